@@ -1,0 +1,1 @@
+"""The `spider-race` command."""

@@ -1,0 +1,1 @@
+"""Joins the pure rules to the store, for the players that this process holds."""

@@ -1,0 +1,1 @@
+"""The rules of a race. Pure: time and chance are passed in."""
