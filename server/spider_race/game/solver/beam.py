@@ -1,0 +1,184 @@
+"""One attempt at a deal: a beam search in six stages, one for each level of the stock."""
+
+from operator import attrgetter, getitem
+
+from ..actions import BY_NUMBER, Action, Deal, number
+from ..cards import KING, RANK
+from ..layout import COLUMNS, DEALS, Layout
+from .columns import Column, Columns, Prices
+
+Table = tuple[Column, ...]
+Trail = tuple[int, "Trail"] | None  # action numbers, the newest first
+Position = tuple[int, int, Table, Trail]  # cost of the table, moves made, the table, how it was reached
+
+PATIENCE = 5  # layers without a new best that end a stage
+LAST_PATIENCE = 15
+
+_DEAL = number(Deal())
+_RANKS = bytes(card & RANK for card in range(256))
+_PLACES = range(COLUMNS)
+_top, _cost, _pieces, _serial = map(attrgetter, ("top", "cost", "pieces", "serial"))
+
+# A choice is one integer, since those sort fastest: its score, its position's place in the layer, its action number.
+_SCORE, _PARENT = 36, 12
+
+
+class Beam:
+    """Keeps `width` positions a layer, and gives up once it has built `limit` of them."""
+
+    def __init__(self, layout: Layout, face_up: bool, width: int, prices: Prices, limit: int) -> None:
+        self.layout = layout
+        self.face_up = face_up
+        self.width = width
+        self.limit = limit
+        self.columns = Columns(prices)
+        self.built = 0
+
+    def search(self) -> list[Action] | None:
+        table = tuple(self.columns.lay(cards, 0 if self.face_up else len(cards) - 1) for cards in self.layout.columns)
+        layer: list[Position] = [(sum(map(_cost, table)), 0, table, None)]
+        for deal in range(DEALS):
+            layer = self._deal(self._explore(layer, last=False), self.layout.stock[deal * COLUMNS :][:COLUMNS])
+        wins = [position for position in self._explore(layer, last=True) if not position[0]]
+        if not wins:
+            return None
+        line, trail = [], min(wins, key=lambda position: position[1])[3]
+        while trail:
+            line.append(BY_NUMBER[trail[0]])
+            trail = trail[1]
+        return line[::-1]
+
+    def _explore(self, layer: list[Position], last: bool) -> list[Position]:
+        """Every position kept on the way from `layer`, without dealing."""
+        put, take = self.columns.put, self.columns.take
+        kept = list(layer)
+        # Once the stock is empty, the order of the columns no longer matters.
+        seen = {tuple(sorted(table, key=_serial)) if last else table for _, _, table, _ in layer}
+        best, stale = min((position[0] for position in layer), default=0), 0
+        while layer and stale < (LAST_PATIENCE if last else PATIENCE) and self.built < self.limit:
+            parents, layer = layer, []
+            room = min(self.width, self.limit - self.built)
+            stale += 1
+            for choice in self._choices(parents):
+                cost, moves, table, trail = parents[choice >> _PARENT & 0xFFFFFF]
+                source, target, count = choice >> 8 & 15, choice >> 4 & 15, choice & 15
+                giver, taker = table[source], table[target]
+                changed = list(table)
+                changed[source] = left = giver.rest if count == giver.length else take(giver, count)
+                changed[target] = grown = put(taker, giver.top + count - 1, count)
+                key = table = tuple(changed)
+                if last:
+                    changed.sort(key=_serial)
+                    key = tuple(changed)
+                if key in seen:
+                    continue
+                seen.add(key)
+                cost += left.cost + grown.cost - giver.cost - taker.cost
+                layer.append((cost, moves + 1, table, (choice & 0xFFF, trail)))
+                if cost < best:
+                    best, stale = cost, 0
+                room -= 1
+                if not room:
+                    break
+            self.built += len(layer)
+            kept += layer
+            if last and not best:
+                break
+        return kept
+
+    def _choices(self, layer: list[Position]) -> list[int]:
+        """The moves worth trying, best first, each scored without building the position that it leads to."""
+        prices, lying = self.columns.prices, self.columns.lying
+        move_price, off_suit = prices.move, prices.off_suit
+        choices: list[int] = []
+        offer = choices.append
+        for parent, (cost, moves, table, _) in enumerate(layer):
+            score = cost + moves * move_price
+            tops = bytes([column.top for column in table])
+            find = tops.translate(_RANKS).find
+            gap = find(0)
+            origin = (parent << _PARENT) - 256
+            for giver in table:
+                origin += 256
+                length = giver.length
+                if not length:
+                    continue
+                head = giver.head
+                target = find(giver.wants)
+                while target >= 0:
+                    after = score + giver.lift
+                    taker = table[target]
+                    if taker.top - head != 1:
+                        after += off_suit
+                    elif taker.length + length == KING:
+                        after += taker.lift
+                    offer(after << _SCORE | origin | target << 4 | length)
+                    target = find(giver.wants, target + 1)
+                if gap >= 0 and giver.pieces > 1:
+                    offer(score + giver.lift + lying[head][0] << _SCORE | origin | gap << 4 | length)
+                if length > 1:
+                    # A run is split only to make a longer one.
+                    top = giver.top
+                    for card in range(top + 1, head + 1):
+                        if card in tops:
+                            for target in _PLACES:
+                                if tops[target] == card and (taker := table[target]).head > head:
+                                    after = score + taker.lift if taker.length + card - top == KING else score
+                                    offer(after << _SCORE | origin | target << 4 | card - top)
+        choices.sort()
+        return choices
+
+    def _deal(self, kept: list[Position], cards: bytes) -> list[Position]:
+        """The positions that are best after `cards` have fallen on them, no two of one shape."""
+        columns = self.columns
+        falls = [columns.lying[card] for card in cards]
+        move_price = columns.prices.move
+        ready, scores = [], []
+        for position in kept:
+            if columns.empty in position[2]:
+                filled = self._fill(position, falls)
+                if filled is None:
+                    continue
+                position = filled
+            ready.append(position)
+            scores.append(position[0] + position[1] * move_price + sum(map(getitem, falls, map(_top, position[2]))))
+
+        layer: list[Position] = []
+        shapes = set()
+        for index in sorted(range(len(ready)), key=scores.__getitem__):
+            _, moves, table, trail = ready[index]
+            table = tuple(map(columns.put, table, cards, [1] * COLUMNS))
+            shape = bytes(map(_pieces, table))
+            if shape not in shapes:
+                shapes.add(shape)
+                layer.append((sum(map(_cost, table)), moves, table, (_DEAL, trail)))
+                if len(layer) == self.width:
+                    break
+        return layer
+
+    def _fill(self, position: Position, falls: list[list[int]]) -> Position | None:
+        """Fills each gap by the move that is cheapest after the deal. None if the cards are too few."""
+        columns, lying = self.columns, self.columns.lying
+        _, moves, before, trail = position
+        table = list(before)
+        while columns.empty in table:
+            gap = table.index(columns.empty)
+            on_gap = falls[gap]
+            least, source, count = 1 << 30, -1, 0
+            for place, giver in enumerate(table):
+                top, fall = giver.top, falls[place]
+                if giver.pieces > 1:
+                    change = giver.lift + lying[giver.head][0] + fall[giver.rest.top] - fall[top] + on_gap[top]
+                    if change < least:
+                        least, source, count = change, place, giver.length
+                elif giver.length > 1:
+                    change = lying[top][0] + fall[top + 1] - fall[top] + on_gap[top]
+                    if change < least:
+                        least, source, count = change, place, 1
+            if not count:
+                return None
+            giver = table[source]
+            table[source] = columns.take(giver, count)
+            table[gap] = columns.put(columns.empty, giver.top + count - 1, count)
+            moves, trail = moves + 1, (source << 8 | gap << 4 | count, trail)
+        return sum(map(_cost, table)), moves, tuple(table), trail

@@ -1,0 +1,55 @@
+"""Finds winning lines. The search has its own model of the rules, so a line counts only once `Board` has played it."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from ..actions import Action
+from ..board import Board
+from ..layout import Layout
+from ..refusal import Refusal
+from .beam import Beam
+from .columns import Prices
+
+WIDTHS = (20, 80, 320, 1280, 5120)
+POSITIONS = 1_500_000
+
+
+class Proof(NamedTuple):
+    line: list[Action]
+    face_up_line: list[Action]
+
+
+def wins(layout: Layout, line: Iterable[Action], *, face_up: bool = False) -> bool:
+    """Whether `line` wins under the strictest rules: no undo, and no deal over a gap."""
+    board = Board(layout, undo="off", face_up=face_up)
+    try:
+        for action in line:
+            board.play(action)
+    except Refusal:
+        return False
+    return board.won
+
+
+def solve(
+    layout: Layout, *, face_up: bool = False, positions: int = POSITIONS, widths: Sequence[int] = WIDTHS
+) -> list[Action] | None:
+    """A winning line of moves and deals, or None if `positions` were not enough, which does not prove a loss."""
+    for width in widths:
+        beam = Beam(layout, face_up, width, Prices(), positions)
+        line = beam.search()
+        if line and wins(layout, line, face_up=face_up):
+            return line
+        positions -= beam.built
+        if positions <= 0:
+            break
+    return None
+
+
+def prove(layout: Layout) -> Proof | None:
+    """Winning lines for every set of rules that a room can have."""
+    line = solve(layout)
+    if line is None:
+        return None
+    # With all cards face up a run can leave the table earlier, and the rest of the line may then not fit.
+    face_up_line = line if wins(layout, line, face_up=True) else solve(layout, face_up=True)
+    return Proof(line, face_up_line) if face_up_line else None
