@@ -1,0 +1,124 @@
+"""Keeps a private Redis running for as long as the server does."""
+
+import logging
+import os
+import re
+import tempfile
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+from spider_race.game.refusal import Refusal
+
+from .binary import choose, refuse_windows
+from .child import SOCKET, Child, ping
+from .folder import Folder
+
+log = logging.getLogger(__name__)
+
+_SILENCE_SECONDS = 60  # a Redis that says it is loading may take as long as it needs
+_LOOK_SECONDS = 0.2
+_LONGEST_PAUSE = 10.0
+
+
+@contextmanager
+def private_redis(data_dir: Path) -> Iterator[str]:
+    """Yields the URL of a Redis that keeps its files in `data_dir`, once it answers. Refuses with `no_redis`.
+
+    A Redis that dies is started again at the same URL. None outlives this process, however that ends.
+    """
+    refuse_windows()
+    folder = Folder(data_dir)
+    with ExitStack() as stack:
+        try:
+            lock = stack.enter_context(folder.locked())
+            socket_path = Path(stack.enter_context(_socket_folder()), SOCKET)
+            keeper = _Keeper(folder, socket_path, lock)
+            stack.callback(keeper.close)
+            keeper.open()
+        except OSError as error:
+            raise Refusal(
+                "no_redis", f"The data folder {folder.path} cannot be used ({error}). Name another with --data-dir."
+            ) from error
+        yield f"unix://{socket_path}"
+
+
+def running_url(data_dir: Path) -> str | None:
+    """The URL of the private Redis of the server that is running on `data_dir`, if one is."""
+    try:
+        socket_path = Path(os.fsdecode(Folder(data_dir).socket_note.read_bytes()))
+    except OSError:
+        return None
+    return f"unix://{socket_path}" if ping(socket_path) else None
+
+
+def _socket_folder() -> tempfile.TemporaryDirectory[str]:
+    """A socket's path may have about 100 bytes and must fit in a URL, so it cannot be in the data folder."""
+    usual = tempfile.gettempdir()
+    parent = usual if re.fullmatch(r"[\w/.-]{1,64}", usual, re.ASCII) else "/tmp"
+    return tempfile.TemporaryDirectory(prefix="spider-race-", dir=parent, ignore_cleanup_errors=True)
+
+
+class _Keeper:
+    def __init__(self, folder: Folder, socket_path: Path, lock: int) -> None:
+        self._folder = folder
+        self._socket = socket_path
+        self._lock = lock
+        self._child: Child | None = None
+        self._closing = threading.Event()
+        self._thread = threading.Thread(target=self._keep, name="private-redis", daemon=True)
+
+    def open(self) -> None:
+        self._start()
+        self._thread.start()
+
+    def close(self) -> None:
+        self._closing.set()
+        if self._thread.is_alive():
+            self._thread.join()
+        if self._child:
+            self._child.stop()
+        self._folder.socket_note.unlink(missing_ok=True)
+
+    def _start(self) -> None:
+        binary = choose(self._folder.writer())
+        self._child = child = Child(binary, self._folder.files, self._socket, self._lock)
+        heard = time.monotonic()
+        while (answer := ping(self._socket)) != b"+PONG":
+            if answer:
+                heard = time.monotonic()
+            if not child.alive or time.monotonic() - heard > _SILENCE_SECONDS:
+                child.stop()
+                raise Refusal(
+                    "no_redis",
+                    f"{binary} did not start on the files in {self._folder.files}: {child.last_words()} "
+                    f"(the rest is in {child.log.name} there). Mend that, or start afresh with another --data-dir.",
+                )
+            if self._closing.wait(0.01):
+                return
+        self._folder.note(binary, self._socket)
+
+    def _keep(self) -> None:
+        pause = _LOOK_SECONDS
+        while not self._closing.wait(pause) and (child := self._child):
+            # Some systems sweep old files out of the temporary folder, sockets among them.
+            if child.alive and self._socket.exists():
+                continue
+            cause = "its socket was deleted" if child.alive else child.last_words()
+            log.warning("The private Redis is gone (%s). Starting it again.", cause)
+            try:
+                child.stop()
+                self._mend_socket_folder()
+                self._start()
+                pause = _LOOK_SECONDS
+            except (Refusal, OSError) as error:
+                log.error("%s", error)
+                pause = min(2 * pause, _LONGEST_PAUSE)
+
+    def _mend_socket_folder(self) -> None:
+        parent = self._socket.parent
+        parent.mkdir(mode=0o700, exist_ok=True)
+        if parent.lstat().st_uid != os.getuid():
+            raise PermissionError(f"{parent} now belongs to another user. Restart the server.")
