@@ -1,5 +1,6 @@
 """One attempt at a deal: a beam search in six stages, one for each level of the stock."""
 
+from collections.abc import Callable
 from operator import attrgetter, getitem
 
 from ..actions import BY_NUMBER, Action, Deal, number
@@ -13,11 +14,13 @@ Position = tuple[int, int, Table, Trail]  # cost of the table, moves made, the t
 
 PATIENCE = 5  # layers without a new best that end a stage
 LAST_PATIENCE = 15
+STAGE_POSITIONS = 150_000  # a stage's positions are all in memory at once
 
 _DEAL = number(Deal())
 _RANKS = bytes(card & RANK for card in range(256))
 _PLACES = range(COLUMNS)
 _top, _cost, _pieces, _serial = map(attrgetter, ("top", "cost", "pieces", "serial"))
+_entry: Callable[[list[int], int], int] = getitem
 
 # A choice is one integer, since those sort fastest: its score, its position's place in the layer, its action number.
 _SCORE, _PARENT = 36, 12
@@ -55,9 +58,10 @@ class Beam:
         # Once the stock is empty, the order of the columns no longer matters.
         seen = {tuple(sorted(table, key=_serial)) if last else table for _, _, table, _ in layer}
         best, stale = min((position[0] for position in layer), default=0), 0
-        while layer and stale < (LAST_PATIENCE if last else PATIENCE) and self.built < self.limit:
+        limit = min(self.limit, self.built + STAGE_POSITIONS)
+        while layer and stale < (LAST_PATIENCE if last else PATIENCE) and self.built < limit:
             parents, layer = layer, []
-            room = min(self.width, self.limit - self.built)
+            room = min(self.width, limit - self.built)
             stale += 1
             for choice in self._choices(parents):
                 cost, moves, table, trail = parents[choice >> _PARENT & 0xFFFFFF]
@@ -141,7 +145,8 @@ class Beam:
                     continue
                 position = filled
             ready.append(position)
-            scores.append(position[0] + position[1] * move_price + sum(map(getitem, falls, map(_top, position[2]))))
+            cost, moves, table, _ = position
+            scores.append(cost + moves * move_price + sum(map(_entry, falls, map(_top, table))))
 
         layer: list[Position] = []
         shapes = set()

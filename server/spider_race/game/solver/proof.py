@@ -1,6 +1,6 @@
 """Finds winning lines. The search has its own model of the rules, so a line counts only once `Board` has played it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from ..actions import Action
@@ -10,7 +10,12 @@ from ..refusal import Refusal
 from .beam import Beam
 from .columns import Prices
 
-WIDTHS = (20, 80, 320, 1280, 5120)
+# By suit count. Most deals fall to a narrow beam; the wide ones keep the hard deals in the pool.
+WIDTHS = {
+    1: (5, 15, 45, 135, 400, 1200, 3600),
+    2: (10, 30, 90, 270, 800, 2400, 5000),
+    4: (25, 70, 200, 550, 1500, 4000, 5000),
+}
 POSITIONS = 1_500_000
 
 
@@ -30,11 +35,9 @@ def wins(layout: Layout, line: Iterable[Action], *, face_up: bool = False) -> bo
     return board.won
 
 
-def solve(
-    layout: Layout, *, face_up: bool = False, positions: int = POSITIONS, widths: Sequence[int] = WIDTHS
-) -> list[Action] | None:
+def solve(layout: Layout, *, face_up: bool = False, positions: int = POSITIONS) -> list[Action] | None:
     """A winning line of moves and deals, or None if `positions` were not enough, which does not prove a loss."""
-    for width in widths:
+    for width in WIDTHS[layout.suits]:
         beam = Beam(layout, face_up, width, Prices(), positions)
         line = beam.search()
         if line and wins(layout, line, face_up=face_up):

@@ -1,0 +1,48 @@
+"""Reads a user's text file, however it was saved."""
+
+import codecs
+import sys
+from pathlib import Path
+
+from ..game.refusal import Refusal
+
+MOST_BYTES = 64 * 2**20
+
+# UTF-32 comes first, since its little-endian mark begins with UTF-16's.
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+
+
+def read_text(name: str | Path, most: int = MOST_BYTES) -> str:
+    """The text of a file, or of standard input for `-`. Raises a `Refusal` that names the file and the cause."""
+    label = "Standard input" if str(name) == "-" else str(name)
+    try:
+        if str(name) == "-":
+            data = sys.stdin.buffer.read(most + 1)
+        else:
+            with Path(name).open("rb") as file:
+                data = file.read(most + 1)
+    except OSError as error:
+        raise Refusal("bad_file", f"{label} cannot be read: {error.strerror or error}.") from None
+    if len(data) > most:
+        raise Refusal("bad_file", f"{label} is larger than the limit of {most / 2**20:g} MiB.")
+    return decode_text(data, label)
+
+
+def decode_text(data: bytes, label: str = "The file") -> str:
+    """Reads UTF-8, UTF-16 or marked UTF-32; drops the byte order mark and ends every line with a line feed.
+
+    A stray byte becomes U+FFFD, so that it spoils only the value that holds it.
+    """
+    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), None)
+    if encoding is None:
+        # JSON begins with ASCII, so a zero byte gives away UTF-16 that has no mark.
+        encoding = {0: "utf-16-be", 1: "utf-16-le"}.get(data[:2].find(0), "utf-8")
+    text = data.decode(encoding, errors="replace")
+    if "\0" in text:
+        raise Refusal("bad_file", f"{label} is not text. Unpack it, or save it as UTF-8.")
+    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
