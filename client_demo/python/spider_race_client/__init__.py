@@ -1,1 +1,22 @@
-"""A client for Spider Race servers."""
+"""Plays on a Spider Race server from Python, and rides out lost connections."""
+
+from .board import Board, Column, Move, rank
+from .client import Client
+from .errors import ConnectionLost, Refused
+from .link import Message
+from .room import Progress, Racer, Room, Rules
+
+__all__ = [
+    "Board",
+    "Client",
+    "Column",
+    "ConnectionLost",
+    "Message",
+    "Move",
+    "Progress",
+    "Racer",
+    "Refused",
+    "Room",
+    "Rules",
+    "rank",
+]

@@ -1,0 +1,165 @@
+"""One player on one server."""
+
+from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager
+from typing import Any, Self, TypeVar
+
+from msgspec import structs
+
+from .board import Board, Move
+from .calls import Calls
+from .errors import Refused
+from .link import Codec, Message, socket_url
+from .room import Progress, Room
+from .session import Listener, Session
+from .state import State
+
+T = TypeVar("T")
+
+
+class Client:
+    """Use it in `async with`. A call returns once the server has answered, or raises `Refused`.
+
+    When the connection drops, calls wait while the client reconnects and returns to its room, and an action is
+    applied exactly once. After `patience` seconds without a server they raise `ConnectionLost`.
+    """
+
+    def __init__(
+        self,
+        address: str = "http://127.0.0.1:8080",
+        name: str | None = None,
+        *,
+        token: str | None = None,
+        bot: bool = False,
+        codec: Codec = "msgpack",
+        patience: float = 120,
+    ) -> None:
+        self._state = State(name, token)
+        self._session = Session(socket_url(address), codec, self._state, bot, patience)
+        self._calls = Calls(self._session)
+
+    async def __aenter__(self) -> Self:
+        await self._session.open()
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self._session.close()
+
+    @property
+    def player(self) -> str:
+        return self._state.player
+
+    @property
+    def name(self) -> str:
+        return self._state.name or ""
+
+    @property
+    def token(self) -> str:
+        """Give it to a later `Client` to be this player again."""
+        return self._state.token or ""
+
+    @property
+    def room(self) -> Room:
+        if self._state.room is None:
+            raise self._state.put_out or Refused("not_in_room", "You are in no room.")
+        return self._state.room
+
+    @property
+    def board(self) -> Board:
+        return self._calls.board()
+
+    @property
+    def boards(self) -> Mapping[str, Board]:
+        """By player: your own, or those that a spectator may see."""
+        return self._state.boards
+
+    @property
+    def progress(self) -> Mapping[str, Progress]:
+        """The other racers' latest, by player."""
+        return self._state.progress
+
+    @property
+    def racing(self) -> bool:
+        racer, board = self.room.racer(self.player), self.boards.get(self.player)
+        return bool(racer and racer.status == "racing" and board and not board.won)
+
+    async def create(self, **settings: Any) -> Room:
+        """Takes the fields of the `create` message, such as `seats=4, rules={"suits": 2}`."""
+        # Sent twice, it leaves an empty lobby behind, which expires.
+        return await self._insist({"type": "create", **settings})
+
+    async def join(self, code: str) -> Room:
+        """Takes a seat, or resumes yours."""
+        return await self._insist({"type": "join", "code": code})
+
+    async def watch(self, code: str, **fields: Any) -> Room:
+        room = await self._insist({"type": "watch", "code": code, **fields})
+        self._state.watch = fields
+        return room
+
+    async def ready(self) -> Room:
+        return await self._insist({"type": "ready"}, lambda: self.room.phase != "lobby")
+
+    async def start(self) -> Room:
+        """For the host: starts with those who are ready."""
+        return await self._insist({"type": "start"}, lambda: self.room.phase != "lobby")
+
+    async def stop(self) -> Room:
+        """Gives up, to be ranked on the best that you reached. Does nothing once your game is over."""
+        try:
+            return await self._insist({"type": "stop"}, lambda: not self.racing)
+        except Refused:
+            if self.racing or self.room.phase in ("lobby", "countdown"):
+                raise
+            return self.room
+
+    async def rematch(self) -> Room:
+        old = self.room.code
+        return await self._insist({"type": "rematch"}, lambda: self.room.code != old)
+
+    async def leave(self) -> None:
+        await self._calls.request({"type": "leave"}, "left", lambda: self._state.room is None)
+
+    async def move(self, move: Move) -> Board:
+        return await self._calls.act({"type": "move", **structs.asdict(move)})
+
+    async def deal(self) -> Board:
+        return await self._calls.act({"type": "deal"})
+
+    async def undo(self) -> Board:
+        return await self._calls.act({"type": "undo"})
+
+    async def restart(self) -> Board:
+        return await self._calls.act({"type": "restart"})
+
+    async def play(self, action: Mapping[str, Any]) -> Board:
+        """An action in its written form, as replays and `spider-race solve` give it."""
+        return await self._calls.act({field: value for field, value in action.items() if field != "ms"})
+
+    async def started(self) -> Board:
+        """Waits for the cards."""
+        return await self.until(lambda: self.room and self.boards.get(self.player))
+
+    async def finished(self) -> Room:
+        """Waits for the end of the race."""
+        return await self.until(lambda: self.room if self.room.phase == "finished" else None)
+
+    async def until(self, check: Callable[[], T | None]) -> T:
+        """Calls `check` as messages come, and returns the first true value."""
+        return await self._session.until(check)
+
+    async def request(self, message: Message, answer: str | None = None, *, resend: bool = False) -> Message:
+        """Sends any other message, and returns the reply whose type is `answer`.
+
+        If the connection is lost first, this raises `ConnectionLost`, or with `resend` sends the message again.
+        """
+        return await self._calls.request(message, answer, (lambda: False) if resend else None)
+
+    def listening(self, listener: Listener) -> AbstractContextManager[None]:
+        """Inside this `with`, `listener` is called with each message, after the client has taken it in."""
+        return self._session.listening(listener)
+
+    async def _insist(self, message: Message, done: Callable[[], bool] = lambda: False) -> Room:
+        # These are answered before the fence, except when a `create` has to wait for its deal.
+        await self._calls.request(message, "room" if message["type"] == "create" else None, done)
+        return self.room

@@ -1,0 +1,63 @@
+"""A room and those in it. docs/protocol.md gives the meaning of each field."""
+
+from msgspec import Struct
+
+
+class Rules(Struct, frozen=True):
+    suits: int
+    undo: str
+    relaxed: bool
+    face_up: bool
+    countdown: int
+    time_limit: int
+    grace: int | None = None
+
+
+class Racer(Struct, frozen=True):
+    player: str
+    name: str
+    kind: str
+    ready: bool
+    online: bool
+    status: str
+    seq: int
+    runs: int
+    headway: int
+    place: int | None = None
+    ms: int | None = None
+    end_at: int | None = None
+
+
+class Room(Struct, frozen=True):
+    code: str
+    version: int
+    phase: str
+    kind: str
+    ranked: bool
+    rules: Rules
+    seats: int
+    spectate: str
+    players: tuple[Racer, ...]
+    host: str | None = None
+    commitment: str | None = None
+    seed: str | None = None
+    starts_at: int | None = None
+    ends_at: int | None = None
+    ended: str | None = None
+    next: str | None = None
+
+    @property
+    def standings(self) -> list[Racer]:
+        """Those whose place is decided, best first."""
+        return sorted((racer for racer in self.players if racer.place), key=lambda racer: racer.place or 0)
+
+    def racer(self, player: str) -> Racer | None:
+        return next((racer for racer in self.players if racer.player == player), None)
+
+
+class Progress(Struct, frozen=True):
+    player: str
+    seq: int
+    runs: int
+    headway: int
+    stock: int

@@ -1,0 +1,62 @@
+"""What the server's messages add up to. No I/O."""
+
+from msgspec import convert, structs
+
+from .board import Board
+from .errors import Refused
+from .link import Message
+from .room import Progress, Room
+
+PUT_OUT = ("replaced", "removed")
+
+
+class State:
+    def __init__(self, name: str | None, token: str | None) -> None:
+        self.player = ""
+        self.name = name
+        self.token = token
+        self.room: Room | None = None
+        self.boards: dict[str, Board] = {}
+        self.progress: dict[str, Progress] = {}
+        self.put_out: Refused | None = None  # why the player is no longer in the room
+        self.watch: Message = {}  # the last `watch` sent, which may hold a caster's key
+
+    def take(self, message: Message) -> None:
+        match message["type"]:
+            case "welcome":
+                self.player, self.name, self.token = message["player"], message["name"], message["token"]
+            case "room":
+                room = convert(message, Room)
+                if self.room is None or self.room.code != room.code:
+                    self.leave()
+                self.room = room
+            case "board":
+                self._take_board(convert(message, Board))
+            case "progress":
+                self.progress[message["player"]] = convert(message, Progress)
+            case "left":
+                self.leave()
+            case "error" if message["code"] in PUT_OUT:
+                self.leave(Refused(message["code"], message["message"]))
+
+    def leave(self, why: Refused | None = None) -> None:
+        self.room, self.put_out = None, why
+        self.boards.clear()
+        self.progress.clear()
+
+    def way_back(self) -> Message | None:
+        """The message that returns a new connection to the room."""
+        if self.room is None:
+            return None
+        if self.room.racer(self.player):
+            return {"type": "join", "code": self.room.code}
+        if self.room.host == self.player:
+            return {"type": "join", "code": self.room.code, "or_watch": True}
+        return {**self.watch, "type": "watch", "code": self.room.code}
+
+    def _take_board(self, board: Board) -> None:
+        held = self.boards.get(board.player)
+        if held is None and len(board.columns) < 10:
+            return
+        columns = {column.index: column for column in (held.columns if held else ()) + board.columns}
+        self.boards[board.player] = structs.replace(board, columns=tuple(columns[index] for index in range(10)))
