@@ -1,0 +1,231 @@
+// The page's one conversation with the server: who we are, what we have asked, and who is listening.
+
+import { Refusal } from "./errors.js";
+import { Link } from "./link.js";
+import { readServerTime } from "./server-time.js";
+import { recall, remember } from "./storage.js";
+
+/** @typedef {import("./types.js").Message} Message */
+/** @typedef {{isAnswer(message: Message): boolean, resolve(message: any): void, reject(error: unknown): void}} Question */
+
+/** How long a question waits for a link before it is refused as `offline`. */
+const PATIENCE_MS = 10_000;
+/** Errors that arrive unasked. */
+const NOTICES = new Set(["replaced", "removed"]);
+
+class Connection {
+  /** @type {"idle" | "connecting" | "online" | "offline" | "banned"} */
+  state = "idle";
+  /** @type {Message | undefined} the last `welcome`: `player`, `name` and `token` */
+  me;
+  /** @type {import("./types.js").Room | undefined} the room that this socket is in */
+  room;
+  /** @type {Message | undefined} the last `caster` */
+  caster;
+  /** @type {import("./features.js").Feature[]} those who may add fields to `hello` */
+  greeters = [];
+
+  #listeners = new EventTarget();
+  /** @type {Question[]} */
+  #questions = [];
+  /** @type {import("./features.js").Feature[]} */
+  #vouching = [];
+  #greetedAt = 0;
+  #link = new Link({
+    opened: () => this.#greet(),
+    received: (message) => this.#receive(message),
+    lost: () => this.#setState("offline"),
+  });
+
+  /** This player's secret, if there is one yet. */
+  get token() {
+    return /** @type {string | undefined} */ (this.me?.token ?? recall("token"));
+  }
+
+  /** Connects, unless that has been done. */
+  start() {
+    if (this.state === "idle") this.reset();
+  }
+
+  /** Takes a new socket, which is in no room and no queue. A seat stays ours. */
+  reset() {
+    this.#link.open();
+    this.#setState("connecting");
+  }
+
+  /** Tries at once, when the link is down. */
+  retry() {
+    this.#link.wake();
+  }
+
+  /**
+   * Becomes another player, or a new guest.
+   * @param {string} [token]
+   */
+  become(token) {
+    this.me = undefined;
+    remember("token", token);
+    remember("name", undefined);
+    this.reset();
+  }
+
+  /**
+   * Listens for a type of message, or for `state` (it changed), `online` (each new socket, once greeted),
+   * `forgotten` (the server no longer knows our token) or `unclaimed` (an error that answers no `request`).
+   * @param {string} type
+   * @param {(message: any) => void} listener
+   * @param {AbortSignal} [signal]
+   */
+  on(type, listener, signal) {
+    this.#listeners.addEventListener(type, (event) => listener(/** @type {CustomEvent} */ (event).detail), { signal });
+  }
+
+  /**
+   * Connects, and calls back on every greeted socket: now, and after each reconnect.
+   * @param {() => void} listener
+   * @param {AbortSignal} [signal]
+   */
+  whenOnline(listener, signal) {
+    this.on("online", listener, signal);
+    if (this.state === "online") listener();
+    this.start();
+  }
+
+  /** @returns {Promise<Message>} the `welcome`, once there is one */
+  async greeted() {
+    if (this.state === "banned") throw new Refusal("banned");
+    const done = new AbortController();
+    this.retry();
+    await new Promise((resolve, reject) => {
+      setTimeout(() => reject(new Refusal(this.state === "banned" ? "banned" : "offline")), PATIENCE_MS);
+      this.whenOnline(() => resolve(undefined), done.signal);
+    }).finally(() => done.abort());
+    return /** @type {Message} */ (this.me);
+  }
+
+  /**
+   * @param {Message} message
+   * @returns {boolean} false if the link is down; nothing is queued
+   */
+  send(message) {
+    return this.state === "online" && this.#link.send(message);
+  }
+
+  /**
+   * Sends a message and waits for its answer. Rejects with a `Refusal`, whose code is `offline` if the link fails.
+   * @param {Message} message
+   * @param {string | ((message: Message) => boolean)} [answer] the answer's type, or a test for it
+   * @returns {Promise<any>}
+   */
+  async request(message, answer = "room") {
+    if (this.state !== "online") await this.greeted();
+    /** @type {Question["isAnswer"]} */
+    const isAnswer = typeof answer === "string" ? ({ type }) => type === answer : answer;
+    return new Promise((resolve, reject) => {
+      if (this.send(message)) this.#questions.push({ isAnswer, resolve, reject });
+      else reject(new Refusal("offline"));
+    });
+  }
+
+  async #greet() {
+    const extras = await Promise.all(this.greeters.map((feature) => feature.hello?.()));
+    this.#vouching = this.greeters.filter((_, index) => extras[index]);
+    const who = this.token ? { token: this.token } : { name: recall("name") };
+    this.#greetedAt = performance.now();
+    this.#link.send(Object.assign({ type: "hello" }, who, ...extras));
+  }
+
+  /** @param {Message} error */
+  #greetingRefused(error) {
+    if (error.code === "banned") {
+      this.#link.close();
+      this.#setState("banned");
+      return;
+    }
+    if (["unavailable", "rate_limited", "server_full"].includes(error.code)) {
+      this.#link.fail();
+      return;
+    }
+    // Drop one thing at a time, and the token last, since it cannot be had again.
+    if (this.#vouching.length) this.#dismissGreeters(error);
+    else if (error.code === "bad_token" && this.token) this.#forget();
+    else if (recall("name") !== undefined) remember("name", undefined);
+    else if (this.token) this.#forget();
+    else {
+      this.#link.fail();
+      return;
+    }
+    this.#greet();
+  }
+
+  /** @param {Message} error */
+  #dismissGreeters(error) {
+    for (const feature of this.#vouching) feature.helloRefused?.(error);
+    this.greeters = this.greeters.filter((feature) => !this.#vouching.includes(feature));
+  }
+
+  #forget() {
+    this.me = undefined;
+    remember("token", undefined);
+    this.#emit("forgotten");
+  }
+
+  /** @param {Message} message */
+  #receive(message) {
+    if (message.type === "welcome") {
+      this.me = { ...message, token: message.token ?? this.token };
+      remember("token", this.me.token);
+      remember("name", message.name);
+    }
+    if (this.state !== "online") {
+      if (message.type === "error") this.#greetingRefused(message);
+      if (message.type !== "welcome") return;
+      readServerTime(message.now, this.#greetedAt);
+      this.#link.failures = 0;
+      this.#link.ping();
+      this.#setState("online");
+      this.#emit("welcome", message);
+      this.#emit("online");
+      return;
+    }
+    if (message.type === "room") this.room = /** @type {any} */ (message);
+    if (message.type === "left" || NOTICES.has(message.code)) this.room = undefined;
+    if (message.type === "caster") this.caster = message;
+    this.#answer(message);
+    this.#emit(message.type, message);
+  }
+
+  /** @param {Message} message */
+  #answer(message) {
+    if (message.type !== "error") {
+      const index = this.#questions.findIndex((question) => question.isAnswer(message));
+      if (index >= 0) this.#questions.splice(index, 1)[0]?.resolve(message);
+      return;
+    }
+    const asked = typeof message.seq !== "number" && !NOTICES.has(message.code) && this.#questions.shift();
+    if (asked) asked.reject(new Refusal(message.code, message.message));
+    else this.#emit("unclaimed", message);
+  }
+
+  /** @param {Connection["state"]} state */
+  #setState(state) {
+    if (state !== "online") {
+      this.room = undefined;
+      const reason = state === "connecting" ? "cancelled" : "offline";
+      for (const question of this.#questions.splice(0)) question.reject(new Refusal(reason));
+    }
+    if (state === this.state) return;
+    this.state = state;
+    this.#emit("state", state);
+  }
+
+  /**
+   * @param {string} type
+   * @param {unknown} [detail]
+   */
+  #emit(type, detail) {
+    this.#listeners.dispatchEvent(new CustomEvent(type, { detail }));
+  }
+}
+
+export const connection = new Connection();

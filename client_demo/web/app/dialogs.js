@@ -1,0 +1,70 @@
+// The two dialogs that any page can open: the player's name, and the preferences.
+
+import { fill, h } from "../dom.js";
+import { LANGUAGES } from "../i18n.js";
+import { button, field, segmented } from "../ui/controls.js";
+import { dialog } from "../ui/dialog.js";
+import { connection } from "./connection.js";
+import { errorText } from "./errors.js";
+import { contributed } from "./features.js";
+import { CHOICES, preference, setPreference } from "./preferences.js";
+import { t } from "./texts.js";
+
+const LONGEST_NAME = 32;
+
+export function askName() {
+  const input = h("input", { value: connection.me?.name ?? "", autocomplete: "nickname", spellcheck: "false" });
+  const problem = h("p", { class: "problem", role: "alert" });
+  /** @param {Event} event */
+  const save = async (event) => {
+    event.preventDefault();
+    const name = input.value.trim();
+    if (!name || [...name].length > LONGEST_NAME) {
+      problem.textContent = t("nameLength", { n: LONGEST_NAME });
+      return;
+    }
+    try {
+      await connection.request({ type: "rename", name }, "welcome");
+      box.close();
+    } catch (error) {
+      problem.textContent = errorText(error);
+    }
+  };
+  const links = contributed("account").map(({ href, label }) => h("a", { href }, label()));
+  const box = dialog(
+    t("yourName"),
+    h(
+      "form",
+      { class: "stack", onsubmit: save },
+      field(t("name"), input, t("nameHelp")),
+      problem,
+      h("div", { class: "row spread" }, h("div", { class: "row" }, links), button(t("save"), { kind: "primary", submit: true })),
+    ),
+  );
+  input.focus();
+  input.select();
+}
+
+export function showPreferences() {
+  const body = h("div", { class: "stack" });
+  const box = dialog(t("preferences"), body);
+  /** @type {Record<string, string>} */
+  const languages = LANGUAGES;
+  const draw = () => {
+    box.setTitle(t("preferences"));
+    fill(
+      body,
+      /** @type {const} */ (["language", "theme", "deck", "hand"]).map((name) =>
+        segmented({
+          label: t(name),
+          key: name,
+          value: preference(name),
+          options: CHOICES[name].map((value) => ({ value, label: languages[value] ?? t(value) })),
+          onchange: (value) => setPreference(name, value),
+        }),
+      ),
+    );
+  };
+  draw();
+  document.addEventListener("languagechange", draw, { signal: box.signal });
+}

@@ -1,0 +1,64 @@
+// What a feature may add to the site, and how the pages collect it.
+
+import { features } from "../features/index.js";
+
+export { features };
+
+/** @typedef {import("./types.js").Room} Room */
+
+/**
+ * @typedef {object} Feature
+ * @property {import("./router.js").Route[]} [routes]
+ * @property {Tile[]} [tiles] on the home page
+ * @property {Link[]} [links] in the header
+ * @property {Link[]} [account] in the dialog behind the player's name
+ * @property {() => Promise<RoomHooks>} [room] loads the hooks into the room page
+ * @property {string[]} [roomCss] style sheets for those hooks, as paths under static/
+ * @property {() => object | undefined | Promise<object | undefined>} [hello] fields to add to each `hello`
+ * @property {(error: import("./types.js").Message) => void} [helloRefused] the visitor goes on without those fields
+ */
+
+/**
+ * @typedef {object} Tile
+ * @property {number} order
+ * @property {string} icon
+ * @property {() => string} title
+ * @property {() => string} text
+ * @property {string} [href]
+ * @property {(choice: {suits: number}) => unknown} [run] instead of `href`
+ */
+
+/** @typedef {{order: number, label: () => string, href: string}} Link */
+
+/**
+ * What a hook knows. `room` is always the newest, and `signal` aborts when the screen goes.
+ * @typedef {object} RoomView
+ * @property {Room} room
+ * @property {string} me the visitor's player id
+ * @property {import("./types.js").Racer | undefined} seat
+ * @property {string | undefined} casterKey
+ * @property {AbortSignal} signal
+ * @property {(listener: (room: Room) => void) => void} onRoom
+ */
+
+/** @typedef {(view: RoomView) => import("../dom.js").Child | Promise<import("../dom.js").Child>} Hook */
+
+/**
+ * @typedef {object} RoomHooks
+ * @property {Hook} [lobbyPanel]
+ * @property {Hook} [lobbyActions]
+ * @property {Hook} [doneActions] for a racer who has won or stopped while others race on
+ * @property {Hook} [resultPanel]
+ * @property {Hook} [resultActions]
+ * @property {(element: HTMLElement, view: RoomView) => void} [spectate] draws a running race for someone with no seat
+ */
+
+/**
+ * @template {"tiles" | "links" | "account"} K
+ * @param {K} kind
+ * @returns {NonNullable<Feature[K]>}
+ */
+export function contributed(kind) {
+  const all = features.flatMap((feature) => /** @type {{order: number}[]} */ (feature[kind] ?? []));
+  return /** @type {NonNullable<Feature[K]>} */ (all.sort((a, b) => a.order - b.order));
+}

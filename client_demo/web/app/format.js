@@ -1,0 +1,70 @@
+// Numbers, times and names as players read them.
+
+import { language, translator } from "../i18n.js";
+
+const t = translator({
+  en: {
+    seconds: { one: "{n} second", other: "{n} seconds" },
+    minutes: { one: "{n} minute", other: "{n} minutes" },
+    hours: { one: "{n} hour", other: "{n} hours" },
+    suits: { one: "{n} suit", other: "{n} suits" },
+  },
+  nb: {
+    seconds: { one: "{n} sekund", other: "{n} sekunder" },
+    minutes: { one: "{n} minutt", other: "{n} minutter" },
+    hours: { one: "{n} time", other: "{n} timer" },
+    suits: { one: "{n} sort", other: "{n} sorter" },
+  },
+  da: {
+    seconds: { one: "{n} sekund", other: "{n} sekunder" },
+    minutes: { one: "{n} minut", other: "{n} minutter" },
+    hours: { one: "{n} time", other: "{n} timer" },
+    suits: { one: "{n} kulør", other: "{n} kulører" },
+  },
+});
+
+/**
+ * A stopwatch reading: 4:07, or 1:04:07.
+ * @param {number} ms
+ * @param {number} [decimals] of a second
+ */
+export function formatTime(ms, decimals = 0) {
+  const whole = Math.floor(Math.max(0, ms));
+  const seconds = Math.floor(whole / 1000);
+  const two = (/** @type {number} */ n) => String(Math.floor(n) % 60).padStart(2, "0");
+  const start = seconds < 3600 ? Math.floor(seconds / 60) : `${Math.floor(seconds / 3600)}:${two(seconds / 60)}`;
+  const fraction = String(whole % 1000).padStart(3, "0");
+  const point = language() === "en" ? "." : ",";
+  return `${start}:${two(seconds)}${decimals ? point + fraction.slice(0, decimals) : ""}`;
+}
+
+/**
+ * A setting in words: "2 minutes".
+ * @param {number} seconds
+ */
+export function formatDuration(seconds) {
+  if (seconds > 0 && seconds % 3600 === 0) return t("hours", { n: seconds / 3600 });
+  if (seconds > 0 && seconds % 60 === 0) return t("minutes", { n: seconds / 60 });
+  return t("seconds", { n: seconds });
+}
+
+/** @param {number} n */
+export function formatSuits(n) {
+  return t("suits", { n });
+}
+
+/** @param {number} n */
+export function formatNumber(n) {
+  return n.toLocaleString(language());
+}
+
+/**
+ * "2nd", or "2." in Norwegian and Danish.
+ * @param {number} place
+ */
+export function formatPlace(place) {
+  if (language() !== "en") return `${place}.`;
+  /** @type {Record<string, string>} */
+  const endings = { one: "st", two: "nd", few: "rd" };
+  return `${formatNumber(place)}${endings[new Intl.PluralRules("en", { type: "ordinal" }).select(place)] ?? "th"}`;
+}

@@ -1,0 +1,103 @@
+// What surrounds every page: the header, the footer and the state of the link.
+
+import { fill, h } from "../dom.js";
+import { LANGUAGES, language } from "../i18n.js";
+import { button } from "../ui/controls.js";
+import { icon, logo } from "../ui/icons.js";
+import { toast } from "../ui/toast.js";
+import { connection } from "./connection.js";
+import { askName, showPreferences } from "./dialogs.js";
+import { errorText } from "./errors.js";
+import { contributed } from "./features.js";
+import { setPreference } from "./preferences.js";
+import { site, url } from "./site.js";
+import { t } from "./texts.js";
+
+/** A link that is back within this time was never worth a mention. */
+const BLINK_MS = 700;
+
+/** @returns {import("./router.js").Frame} */
+export function buildFrame() {
+  const header = h("header", { class: "site-header on-felt" });
+  const main = h("main", { class: "site-main", tabindex: -1 });
+  const footer = h("footer", { class: "site-footer" });
+  const draw = () => {
+    fill(header, drawHeader(main));
+    fill(footer, drawFooter());
+  };
+  document.body.append(header, main, footer, linkState());
+  document.addEventListener("languagechange", draw);
+  connection.on("welcome", draw);
+  connection.on("forgotten", () => toast(errorText({ code: "bad_token" })));
+  return {
+    main,
+    setMode(mode) {
+      document.documentElement.dataset.frame = mode;
+      if (mode !== "bare") connection.start();
+      draw();
+    },
+  };
+}
+
+/** @param {HTMLElement} main */
+function drawHeader(main) {
+  const links = [...contributed("links"), { href: "learn", label: () => t("learn") }];
+  const here = (/** @type {string} */ href) => `${location.origin}${location.pathname}/`.startsWith(`${url(href)}/`);
+  const name = connection.me?.name;
+  return h(
+    "div",
+    { class: "site-bar" },
+    h("button", { type: "button", class: "skip", onclick: () => main.focus() }, t("skip")),
+    h("a", { class: "brand", href: "./", "data-key": "home" }, logo(), h("span", null, site.name)),
+    h(
+      "nav",
+      { class: ["site-nav", links.length > 1 && "is-long"], "aria-label": t("pages") },
+      links.map(({ href, label }) => h("a", { href, "data-key": href, "aria-current": here(href) && "page" }, label())),
+    ),
+    name &&
+      h(
+        "button",
+        { type: "button", class: "whoami", "data-key": "name", "aria-label": t("you", { name }), onclick: askName },
+        icon("person"),
+        h("bdi", null, name),
+      ),
+    button(t("preferences"), { icon: "sliders", iconOnly: true, kind: "quiet", key: "look", onclick: showPreferences }),
+  );
+}
+
+function drawFooter() {
+  return Object.entries(LANGUAGES).map(([lang, name]) =>
+    h(
+      "button",
+      {
+        type: "button",
+        lang,
+        "data-key": lang,
+        "aria-pressed": lang === language(),
+        onclick: () => setPreference("language", lang),
+      },
+      name,
+    ),
+  );
+}
+
+function linkState() {
+  const element = h("div", { class: "link-state", role: "status" });
+  let timer = 0;
+  const draw = () => {
+    if (connection.state === "banned") fill(element, h("p", null, errorText({ code: "banned" })));
+    else if (connection.state !== "offline") fill(element);
+    else {
+      const retry = h("button", { type: "button", onclick: () => connection.retry() }, t("retry"));
+      fill(element, h("p", null, h("span", { class: "spinner" }), t("reconnecting"), retry));
+    }
+  };
+  connection.on("state", (state) => {
+    clearTimeout(timer);
+    document.documentElement.dataset.link = state;
+    if (state === "offline") timer = window.setTimeout(draw, BLINK_MS);
+    else draw();
+  });
+  document.addEventListener("languagechange", draw);
+  return element;
+}

@@ -1,0 +1,55 @@
+// The visitor's choices. The look is set as attributes on <html>; `?lang=` and `?theme=` win for one visit.
+
+import { pickLanguage, setLanguage } from "../i18n.js";
+import { site } from "./site.js";
+import { recall, remember } from "./storage.js";
+
+/** The first of each is the default. */
+export const CHOICES = {
+  language: ["auto", "en", "nb", "da"],
+  theme: ["auto", "light", "dark"],
+  deck: ["two", "four"],
+  hand: ["right", "left"],
+  suits: [1, 2, 4],
+};
+
+/** @typedef {keyof typeof CHOICES} Name */
+
+const query = new URLSearchParams(location.search);
+const systemDark = matchMedia("(prefers-color-scheme: dark)");
+
+/** @type {Partial<Record<Name, unknown>>} */
+const forced = { language: pickLanguage([query.get("lang")]), theme: query.get("theme")?.toLowerCase() };
+
+/**
+ * @template {Name} K
+ * @param {K} name
+ * @returns {(typeof CHOICES)[K][number]}
+ */
+export function preference(name) {
+  /** @type {any[]} */
+  const allowed = CHOICES[name];
+  return [forced[name], recall(name), allowed[0]].find((value) => allowed.includes(value));
+}
+
+/**
+ * @param {Name} name
+ * @param {string | number} value
+ */
+export function setPreference(name, value) {
+  delete forced[name];
+  remember(name, value);
+  applyPreferences();
+}
+
+export function applyPreferences() {
+  const { dataset } = document.documentElement;
+  const theme = preference("theme");
+  dataset.theme = theme === "auto" ? (systemDark.matches ? "dark" : "light") : theme;
+  dataset.deck = preference("deck");
+  dataset.hand = preference("hand");
+  setLanguage(pickLanguage([preference("language"), ...navigator.languages, site.language]) ?? "en");
+}
+
+systemDark.addEventListener("change", applyPreferences);
+addEventListener("storage", applyPreferences);

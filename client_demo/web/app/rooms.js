@@ -1,0 +1,52 @@
+// Getting into a room, by whatever message, and onto its page.
+
+import { translator } from "../i18n.js";
+import { toast } from "../ui/toast.js";
+import { connection } from "./connection.js";
+import { Refusal } from "./errors.js";
+import { navigate } from "./router.js";
+
+const t = translator({
+  en: { preparing: "Finding a deal that can be won…" },
+  nb: { preparing: "Finner en kabal som kan gå opp …" },
+  da: { preparing: "Finder en kabale, der kan gå op …" },
+});
+
+/**
+ * Sends a message that is answered by a room, and goes to that room's page. Rejects with a `Refusal`.
+ * @param {import("./types.js").Message} message
+ * @param {{replace?: boolean, ready?: boolean, signal?: AbortSignal}} [options] `replace` keeps this page out of the
+ *   history; `ready` also says ready; aborting `signal` gives up, which rejects as `cancelled`
+ * @returns {Promise<import("./types.js").Room>}
+ */
+export async function openRoom(message, { replace = false, ready = false, signal } = {}) {
+  const from = connection.room?.code;
+  const done = new AbortController();
+  connection.on("preparing", () => toast(t("preparing"), { signal: done.signal }), done.signal);
+  try {
+    await connection.greeted();
+    if (signal?.aborted) throw new Refusal("cancelled");
+    signal?.addEventListener("abort", () => connection.reset(), { signal: done.signal });
+    const room = await connection.request(message, ({ type, code }) => type === "room" && code !== from);
+    done.abort();
+    if (ready && room.phase === "lobby") connection.send({ type: "ready" });
+    navigate(`r/${room.code}`, { replace });
+    return room;
+  } finally {
+    done.abort();
+  }
+}
+
+/**
+ * The code in what someone typed or pasted: a code in any case and spacing, or a whole link.
+ * @param {string} text
+ */
+export function readCode(text) {
+  const last = text.trim().replace(/[?#].*/, "").replace(/\/+$/, "").split("/").pop() ?? "";
+  return last.replace(/[\s-]/g, "").toUpperCase();
+}
+
+/** @param {string} code */
+export function showCode(code) {
+  return `${code.slice(0, 4)}-${code.slice(4)}`.toUpperCase();
+}

@@ -1,0 +1,217 @@
+// Shows the page that the address names, loading its code and styles when they are first needed.
+
+import { h } from "../dom.js";
+import { translator } from "../i18n.js";
+import { button, notice } from "../ui/controls.js";
+import { errorText, Refusal } from "./errors.js";
+import { site, url } from "./site.js";
+import { historyState } from "./storage.js";
+
+/**
+ * @typedef {object} Route
+ * @property {string} path such as `daily/:date?` or `embed/race/:code`
+ * @property {() => Promise<{show(page: Page): unknown}>} load
+ * @property {string[]} [css] paths under static/
+ * @property {boolean} [frame] false for a bare, transparent page that makes no connection unless it asks for one
+ */
+
+/**
+ * @typedef {object} Page
+ * @property {HTMLElement} root empty, and the page's own
+ * @property {Record<string, string>} params
+ * @property {URLSearchParams} query
+ * @property {AbortSignal} signal aborts when the visitor leaves
+ * @property {(title: string) => void} setTitle
+ * @property {(full: boolean) => void} setFullScreen hides the header and footer, and stops the page from scrolling
+ * @property {(redraw: () => void) => void} onLanguage without it, a change of language shows the page anew
+ */
+
+/** @typedef {{main: HTMLElement, setMode(mode: "page" | "full" | "bare"): void}} Frame */
+
+const t = translator({
+  en: {
+    missing: "There is no such page",
+    failed: "This page could not be shown",
+    home: "To the front page",
+    again: "Try again",
+  },
+  nb: {
+    missing: "Den siden finnes ikke",
+    failed: "Siden kunne ikke vises",
+    home: "Til forsiden",
+    again: "Prøv igjen",
+  },
+  da: {
+    missing: "Den side findes ikke",
+    failed: "Siden kunne ikke vises",
+    home: "Til forsiden",
+    again: "Prøv igen",
+  },
+});
+
+/** @type {Route[]} */
+let routes = [];
+/** @type {Frame} */
+let frame;
+let visit = new AbortController();
+let turn = 0;
+/** @type {(() => void) | undefined} */
+let redraw;
+/** @type {Map<string, Promise<void>>} */
+const sheets = new Map();
+
+/**
+ * @param {Route[]} all
+ * @param {Frame} within
+ */
+export function startRouter(all, within) {
+  routes = all;
+  frame = within;
+  addEventListener("popstate", () => render(true));
+  document.addEventListener("languagechange", () => (redraw ? redraw() : render(false)));
+  document.addEventListener("click", followLink);
+  render(false);
+}
+
+/**
+ * @param {string} path relative to the site, with no leading slash
+ * @param {{replace?: boolean}} [options]
+ */
+export function navigate(path, { replace = false } = {}) {
+  history[replace || url(path) === location.href ? "replaceState" : "pushState"](historyState(), "", url(path));
+  render(true);
+}
+
+/**
+ * Changes the address and leaves the page as it is.
+ * @param {string} path
+ */
+export function setAddress(path) {
+  history.replaceState(historyState(), "", url(path));
+}
+
+/**
+ * Loads a style sheet once.
+ * @param {string} path under static/
+ */
+export function loadCss(path) {
+  const loading =
+    sheets.get(path) ??
+    new Promise((resolve, reject) => {
+      const link = h("link", { rel: "stylesheet", href: url(`static/${path}`) });
+      link.onload = () => resolve();
+      link.onerror = () => {
+        sheets.delete(path);
+        link.remove();
+        reject(new Refusal("offline"));
+      };
+      document.head.append(link);
+    });
+  sheets.set(path, loading);
+  return loading;
+}
+
+/**
+ * Fetches a page's code and styles ahead of need.
+ * @param {string} path
+ */
+export function prefetch(path) {
+  const found = find(new URL(url(path)));
+  if (found) load(found.route).catch(() => {});
+}
+
+/** @param {Route} route */
+async function load(route) {
+  const [module] = await Promise.all([route.load(), ...(route.css ?? []).map(loadCss)]);
+  return module;
+}
+
+/** @param {URL | Location} address */
+function find(address) {
+  const base = new URL(document.baseURI);
+  if (address.origin !== base.origin || !`${address.pathname}/`.startsWith(base.pathname)) return undefined;
+  const parts = address.pathname.slice(base.pathname.length).split("/").filter(Boolean);
+  for (const route of routes) {
+    const pattern = route.path.split("/").filter(Boolean);
+    /** @type {Record<string, string>} */
+    const params = {};
+    const fits = pattern.every((step, index) => {
+      const part = parts[index];
+      if (!step.startsWith(":")) return step === part?.toLowerCase();
+      if (part !== undefined) params[step.replace(/[:?]/g, "")] = decode(part);
+      return part !== undefined || step.endsWith("?");
+    });
+    if (fits && parts.length <= pattern.length) return { route, params };
+  }
+  return undefined;
+}
+
+/** @param {string} part */
+function decode(part) {
+  try {
+    return decodeURIComponent(part);
+  } catch {
+    return part;
+  }
+}
+
+/** @param {MouseEvent} event */
+function followLink(event) {
+  const link = event.target instanceof Element ? event.target.closest("a[href]") : null;
+  if (!(link instanceof HTMLAnchorElement) || link.target || link.hasAttribute("download")) return;
+  if (event.defaultPrevented || event.button || event.metaKey || event.ctrlKey || event.shiftKey || event.altKey) return;
+  if (!find(new URL(link.href))) return;
+  event.preventDefault();
+  navigate(link.href);
+}
+
+/** @param {boolean} moved whether the visitor went somewhere, and so should start at the top */
+async function render(moved) {
+  const mine = ++turn;
+  const found = find(location);
+  // The old page stays in sight until the new one can be drawn.
+  const module = found && (await load(found.route).catch(() => null));
+  if (mine !== turn) return;
+  visit.abort();
+  visit = new AbortController();
+  redraw = undefined;
+  const { signal } = visit;
+  const mode = found?.route.frame === false ? "bare" : "page";
+  /** @type {Page} */
+  const page = {
+    root: h("div", { class: "view" }),
+    params: found?.params ?? {},
+    query: new URLSearchParams(location.search),
+    signal,
+    setTitle(title) {
+      if (!signal.aborted) document.title = title ? `${title} · ${site.name}` : site.name;
+    },
+    setFullScreen: (full) => signal.aborted || frame.setMode(full ? "full" : mode),
+    onLanguage(listener) {
+      if (!signal.aborted) redraw = listener;
+    },
+  };
+  page.setTitle("");
+  frame.setMode(mode);
+  frame.main.replaceChildren(page.root);
+  if (moved) {
+    scrollTo(0, 0);
+    frame.main.focus({ preventScroll: true });
+  }
+  const home = button(t("home"), { href: "./", kind: found ? undefined : "primary" });
+  if (!found) {
+    page.setTitle(t("missing"));
+    page.root.append(notice(t("missing"), "", home));
+    return;
+  }
+  try {
+    if (!module) throw new Refusal("offline");
+    await module.show(page);
+  } catch (error) {
+    if (signal.aborted) return;
+    if (!(error instanceof Refusal)) reportError(error);
+    const again = button(t("again"), { kind: "primary", onclick: () => location.reload() });
+    page.setFullScreen(false);
+    page.root.replaceChildren(notice(t("failed"), errorText(error), again, home));
+  }
+}

@@ -1,0 +1,63 @@
+// The shapes on the wire, as docs/protocol.md gives them.
+
+/** @typedef {{type: string} & Record<string, any>} Message */
+
+/**
+ * @typedef {object} Rules
+ * @property {1 | 2 | 4} suits
+ * @property {"free" | "safe" | "off"} undo
+ * @property {boolean} relaxed
+ * @property {boolean} face_up
+ * @property {number} countdown
+ * @property {number} time_limit
+ * @property {number | null} grace
+ */
+
+/**
+ * @typedef {object} Racer
+ * @property {string} player
+ * @property {string} name
+ * @property {"human" | "bot" | "ghost" | "program"} kind
+ * @property {boolean} ready
+ * @property {boolean} online
+ * @property {"waiting" | "racing" | "won" | "stopped"} status
+ * @property {number} seq
+ * @property {number} runs
+ * @property {number} headway
+ * @property {number} stock
+ * @property {number | null} place
+ * @property {number | null} ms
+ * @property {number | null} end_at
+ */
+
+/**
+ * @typedef {object} RoomFields
+ * @property {string} code
+ * @property {number} version
+ * @property {"lobby" | "countdown" | "racing" | "finished"} phase
+ * @property {"friendly" | "practice" | "bot" | "ghost" | "daily" | "match"} kind
+ * @property {boolean} ranked
+ * @property {string | null} host
+ * @property {Rules} rules
+ * @property {number} seats
+ * @property {"open" | "blind"} spectate
+ * @property {number} delay
+ * @property {boolean} public
+ * @property {"seed" | "kpatience" | "layout" | null} named
+ * @property {string | null} commitment
+ * @property {string | null} seed
+ * @property {boolean} caster
+ * @property {number | null} starts_at
+ * @property {number | null} ends_at
+ * @property {number | null} public_at
+ * @property {"done" | "time_limit" | "grace" | "absence" | null} ended
+ * @property {string} series
+ * @property {number} round
+ * @property {string | null} next
+ * @property {{player: string, name: string, points: number}[]} tally
+ * @property {Racer[]} players
+ */
+
+/** @typedef {RoomFields & Record<string, any>} Room */
+
+export {};

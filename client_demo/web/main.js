@@ -1,0 +1,23 @@
+import { connection } from "./app/connection.js";
+import { features } from "./app/features.js";
+import { buildFrame } from "./app/frame.js";
+import { applyPreferences } from "./app/preferences.js";
+import { startRouter } from "./app/router.js";
+
+const CARDS = ["table/table.css"];
+
+/** @type {import("./app/router.js").Route[]} */
+const routes = [
+  { path: "", load: () => import("./pages/home.js"), css: ["pages/home.css", ...CARDS] },
+  { path: "learn", load: () => import("./pages/learn.js"), css: ["pages/learn.css", ...CARDS] },
+  {
+    path: "r/:code",
+    load: () => import("./room/page.js"),
+    css: ["room/room.css", "room/race.css", ...CARDS, "play/play.css"],
+  },
+  ...features.flatMap((feature) => feature.routes ?? []),
+];
+
+applyPreferences();
+connection.greeters = features;
+startRouter(routes, buildFrame());

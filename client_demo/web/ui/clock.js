@@ -1,0 +1,28 @@
+import { formatTime } from "../app/format.js";
+import { serverNow } from "../app/server-time.js";
+import { h, setText } from "../dom.js";
+
+const TICK_MS = 100;
+
+/**
+ * Calls back now and several times a second with the server's time.
+ * @param {(now: number) => void} listener
+ * @param {AbortSignal} signal
+ */
+export function everyTick(listener, signal) {
+  if (signal.aborted) return;
+  const timer = setInterval(() => listener(serverNow()), TICK_MS);
+  signal.addEventListener("abort", () => clearInterval(timer));
+  listener(serverNow());
+}
+
+/**
+ * A running clock: `clock((now) => now - room.starts_at, signal)`.
+ * @param {(now: number) => number} read the milliseconds to show, given the server's time
+ * @param {AbortSignal} signal
+ */
+export function clock(read, signal) {
+  const element = h("span", { class: "clock", role: "timer" });
+  everyTick((now) => setText(element, formatTime(read(now))), signal);
+  return element;
+}

@@ -1,0 +1,57 @@
+import { h } from "../dom.js";
+import { button, uniqueId } from "./controls.js";
+import { t } from "./texts.js";
+
+/**
+ * Opens a modal dialog. Escape, a click outside, following a link in it and going back all close it.
+ * @param {string} title
+ * @param {...import("../dom.js").Child} children
+ * @returns {{element: HTMLDialogElement, signal: AbortSignal, close(): void, setTitle(title: string): void}}
+ */
+export function dialog(title, ...children) {
+  const open = new AbortController();
+  const heading = h("h2", { id: uniqueId() }, title);
+  const cross = button(t("close"), { icon: "close", iconOnly: true, kind: "quiet", onclick: () => close() });
+  const sheet = h("div", { class: "dialog-sheet stack" }, h("div", { class: "dialog-head" }, heading, cross), ...children);
+  const element = h("dialog", { class: "dialog", "aria-labelledby": heading.id }, sheet);
+  const close = () => {
+    element.close();
+    document.body.append(...element.querySelectorAll(":scope > .toasts"));
+    element.remove();
+    open.abort();
+  };
+  let pressedOutside = false;
+  element.addEventListener("close", close);
+  element.addEventListener("pointerdown", ({ target }) => {
+    pressedOutside = target === element;
+  });
+  element.addEventListener("click", ({ target }) => {
+    if (target === element ? pressedOutside : target instanceof Element && target.closest("a[href]")) close();
+  });
+  // The table listens for keys on the document.
+  element.addEventListener("keydown", (event) => event.stopPropagation());
+  addEventListener("popstate", close, { signal: open.signal });
+  document.body.append(element);
+  element.showModal();
+  return { element, close, signal: open.signal, setTitle: (text) => heading.replaceChildren(text) };
+}
+
+/**
+ * Asks before something that cannot be taken back.
+ * @param {{title: string, text: string, yes: string, signal?: AbortSignal}} question aborting `signal` answers no
+ * @returns {Promise<boolean>}
+ */
+export function confirmDialog({ title, text, yes, signal }) {
+  return new Promise((resolve) => {
+    const agree = () => {
+      resolve(true);
+      box.close();
+    };
+    const no = button(t("cancel"), { onclick: () => box.close() });
+    const row = h("div", { class: "row end" }, no, button(yes, { kind: "danger", onclick: agree }));
+    const box = dialog(title, h("p", null, text), row);
+    box.signal.addEventListener("abort", () => resolve(false));
+    signal?.addEventListener("abort", box.close, { signal: box.signal });
+    no.focus();
+  });
+}

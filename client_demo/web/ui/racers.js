@@ -1,0 +1,165 @@
+// Racers as they go: place, name, eight slots for runs and a headway bar.
+
+import { formatPlace, formatTime } from "../app/format.js";
+import { fill, h, setText } from "../dom.js";
+import { icon } from "./icons.js";
+import { t } from "./texts.js";
+
+/** @typedef {Pick<import("../app/types.js").Racer, "player" | "name" | "runs" | "headway"> & Partial<import("../app/types.js").Racer>} Racer */
+
+const RUNS = 8;
+const FULL_HEADWAY = 140;
+
+/**
+ * Places as they stand: those decided keep theirs, winners lead, the rest go by runs and headway. Ties share.
+ * @template {Racer} T
+ * @param {T[]} racers
+ * @returns {(T & {place: number})[]} best first
+ */
+export function rank(racers) {
+  const finish = (/** @type {T} */ racer) => (racer.status === "won" ? (racer.ms ?? 0) : Number.MAX_SAFE_INTEGER);
+  /** @type {(a: T, b: T) => number} */
+  const compare = (a, b) => finish(a) - finish(b) || b.runs - a.runs || b.headway - a.headway;
+  return racers
+    .map((racer) => ({ ...racer, place: racer.place ?? 1 + racers.filter((it) => compare(it, racer) < 0).length }))
+    .sort((a, b) => a.place - b.place);
+}
+
+/**
+ * A name that cannot disturb the text around it, with a label for whoever is not a person.
+ * @param {{player?: string, name: string, kind?: string}} racer
+ * @param {string} [me]
+ */
+export function racerName({ player, name, kind = "human" }, me) {
+  return h(
+    "span",
+    { class: "who" },
+    h("bdi", { title: name }, name),
+    kind !== "human" && h("span", { class: "badge", title: t(`${kind}Help`) }, t(kind)),
+    me !== undefined && player === me && h("span", { class: "badge badge-accent who-me" }, t("you")),
+  );
+}
+
+/**
+ * A disc with an initial, in a colour that follows from the player's id.
+ * @param {{player: string, name: string, kind?: string}} racer
+ */
+export function avatar({ player, name, kind }) {
+  const hue = [...player].reduce((sum, letter) => (sum * 31 + letter.charCodeAt(0)) % 360, 7);
+  const face = kind === "ghost" ? icon("ghost") : kind && kind !== "human" ? icon("bot") : [...name][0]?.toUpperCase();
+  return h("span", { class: "avatar", "aria-hidden": true, style: { "--hue": hue } }, face);
+}
+
+/** @param {number} runs */
+export function runSlots(runs) {
+  const slots = Array.from({ length: RUNS }, (_, index) => h("i", { class: index < runs && "is-full" }));
+  return h("span", { class: "run-slots", "aria-hidden": true }, slots);
+}
+
+/**
+ * One racer. `update` changes it in place, so that the bar glides.
+ * @param {Racer} racer
+ * @param {string} [me]
+ */
+export function racerRow(racer, me) {
+  const place = h("span", { class: "racer-place", "aria-hidden": true });
+  const name = h("span", { class: "racer-name" });
+  const state = h("span", { class: "racer-state", "aria-hidden": true });
+  const spoken = h("span", { class: "sr-only" });
+  const slots = runSlots(0);
+  const bar = h("span", { class: "headway-bar", "aria-hidden": true }, h("i"));
+  const element = h("li", { class: ["racer", racer.player === me && "is-me"] }, place, name, state, slots, bar, spoken);
+  let drawn = "";
+
+  /** @param {Racer} now */
+  function update(now) {
+    const away = now.online === false && now.status === "racing" && now.kind !== "bot" && now.kind !== "ghost";
+    const status = away ? "offline" : (now.status ?? "racing");
+    const words = { offline: t("offline"), stopped: t("stopped"), won: formatTime(now.ms ?? 0), racing: "", waiting: "" };
+    const mark = { offline: "unplugged", stopped: "flag", won: "trophy", racing: "", waiting: "" }[status];
+    const look = [now.name, status, words[status], t("you")].join();
+    if (look !== drawn) {
+      fill(name, racerName(now, me));
+      fill(state, mark && [icon(mark), h("span", null, words[status])]);
+    }
+    drawn = look;
+    Object.assign(element.dataset, { player: now.player, status, runs: now.runs, headway: now.headway });
+    setText(place, now.place ?? "");
+    for (const [index, slot] of [...slots.children].entries()) slot.classList.toggle("is-full", index < now.runs);
+    bar.style.setProperty("--part", String(now.headway / FULL_HEADWAY));
+    const progress = t("progress", { runs: now.runs, headway: now.headway });
+    const parts = [now.place && formatPlace(now.place), progress, status === "won" && t("won"), words[status]];
+    setText(spoken, parts.filter(Boolean).join(", "));
+  }
+
+  update(racer);
+  return { element, update };
+}
+
+/**
+ * A live ranking. Give `update` the room's `players`, and `progress` each `progress` or `board` message.
+ * @param {string} [me]
+ */
+export function racerList(me) {
+  const element = h("ol", { class: "racers", "aria-label": t("standings") });
+  /** @type {Map<string, ReturnType<typeof racerRow>>} */
+  const rows = new Map();
+  /** @type {Racer[]} */
+  let racers = [];
+  let frame = 0;
+
+  function draw() {
+    cancelAnimationFrame(frame);
+    frame = 0;
+    const ranked = rank(racers);
+    const order = ranked.map((racer) => {
+      const row = rows.get(racer.player) ?? racerRow(racer, me);
+      rows.set(racer.player, row);
+      row.update(racer);
+      return row.element;
+    });
+    for (const [player, row] of rows) if (!order.includes(row.element)) rows.delete(player);
+    if (order.length !== element.children.length || order.some((row, index) => row !== element.children[index])) {
+      reorder(element, order);
+    }
+  }
+
+  return {
+    element,
+    /** The racers as last heard of, best first. */
+    ranked: () => rank(racers),
+    /** @param {Racer[]} players */
+    update(players) {
+      // A room can be older than the last `progress`; once a racer is done, it has the last word.
+      racers = players.map((player) => {
+        const known = racers.find((racer) => racer.player === player.player);
+        if (!known || player.status !== "racing" || (known.seq ?? 0) <= (player.seq ?? 0)) return { ...player };
+        return { ...player, seq: known.seq, runs: known.runs, headway: known.headway };
+      });
+      element.ariaLabel = t("standings");
+      draw();
+    },
+    /** @param {{player: string, seq: number, runs: number, headway: number}} progress */
+    progress({ player, seq, runs, headway }) {
+      const racer = racers.find((it) => it.player === player);
+      if (!racer || racer.status === "won" || racer.status === "stopped") return;
+      Object.assign(racer, { seq, runs, headway });
+      frame ||= requestAnimationFrame(draw);
+    },
+  };
+}
+
+/**
+ * Puts rows in a new order, and slides each from where it was.
+ * @param {HTMLElement} list
+ * @param {HTMLElement[]} rows
+ */
+function reorder(list, rows) {
+  const before = rows.map((row) => (row.isConnected ? row.getBoundingClientRect() : undefined));
+  list.replaceChildren(...rows);
+  if (matchMedia("(prefers-reduced-motion: reduce)").matches) return;
+  for (const [index, row] of rows.entries()) {
+    const [from, to] = [before[index], row.getBoundingClientRect()];
+    if (from) row.animate({ translate: [`${from.x - to.x}px ${from.y - to.y}px`, "0 0"] }, { duration: 260, easing: "ease" });
+  }
+}

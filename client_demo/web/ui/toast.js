@@ -1,0 +1,44 @@
+// Passing messages: shown, or only spoken.
+
+import { errorText } from "../app/errors.js";
+import { h } from "../dom.js";
+
+const SHOWN_MS = 4500;
+const MOST = 3;
+
+const shelf = h("div", { class: "toasts", role: "status", "aria-atomic": false });
+const spoken = h("div", { class: "sr-only", role: "log" });
+document.body.append(shelf, spoken);
+
+/**
+ * @param {string} text
+ * @param {{tone?: "bad", signal?: AbortSignal}} [options] with a signal it stays, with a spinner, until that aborts
+ */
+export function toast(text, { tone, signal } = {}) {
+  if (signal?.aborted) return;
+  // Whatever is outside an open dialog lies behind it, and is hidden from screen readers.
+  const host = document.querySelector("dialog[open]") ?? document.body;
+  if (shelf.parentNode !== host) host.append(shelf);
+  for (const old of [...shelf.children]) if (old.textContent === text) old.remove();
+  const element = h("p", { class: ["toast", tone && `toast-${tone}`] }, signal && h("span", { class: "spinner" }), text);
+  shelf.append(element);
+  if (shelf.children.length > MOST) shelf.firstElementChild?.remove();
+  if (signal) signal.addEventListener("abort", () => element.remove());
+  else setTimeout(() => element.remove(), SHOWN_MS + 30 * text.length);
+}
+
+/** @param {any} error a `Refusal` or an `error` message; anything else is a fault of ours, and is reported too */
+export function toastError(error) {
+  if (error?.code === "cancelled") return;
+  if (typeof error?.code !== "string") reportError(error);
+  toast(errorText(error), { tone: "bad" });
+}
+
+/**
+ * Tells screen readers, and shows nothing.
+ * @param {string} text
+ */
+export function announce(text) {
+  spoken.append(h("p", null, text));
+  if (spoken.children.length > MOST) spoken.firstElementChild?.remove();
+}
