@@ -19,6 +19,7 @@ STAGE_POSITIONS = 150_000  # a stage's positions are all in memory at once
 _DEAL = number(Deal())
 _RANKS = bytes(card & RANK for card in range(256))
 _PLACES = range(COLUMNS)
+_ONES = (1,) * COLUMNS
 _top, _cost, _pieces, _serial = map(attrgetter, ("top", "cost", "pieces", "serial"))
 _entry: Callable[[list[int], int], int] = getitem
 
@@ -133,7 +134,7 @@ class Beam:
         return choices
 
     def _deal(self, kept: list[Position], cards: bytes) -> list[Position]:
-        """The positions that are best after `cards` have fallen on them, no two of one shape."""
+        """The positions that are best after `cards` have fallen on them, with unlike shapes first."""
         columns = self.columns
         falls = [columns.lying[card] for card in cards]
         move_price = columns.prices.move
@@ -148,18 +149,20 @@ class Beam:
             cost, moves, table, _ = position
             scores.append(cost + moves * move_price + sum(map(_entry, falls, map(_top, table))))
 
-        layer: list[Position] = []
-        shapes = set()
+        varied: dict[bytes, Position] = {}
+        dealt: dict[Table, Position] = {}
         for index in sorted(range(len(ready)), key=scores.__getitem__):
             _, moves, table, trail = ready[index]
-            table = tuple(map(columns.put, table, cards, [1] * COLUMNS))
-            shape = bytes(map(_pieces, table))
-            if shape not in shapes:
-                shapes.add(shape)
-                layer.append((sum(map(_cost, table)), moves, table, (_DEAL, trail)))
-                if len(layer) == self.width:
+            table = tuple(map(columns.put, table, cards, _ONES))
+            if table not in dealt:
+                dealt[table] = position = (sum(map(_cost, table)), moves, table, (_DEAL, trail))
+                varied.setdefault(bytes(map(_pieces, table)), position)
+                if len(varied) == self.width:
                     break
-        return layer
+        # A cramped deal has few shapes, and needs every position for which there is room.
+        layer = list(varied.values())
+        chosen = {position[2] for position in layer}
+        return layer + [position for table, position in dealt.items() if table not in chosen][: self.width - len(layer)]
 
     def _fill(self, position: Position, falls: list[list[int]]) -> Position | None:
         """Fills each gap by the move that is cheapest after the deal. None if the cards are too few."""

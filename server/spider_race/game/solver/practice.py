@@ -16,9 +16,18 @@ from .shortening import shorten
 
 Grade = Literal["easy", "medium", "hard"]
 
-# Twelve short-sighted searches for each suit count: three widths, each with four prices for a move.
-_TRIAL_WIDTHS = {1: (1, 2, 3), 2: (2, 4, 7), 4: (12, 24, 48)}
-_TRIAL_MOVES = (10, 20, 30, 40)
+# Twelve short-sighted searches for each suit count: two widths, each in six styles of play.
+_TRIAL_WIDTHS = {1: (1, 2), 2: (3, 6), 4: (16, 32)}
+_STYLES = (
+    Prices(),
+    Prices(hidden=0),
+    Prices(hidden=200),
+    Prices(deepest=20, deepest_king=10),
+    Prices(deepest=200, deepest_king=150),
+    Prices(on_higher=125, on_lower=95, off_suit=135),
+)
+# The fewest trials won that make a deal easy, and medium.
+_GRADES = {1: (12, 9), 2: (9, 5), 4: (7, 3)}
 
 
 class PracticeDeal(msgspec.Struct, frozen=True):
@@ -60,17 +69,19 @@ def practice_deals(suits: int) -> Iterator[PracticeDeal]:
         layout = shuffled(seed, suits)
         if line := solve(layout):
             line, won = shorten(layout, line), trials_won(layout)
-            yield PracticeDeal(seed, grade(won), won, len(line), pack_line(line).hex())
+            yield PracticeDeal(seed, grade(suits, won), won, len(line), pack_line(line).hex())
 
 
 def trials_won(layout: Layout) -> int:
     """How forgiving a deal is: many ways to win let even a short-sighted search through."""
     return sum(
-        Beam(layout, False, width, Prices(move=move), POSITIONS).search() is not None
+        Beam(layout, False, width, style, POSITIONS).search() is not None
         for width in _TRIAL_WIDTHS[layout.suits]
-        for move in _TRIAL_MOVES
+        for style in _STYLES
     )
 
 
-def grade(won: int) -> Grade:
-    return "easy" if won >= 8 else "medium" if won >= 4 else "hard"
+def grade(suits: int, won: int) -> Grade:
+    """Among deals of the same suit count."""
+    easy, medium = _GRADES[suits]
+    return "easy" if won >= easy else "medium" if won >= medium else "hard"

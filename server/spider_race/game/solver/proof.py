@@ -1,6 +1,7 @@
 """Finds winning lines. The search has its own model of the rules, so a line counts only once `Board` has played it."""
 
 from collections.abc import Iterable
+from itertools import cycle
 from typing import NamedTuple
 
 from ..actions import Action
@@ -14,8 +15,10 @@ from .columns import Prices
 WIDTHS = {
     1: (5, 15, 45, 135, 400, 1200, 3600),
     2: (10, 30, 90, 270, 800, 2400, 5000),
-    4: (25, 70, 200, 550, 1500, 4000, 5000),
+    4: (25, 70, 200, 500, 1200, 3000, 5000),
 }
+# Attempts take these in turn: a deal that misleads one set of prices often yields to another.
+PRICES = (Prices(), Prices(off_suit=135, move=12, hidden=80), Prices(off_suit=125, move=8))
 POSITIONS = 1_500_000
 
 
@@ -37,8 +40,8 @@ def wins(layout: Layout, line: Iterable[Action], *, face_up: bool = False) -> bo
 
 def solve(layout: Layout, *, face_up: bool = False, positions: int = POSITIONS) -> list[Action] | None:
     """A winning line of moves and deals, or None if `positions` were not enough, which does not prove a loss."""
-    for width in WIDTHS[layout.suits]:
-        beam = Beam(layout, face_up, width, Prices(), positions)
+    for width, prices in zip(WIDTHS[layout.suits], cycle(PRICES)):
+        beam = Beam(layout, face_up, width, prices, positions)
         line = beam.search()
         if line and wins(layout, line, face_up=face_up):
             return line
