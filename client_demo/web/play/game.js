@@ -1,0 +1,266 @@
+/** The playable table: a board, the player's hand on it, and the ledger that keeps both in step with the server. */
+
+import { h } from "../dom.js";
+import { BoardView } from "../table/board.js";
+import { Controls } from "./controls.js";
+import { Hand } from "./hand.js";
+import { stuck } from "./hints.js";
+import { command, taken } from "./keys.js";
+import { Ledger } from "./ledger.js";
+import { gaps, headway, score } from "./rules.js";
+import { t } from "./strings.js";
+import { commentary, freeCards, Voice } from "./voice.js";
+
+/**
+ * @typedef {import("../table/position.js").Action} Action
+ * @typedef {import("../table/position.js").Position} Position
+ * @typedef {{seq: number, runs: number, headway: number, stock: number, score: number, pending: number}} Summary
+ *   The table as it is shown; `pending` counts the actions in it that the server has not answered.
+ * @typedef {object} Options
+ * @property {import("./rules.js").Rules} rules
+ * @property {(action: import("./ledger.js").Numbered) => void} send
+ * @property {(summary: Summary) => void} [onChange]
+ * @property {string} [id] Names this seat in this race. With it, unanswered actions and undo outlast a reload.
+ */
+
+const RETRY_MS = 1000;
+const STORAGE_KEY = "spider-race.table";
+
+/** The server's refusals that have words of our own. @type {Record<string, string>} */
+const REFUSALS = {
+  illegal_move: "illegal_move",
+  empty_column: "empty_column",
+  stock_empty: "stock_empty",
+  undo_refused: "nothing_to_undo",
+  not_racing: "not_racing",
+  too_many_actions: "too_many_actions",
+  bad_seq: "illegal_move",
+};
+
+export class Game {
+  #root = h("div", { class: "game" });
+  #board = new BoardView(this.#root, { onGesture: (gesture) => this.#gesture(gesture) });
+  #voice = new Voice(this.#root);
+  #hand = new Hand(this.#board, this.#voice, (action) => this.#act(action));
+  #life = new AbortController();
+  #active = true;
+  #retry = 0;
+  /** What the board shows. @type {Position | null} */
+  #position = null;
+  /** @type {Action | null} */
+  #last = null;
+  #controls;
+  #ledger;
+  #options;
+
+  /** @param {HTMLElement} element The table fills it. @param {Options} options */
+  constructor(element, options) {
+    this.#options = options;
+    this.#ledger = new Ledger(options.rules, options.send);
+    this.#controls = new Controls(this.#root, options.rules, {
+      undo: () => this.#act({ type: "undo" }),
+      hint: () => this.#hint(),
+      restart: () => this.#act({ type: "restart" }),
+    });
+    /** The buttons, for the page to place. */
+    this.controls = this.#controls.element;
+    element.append(this.#root);
+    this.#restore();
+    this.#enable();
+
+    const { signal } = this.#life;
+    document.addEventListener("keydown", (event) => this.#key(event), { signal });
+    document.addEventListener("languagechange", () => this.#controls.translate(), { signal });
+    // A phone may discard a hidden tab without another event.
+    document.addEventListener("visibilitychange", () => this.#save(), { signal });
+    window.addEventListener("pagehide", () => this.#save(), { signal });
+  }
+
+  /** Takes each `board` for this player, and each `error` that has a `seq`. @param {{type: string} & Record<string, any>} message */
+  receive(message) {
+    if (message.type === "board") this.#answer(/** @type {any} */ (message));
+    else if (message.type === "error") this.#refused(/** @type {any} */ (message));
+  }
+
+  /** The link is lost. Play goes on, and its actions wait. */
+  suspend() {
+    this.#ledger.hold();
+  }
+
+  /** Call just before `join`: the whole board that follows is the truth, and what it lacks is sent again. */
+  resume() {
+    this.#ledger.hold();
+  }
+
+  /** An inactive table still draws what it receives, but takes no input. @param {boolean} active */
+  setActive(active) {
+    if (active === this.#active) return;
+    this.#active = active;
+    if (!active) {
+      this.#board.letGo();
+      this.#hand.empty();
+      this.#voice.clear();
+      this.#controls.close();
+    }
+    this.#enable();
+  }
+
+  destroy() {
+    this.#save();
+    this.#life.abort();
+    clearTimeout(this.#retry);
+    this.#voice.clear();
+    this.#controls.close();
+    this.#board.destroy();
+    this.controls.remove();
+    this.#root.remove();
+  }
+
+  /** @param {import("../table/position.js").BoardMessage} message */
+  #answer(message) {
+    const before = this.#position;
+    const known = this.#seq();
+    const blind = this.#ledger.shown?.blind;
+    const dropped = this.#ledger.board(message);
+    const now = this.#ledger.shown?.position;
+    if (!now) return;
+    const expected = !dropped && !blind && known === this.#seq();
+    if (!before || !expected) this.#last = this.#ledger.pending.at(-1) ?? message.action ?? null;
+    if (JSON.stringify(now) !== JSON.stringify(before)) {
+      this.#draw(now, !!before || message.seq === 0);
+      this.#hand.update(now, expected && now.runs === before?.runs);
+      this.#voice.say(before && expected ? commentary(before, now, null) : freeCards(now));
+      this.#warnIfStuck(now);
+    }
+    if (dropped) this.#voice.notice(t("out_of_step"));
+    this.#changed();
+  }
+
+  /** @param {{code: string, seq: number, message: string}} error */
+  #refused(error) {
+    const outcome = this.#ledger.error(error);
+    if (outcome === "throttled") {
+      clearTimeout(this.#retry);
+      this.#retry = window.setTimeout(() => this.#ledger.retry(), RETRY_MS);
+    }
+    const now = this.#ledger.shown?.position;
+    if (outcome !== "refused" || !now) return;
+    this.#last = null;
+    this.#hand.empty();
+    this.#draw(now, true);
+    this.#voice.notice(t("takenBack", { why: error.code in REFUSALS ? t(REFUSALS[error.code]) : error.message }));
+    if (error.code === "empty_column") this.#board.mark({ gaps: gaps(now) });
+    this.#changed();
+  }
+
+  /** @param {Action} action */
+  #act(action) {
+    const before = this.#position;
+    if (!this.#active || !before) return;
+    this.#board.letGo();
+    const reason = this.#ledger.act(action);
+    const now = this.#ledger.shown?.position ?? before;
+    if (reason) {
+      this.#hand.empty();
+      this.#voice.notice(t(reason));
+      if (action.type === "deal") this.#board.shake("stock");
+      if (reason === "empty_column" || reason === "too_few_cards") this.#board.mark({ gaps: gaps(now) });
+      return;
+    }
+    this.#last = action.type === "move" && now.runs > before.runs ? null : action;
+    this.#hand.played(action);
+    this.#voice.clear();
+    this.#position = now;
+    this.#board.show(now, { action });
+    this.#voice.say(commentary(before, now, action));
+    this.#warnIfStuck(now);
+    this.#changed();
+  }
+
+  /** @param {import("../table/grip.js").Gesture} gesture */
+  #gesture(gesture) {
+    if (this.#active && this.#position) this.#hand.gesture(gesture, this.#position);
+  }
+
+  /** @param {KeyboardEvent} event */
+  #key(event) {
+    const position = this.#position;
+    const asked = this.#active && position && !taken(event) && command(event);
+    if (!asked) return;
+    event.preventDefault();
+    if (asked.type === "count") this.#hand.resize(asked.way, position);
+    else if (asked.type === "walk") this.#board.focusNext(asked.way);
+    else if (asked.type === "undo") this.#act({ type: "undo" });
+    // A key that is held down must not deal the whole stock.
+    else if (event.repeat) return;
+    else if (asked.type === "deal") this.#act({ type: "deal" });
+    else if (asked.type === "hint") this.#hint();
+    else if (asked.type === "read") this.#voice.notice(freeCards(position));
+    else if (asked.type === "help") this.#controls.showKeys();
+    else {
+      this.#board.letGo();
+      if (asked.type === "column") return this.#hand.choose(asked.column, position);
+      if (this.#hand.selected) this.#voice.say(t("putBack"));
+      this.#hand.empty();
+      this.#voice.clear();
+    }
+  }
+
+  #hint() {
+    const position = this.#position;
+    if (!position) return;
+    this.#board.letGo();
+    const unsure = this.#ledger.shown?.blind || position.columns.some(({ up }) => up.at(-1) === null);
+    if (unsure) this.#voice.notice(t("waiting"));
+    else if (!this.#hand.hint(position, this.#options.rules)) this.#warnIfStuck(position);
+  }
+
+  /** @param {Position} position */
+  #warnIfStuck(position) {
+    if (!this.#active || this.#ledger.shown?.blind || !stuck(position, this.#options.rules)) return;
+    this.#voice.notice(t(this.#ledger.refusal({ type: "undo" }) ? "stuck" : "stuckUndo"), { stay: true });
+  }
+
+  /** @param {Position} position @param {boolean} animate */
+  #draw(position, animate) {
+    this.#position = position;
+    this.#board.show(position, { action: this.#last, animate });
+  }
+
+  #seq() {
+    return this.#ledger.seq + this.#ledger.pending.length;
+  }
+
+  #enable() {
+    const usable = (/** @type {"undo" | "restart"} */ type) => this.#active && !this.#ledger.refusal({ type });
+    this.#root.classList.toggle("is-inactive", !this.#active);
+    const hint = this.#active && !!this.#position;
+    this.#controls.enable({ undo: usable("undo"), restart: usable("restart") && this.#seq() > 0, hint });
+  }
+
+  #changed() {
+    this.#enable();
+    if (!this.#position) return;
+    const { runs, stock } = this.#position;
+    const [seq, pending] = [this.#seq(), this.#ledger.pending.length];
+    this.#options.onChange?.({ seq, runs, headway: headway(this.#position), stock, score: score(seq, runs), pending });
+  }
+
+  #save() {
+    const { id } = this.#options;
+    try {
+      if (id && this.#position) sessionStorage.setItem(STORAGE_KEY, JSON.stringify({ id, ledger: this.#ledger.save() }));
+    } catch {
+      // Storage may be full or forbidden. The server still has every answered action.
+    }
+  }
+
+  #restore() {
+    try {
+      const saved = JSON.parse(sessionStorage.getItem(STORAGE_KEY) ?? "null");
+      if (saved?.ledger && saved.id === this.#options.id) this.#ledger.restore(saved.ledger);
+    } catch {
+      // Without it the table starts from the server's board alone.
+    }
+  }
+}

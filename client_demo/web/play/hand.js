@@ -1,0 +1,146 @@
+/** Turns gestures and keys into actions: what is picked up, where it may go, and which hint is showing. */
+
+import { height, movable, rank } from "../table/position.js";
+import { cardName, cardsName } from "../table/words.js";
+import { bestMove, hints, targets } from "./hints.js";
+import { fit } from "./rules.js";
+import { t } from "./strings.js";
+import { moveWords, needs } from "./voice.js";
+
+/**
+ * @typedef {import("../table/position.js").Action} Action
+ * @typedef {import("../table/position.js").Position} Position
+ * @typedef {import("../table/tableau.js").Cards} Cards
+ */
+
+export class Hand {
+  /** Cards picked up by key, or by choosing their column. @type {Cards | null} */
+  selected = null;
+  /** @type {{list: import("./hints.js").Hint[], at: number} | null} */
+  #hinting = null;
+  #filling = false;
+  #board;
+  #voice;
+  #act;
+
+  /** @param {import("../table/board.js").BoardView} board @param {import("./voice.js").Voice} voice @param {(action: Action) => void} act */
+  constructor(board, voice, act) {
+    this.#board = board;
+    this.#voice = voice;
+    this.#act = act;
+  }
+
+  /** @param {import("../table/grip.js").Gesture} gesture @param {Position} position */
+  gesture(gesture, position) {
+    if (gesture.type === "stock") return this.#act({ type: "deal" });
+    if (gesture.type === "felt") return this.empty();
+    if (gesture.type === "column") return this.choose(gesture.column, position);
+    const { column, count } = gesture;
+    if (gesture.type === "lift") return this.#show({ column, count }, position);
+    if (gesture.type === "tap") {
+      const aimed = this.selected && fit(position, this.selected.column, column);
+      return aimed ? this.choose(column, position) : this.#send({ column, count }, position);
+    }
+    this.empty();
+    if (gesture.type === "drop" && gesture.target !== null) this.#place({ column, count }, gesture.target, position);
+  }
+
+  /** The first column chosen gives its run, and the second takes it. @param {number} column @param {Position} position */
+  choose(column, position) {
+    const { selected } = this;
+    if (selected?.column === column) return this.#send(selected, position);
+    this.empty();
+    if (selected) return this.#place(selected, column, position);
+    const cards = position.columns[column];
+    if (!height(cards)) return this.#voice.notice(t("no_cards"));
+    // A card that is still turning can be chosen: it has usually arrived by the second key.
+    this.#select({ column, count: Math.max(movable(cards), 1) }, position);
+  }
+
+  /** Picks up one card more or fewer. @param {1 | -1} way @param {Position} position */
+  resize(way, position) {
+    if (!this.selected) return;
+    const { column, count } = this.selected;
+    this.#select({ column, count: Math.max(Math.min(count + way, movable(position.columns[column])), 1) }, position);
+  }
+
+  /** Shows the next hint. @param {Position} position @param {import("./rules.js").Rules} rules @returns {boolean} Whether there is one. */
+  hint(position, rules) {
+    const { list, at } = this.#hinting ?? { list: hints(position, rules, this.#filling), at: -1 };
+    if (!list.length) return false;
+    this.selected = null;
+    this.#hinting = { list, at: (at + 1) % list.length };
+    const { why, action } = list[this.#hinting.at];
+    this.#board.mark({ hint: action });
+    this.#voice.notice(t(why, action.type === "move" ? moveWords(position, action) : {}));
+    return true;
+  }
+
+  /** Notes an action that was taken. @param {Action} action */
+  played(action) {
+    const hint = this.#hinting?.list[this.#hinting.at];
+    this.#filling = hint?.why === "fill" && action.type === "move" && action.source === hint.action.source;
+    this.empty();
+  }
+
+  /** The server has changed the position. @param {Position} position @param {boolean} faces Whether it only showed turning cards. */
+  update(position, faces) {
+    if (!faces) return this.empty();
+    this.#hinting = null;
+    const cards = this.selected ?? this.#lifted;
+    if (cards) this.#board.mark({ selected: cards, targets: targets(position, cards.column, cards.count) });
+  }
+
+  /** Puts everything down. */
+  empty() {
+    this.selected = this.#hinting = this.#lifted = null;
+    this.#board.mark({});
+  }
+
+  /** @type {Cards | null} */
+  #lifted = null;
+
+  /** @param {Cards} cards @param {Position} position */
+  #show(cards, position) {
+    this.empty();
+    this.#lifted = cards;
+    this.#board.mark({ selected: cards, targets: targets(position, cards.column, cards.count) });
+  }
+
+  /** @param {Cards} cards @param {Position} position */
+  #select(cards, position) {
+    const places = position.columns.flatMap((_, target) => (fit(position, cards.column, target) ? [target] : []));
+    this.selected = cards;
+    this.#board.mark({ selected: cards, targets: places });
+    const names = cardsName(position.columns[cards.column].up.slice(-cards.count));
+    const where = places.map((target) => target + 1).join(", ") || t("none");
+    this.#voice.say(t("selected", { cards: names, from: cards.column + 1, targets: where }));
+  }
+
+  /** Sends cards to their best place. @param {Cards} cards @param {Position} position */
+  #send(cards, position) {
+    this.empty();
+    const column = position.columns[cards.column];
+    const head = column.up.at(-cards.count);
+    const move = bestMove(position, cards.column, cards.count);
+    if (move) return this.#act(move);
+    this.#board.shake(cards);
+    if (head === undefined) this.#voice.notice(t("face_down"));
+    else if (!head || !movable(column)) this.#voice.notice(t("turning"));
+    else if (cards.count > movable(column)) this.#voice.notice(t("not_a_run"));
+    else this.#voice.notice(rank(head) === 13 ? t("king") : t("nowhere", { card: cardName(head) }));
+  }
+
+  /**
+   * Only one part of a run can fit a given card, so that part goes, however many cards were picked up.
+   * @param {Cards} cards @param {number} target @param {Position} position
+   */
+  #place({ column: source, count }, target, position) {
+    const head = position.columns[source].up.at(-count);
+    const under = position.columns[target].up.at(-1);
+    const fits = under === undefined ? count : fit(position, source, target);
+    if (head && fits) return this.#act({ type: "move", source, target, count: fits });
+    if (!head || !under) this.#voice.notice(t("turning"));
+    else this.#voice.notice(count > 1 ? t("no_fit", { from: source + 1, card: cardName(under) }) : needs(head));
+  }
+}
