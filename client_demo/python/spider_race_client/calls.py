@@ -74,9 +74,10 @@ class Calls:
     async def _ask(self, link: Link, message: Message | None, answer: str | None) -> Message:
         """A `room` may be news as well as an answer, so only the fence shows that no refusal is to come."""
         newest: dict[str, Message] = {}
+        echo = link.echo + 1
 
         def hear(heard: Message) -> None:
-            if heard["type"] != "pong" or heard.get("echo") == link.echo:
+            if heard["type"] != "pong" or heard.get("echo") == echo:
                 newest[heard["type"]] = heard
 
         def answered() -> bool:

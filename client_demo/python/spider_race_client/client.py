@@ -138,7 +138,8 @@ class Client:
 
     async def started(self) -> Board:
         """Waits for the cards."""
-        return await self.until(lambda: self.room and self.boards.get(self.player))
+        await self.until(lambda: self.room.phase in ("racing", "finished") and self.player in self.boards)
+        return self.board
 
     async def finished(self) -> Room:
         """Waits for the end of the race."""
