@@ -56,7 +56,7 @@ def random_game(chance, rules, steps=120):
     suits = chance.choice([1, 2, 4])
     layout = tidy_layout(chance, suits) if chance.random() < 0.7 else seeded_layout(str(chance.random()), suits)
     game, actions = PlainGame(layout, **rules), ["undo"]
-    eager = chance.choice([0, 0, 0.1])  # to deal
+    eager = chance.choice([0, 0.05, 0.2])  # to deal
     for _ in range(steps):
         actions.append(choose(game, chance, eager))
         game.play(actions[-1])
