@@ -1,6 +1,6 @@
 """One attempt at a deal: a beam search in six stages, one for each level of the stock."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from operator import attrgetter, getitem
 
 from ..actions import BY_NUMBER, Action, Deal, number
@@ -14,6 +14,7 @@ Position = tuple[int, int, Table, Trail]  # cost of the table, moves made, the t
 
 PATIENCE = 5  # layers without a new best that end a stage
 LAST_PATIENCE = 15
+WIDE = 500  # from this width, spare room in a layer goes to moves that are otherwise left out
 STAGE_POSITIONS = 150_000  # a stage's positions are all in memory at once
 
 _DEAL = number(Deal())
@@ -130,8 +131,22 @@ class Beam:
                                 if tops[target] == card and (taker := table[target]).head > head:
                                     after = score + taker.lift if taker.length + card - top == KING else score
                                     offer(after << _SCORE | origin | target << 4 | card - top)
+        if self.width >= WIDE and len(choices) < self.width:
+            choices += self._splits(layer)
         choices.sort()
         return choices
+
+    def _splits(self, layer: list[Position]) -> Iterator[int]:
+        """Every way to move part of a run. They look useless, but may be all that a cramped position has."""
+        lying, move_price = self.columns.lying, self.columns.prices.move
+        for parent, (cost, moves, table, _) in enumerate(layer):
+            for source, giver in enumerate(table):
+                for count in range(1, giver.length):
+                    head = giver.top + count - 1
+                    for target, taker in enumerate(table):
+                        if not taker.top or (taker.top & RANK) - (head & RANK) == 1:
+                            score = cost + moves * move_price + lying[head][taker.top]
+                            yield score << _SCORE | parent << _PARENT | source << 8 | target << 4 | count
 
     def _deal(self, kept: list[Position], cards: bytes) -> list[Position]:
         """The positions that are best after `cards` have fallen on them, with unlike shapes first."""
