@@ -49,6 +49,8 @@ def solve(
         if suits is not None:
             _refuse("--suits goes with --seed or --kpatience; a layout's own cards decide its suits.")
         entries = _entries(file)
+        if not entries:
+            print("There are no layouts to solve.", file=sys.stderr)
         deals = with_progress((_layout(place, text) for place, text in entries), len(entries), "Solving")
     elif kpatience is not None:
         deals = [shuffle.kpatience(kpatience, suits or 1)]
