@@ -1,12 +1,14 @@
 /** The buttons beside the table, and the two dialogs that they open. */
 
-import { h, svg } from "../dom.js";
+import { h } from "../dom.js";
+import { confirmDialog, dialog } from "../ui/dialog.js";
+import { icon } from "../ui/icons.js";
 import { t } from "./strings.js";
 
 const ICONS = {
   undo: "M8.5 4.5 4 9l4.5 4.5M4 9h10a5.5 5.5 0 0 1 0 11h-4",
   hint: "M9.5 21h5M9 17.5c0-3-3.2-4-3.2-8.3a6.2 6.2 0 0 1 12.4 0c0 4.3-3.2 5.3-3.2 8.3Z",
-  restart: "M5 5v14M19 5.5v13L9 12Z",
+  restart: "M4.5 12a7.5 7.5 0 1 0 2.6-5.7L4.5 9M4.5 4v5h5M12 12h.01",
   keys: "M4.5 6h15a2 2 0 0 1 2 2v8a2 2 0 0 1-2 2h-15a2 2 0 0 1-2-2V8a2 2 0 0 1 2-2ZM6.5 10h.01M10.2 10h.01M13.8 10h.01M17.5 10h.01M8 14.2h8",
 };
 const SHORTCUTS = { undo: "Control+Z", hint: "H", restart: null, keys: "?" };
@@ -17,17 +19,13 @@ export class Controls {
   element = h("div", { class: "game-controls", role: "group" });
   /** @type {Map<Name, HTMLButtonElement>} */
   #buttons = new Map();
-  /** @type {HTMLDialogElement | null} */
-  #dialog = null;
-  #host;
+  #dialogs = new AbortController();
 
   /**
-   * @param {HTMLElement} host Where dialogs go.
    * @param {import("./rules.js").Rules} rules Buttons that these rules never allow are left out.
    * @param {Record<"undo" | "hint" | "restart", () => void>} actions
    */
-  constructor(host, { undo = "free" }, actions) {
-    this.#host = host;
+  constructor({ undo = "free" }, actions) {
     if (undo !== "off") this.#add("undo", actions.undo);
     this.#add("hint", actions.hint);
     if (undo === "free") this.#add("restart", () => this.#confirm(actions.restart));
@@ -65,44 +63,31 @@ export class Controls {
       [["?"], "keyList"],
     ];
     const list = rows.map(([keys, text]) => [
-      h("dt", null, keys.map((key) => (key === "…" ? key : h("kbd", null, key)))),
+      h(
+        "dt",
+        null,
+        keys.map((key) => (key === "…" ? key : h("kbd", null, key))),
+      ),
       h("dd", null, t(text)),
     ]);
-    this.#open(t("keysTitle"), [h("p", null, t("gestures")), h("dl", { class: "game-keys" }, list)], t("close"));
+    const box = dialog(t("keysTitle"), h("p", { class: "soft" }, t("gestures")), h("dl", { class: "game-keys" }, list));
+    this.#dialogs.signal.addEventListener("abort", box.close, { signal: box.signal });
   }
 
+  /** Closes whatever dialog these buttons opened. */
   close() {
-    this.#dialog?.close();
+    this.#dialogs.abort();
+    this.#dialogs = new AbortController();
   }
 
   /** @param {() => void} restart */
-  #confirm(restart) {
-    const onclick = () => {
-      this.close();
-      restart();
-    };
-    const yes = h("button", { type: "button", class: "game-yes", onclick }, t("restart"));
-    this.#open(t("restartTitle"), [h("p", null, t("restartText"))], t("restartNo"), yes);
-  }
-
-  /** @param {string} title @param {Node[]} content @param {string} dismiss @param {Node} [accept] */
-  #open(title, content, dismiss, accept) {
-    this.close();
-    const no = h("button", { type: "button", onclick: () => dialog.close() }, dismiss);
-    const body = h("div", null, h("h2", null, title), content, h("footer", null, no, accept));
-    const dialog = h("dialog", { class: "game-dialog", "aria-label": title, tabindex: 0 }, body);
-    dialog.addEventListener("close", () => dialog.remove());
-    dialog.addEventListener("click", (event) => event.target === dialog && dialog.close());
-    this.#dialog = dialog;
-    this.#host.append(dialog);
-    dialog.showModal();
-    no.focus({ preventScroll: true });
-    dialog.scrollTop = 0;
+  async #confirm(restart) {
+    const question = { title: t("restartTitle"), text: t("restartText"), yes: t("restart") };
+    if (await confirmDialog({ ...question, signal: this.#dialogs.signal })) restart();
   }
 
   /** @param {Name} name @param {() => void} action */
   #add(name, action) {
-    const icon = svg("svg", { viewBox: "0 0 24 24", "aria-hidden": true }, svg("path", { d: ICONS[name] }));
     const button = h(
       "button",
       {
@@ -113,7 +98,7 @@ export class Controls {
         // A click leaves the focus where it was, so that Space still deals afterwards.
         onmousedown: (/** @type {Event} */ event) => event.preventDefault(),
       },
-      icon,
+      icon(ICONS[name]),
       h("span"),
     );
     this.#buttons.set(name, button);

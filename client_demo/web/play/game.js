@@ -1,5 +1,6 @@
 /** The playable table: a board, the player's hand on it, and the ledger that keeps both in step with the server. */
 
+import { recall, remember } from "../app/storage.js";
 import { h } from "../dom.js";
 import { BoardView } from "../table/board.js";
 import { Controls } from "./controls.js";
@@ -24,7 +25,7 @@ import { commentary, freeCards, Voice } from "./voice.js";
  */
 
 const RETRY_MS = 1000;
-const STORAGE_KEY = "spider-race.table";
+const STORAGE_KEY = "table";
 
 /** The server's refusals that have words of our own. @type {Record<string, string>} */
 const REFUSALS = {
@@ -57,7 +58,7 @@ export class Game {
   constructor(element, options) {
     this.#options = options;
     this.#ledger = new Ledger(options.rules, options.send);
-    this.#controls = new Controls(this.#root, options.rules, {
+    this.#controls = new Controls(options.rules, {
       undo: () => this.#act({ type: "undo" }),
       hint: () => this.#hint(),
       restart: () => this.#act({ type: "restart" }),
@@ -132,7 +133,7 @@ export class Game {
       this.#voice.say(before && expected ? commentary(before, now, null) : freeCards(now));
       this.#warnIfStuck(now);
     }
-    if (dropped) this.#voice.notice(t("out_of_step"));
+    if (dropped && before) this.#voice.notice(t("out_of_step"));
     this.#changed();
   }
 
@@ -248,19 +249,11 @@ export class Game {
 
   #save() {
     const { id } = this.#options;
-    try {
-      if (id && this.#position) sessionStorage.setItem(STORAGE_KEY, JSON.stringify({ id, ledger: this.#ledger.save() }));
-    } catch {
-      // Storage may be full or forbidden. The server still has every answered action.
-    }
+    if (id && this.#position) remember(STORAGE_KEY, { id, ledger: this.#ledger.save() });
   }
 
   #restore() {
-    try {
-      const saved = JSON.parse(sessionStorage.getItem(STORAGE_KEY) ?? "null");
-      if (saved?.ledger && saved.id === this.#options.id) this.#ledger.restore(saved.ledger);
-    } catch {
-      // Without it the table starts from the server's board alone.
-    }
+    const saved = recall(STORAGE_KEY);
+    if (saved?.ledger && saved.id === this.#options.id) this.#ledger.restore(saved.ledger);
   }
 }

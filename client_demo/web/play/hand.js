@@ -18,6 +18,8 @@ export class Hand {
   selected = null;
   /** @type {{list: import("./hints.js").Hint[], at: number} | null} */
   #hinting = null;
+  /** Cards that are being dragged. @type {Cards | null} */
+  #lifted = null;
   #filling = false;
   #board;
   #voice;
@@ -96,9 +98,6 @@ export class Hand {
     this.selected = this.#hinting = this.#lifted = null;
     this.#board.mark({});
   }
-
-  /** @type {Cards | null} */
-  #lifted = null;
 
   /** @param {Cards} cards @param {Position} position */
   #show(cards, position) {

@@ -9,10 +9,8 @@ export const t = translator({
     restart: "Restart",
     keys: "Keys",
     controls: "Game controls",
-    close: "Close",
     restartTitle: "Start this deal again?",
     restartText: "The cards go back to where they began. The clock and your move count keep running.",
-    restartNo: "Keep playing",
 
     waiting: "Waiting for the server…",
     turning: "That card is still turning.",
@@ -78,10 +76,8 @@ export const t = translator({
     restart: "Start på nytt",
     keys: "Taster",
     controls: "Spillknapper",
-    close: "Lukk",
     restartTitle: "Starte denne kabalen på nytt?",
     restartText: "Kortene legges tilbake slik de lå. Klokka og antall trekk løper videre.",
-    restartNo: "Spill videre",
 
     waiting: "Venter på serveren …",
     turning: "Det kortet er ikke snudd ennå.",
@@ -147,10 +143,8 @@ export const t = translator({
     restart: "Start forfra",
     keys: "Taster",
     controls: "Spilknapper",
-    close: "Luk",
     restartTitle: "Vil du starte denne kabale forfra?",
     restartText: "Kortene lægges tilbage, som de lå. Uret og antallet af træk løber videre.",
-    restartNo: "Spil videre",
 
     waiting: "Venter på serveren …",
     turning: "Det kort er ikke vendt endnu.",

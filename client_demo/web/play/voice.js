@@ -14,7 +14,7 @@ const KEPT_LINES = 6;
 
 export class Voice {
   #notice = h("p", { class: "game-notice", hidden: true, "aria-hidden": true });
-  #log = h("div", { class: "game-log", role: "log", "aria-live": "polite" });
+  #log = h("div", { class: "game-log sr-only", role: "log", "aria-live": "polite" });
   #timer = 0;
 
   /** @param {HTMLElement} element */

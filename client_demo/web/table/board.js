@@ -7,7 +7,7 @@ import { measure } from "./geometry.js";
 import { Grip } from "./grip.js";
 import { EASE, translate } from "./piece.js";
 import { followPointer } from "./pointer.js";
-import { COLUMNS, height, RUNS } from "./position.js";
+import { COLUMNS, height, movable, RUNS } from "./position.js";
 import { Tableau } from "./tableau.js";
 import { Tray } from "./tray.js";
 import { columnName, t } from "./words.js";
@@ -124,7 +124,7 @@ export class BoardView {
 
   /** The column that has the keyboard's focus, or -1. */
   focusedColumn() {
-    return this.#lanes.findIndex((lane) => lane === document.activeElement);
+    return this.#lanes.findIndex((lane) => lane.matches(":focus"));
   }
 
   /** Puts back any cards that are being dragged. */
@@ -183,6 +183,8 @@ export class BoardView {
     const animate = wanted && !calm() && !document.hidden;
     const wait = this.#tableau.draw(position, geometry, { before, action: this.#last, animate });
     this.#tray.draw(position, geometry, wait);
+    // A move that completed a run has no cards left to mark.
+    if (before && position.runs > before.runs) this.#last = null;
     this.#paint();
     if (animate && !this.#compact && position.runs === RUNS && before && before.runs < RUNS) {
       celebrate(this.#cards, geometry, position.collected, wait);
@@ -195,7 +197,9 @@ export class BoardView {
     this.#root.setAttribute("aria-label", this.#compact ? t("summary", { cards, runs, stock }) : t("table"));
     this.#lanes.forEach((lane, at) => {
       const column = columns[at];
-      const label = this.#outline ? t("column", { n: at + 1, cards: t("cards", { n: column.down }) }) : columnName(column, at);
+      const label = this.#outline
+        ? t("column", { n: at + 1, cards: t("cards", { n: column.down }) })
+        : columnName(column, at);
       if (lane.getAttribute("aria-label") !== label) lane.setAttribute("aria-label", label);
     });
   }
@@ -209,13 +213,14 @@ export class BoardView {
     /** @param {number} column @param {number} count @param {string} name */
     const tag = (column, count, name) => {
       const pieces = this.#tableau.pieces({ column, count });
-      for (const { element } of pieces.length ? pieces : [{ element: this.#lanes[column] }]) element.classList.add(name);
+      for (const { element } of pieces.length ? pieces : [{ element: this.#lanes[column] }])
+        element.classList.add(name);
     };
 
     const last = this.#last;
-    const moved = last?.type === "move" ? this.#position?.columns[last.target].up.length : 0;
-    // A move that completed a run has no cards left to mark.
-    if (last?.type === "move" && moved && moved >= last.count && !this.#grip?.holding) {
+    const landed =
+      last?.type === "move" && this.#position && movable(this.#position.columns[last.target]) >= last.count;
+    if (landed) {
       tag(last.target, last.count, "is-last");
       this.#lanes[last.source].classList.add("is-left");
     }

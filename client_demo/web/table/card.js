@@ -14,7 +14,11 @@ const drawn = new Map();
 
 /** @param {string} letter @param {number} x @param {number} y @param {number} size @param {string} [paint] */
 const pip = (letter, x, y, size, paint = "suit") =>
-  svg("path", { class: `paint-${paint}`, d: SUIT_SHAPES[letter], transform: `translate(${x} ${y}) scale(${size / 20})` });
+  svg("path", {
+    class: `paint-${paint}`,
+    d: SUIT_SHAPES[letter],
+    transform: `translate(${x} ${y}) scale(${size / 20})`,
+  });
 
 /** @param {Card} card @param {Design} design */
 function index(card, design) {
@@ -55,8 +59,8 @@ function body(card, design) {
   if (design === "bold") return [pip(letter, 50, 93, 64)];
   if (name === "A") return [svg("path", { class: "paint-web", d: web(50, 82, 43) }), pip(letter, 50, 81, 46)];
   const { sides, middle } = PIPS[name];
-  const size = sides.length > 3 ? 20 : sides.length > 2 ? 22 : 25;
-  const reach = sides.length > 3 ? 36 : 33;
+  const size = sides.length > 3 ? 19 : sides.length > 2 ? 22 : 25;
+  const reach = sides.length > 3 ? 37 : 33;
   return [
     ...sides.flatMap((y) => [26, 74].map((x) => pip(letter, x, 83 + y * reach, size))),
     ...middle.map((y) => pip(letter, 50, 83 + y * reach, size)),
@@ -74,7 +78,8 @@ export function web(x, y, radius) {
   let d = "";
   for (let spoke = 0; spoke < spokes; spoke++) {
     d += `M${x} ${y}L${at(spoke, 1)}`;
-    for (const ring of [0.3, 0.5, 0.7, 0.9]) d += `M${at(spoke, ring)}Q${at(spoke + 0.5, ring * 0.88)} ${at(spoke + 1, ring)}`;
+    for (const ring of [0.3, 0.5, 0.7, 0.9])
+      d += `M${at(spoke, ring)}Q${at(spoke + 0.5, ring * 0.88)} ${at(spoke + 1, ring)}`;
   }
   return d;
 }
@@ -87,8 +92,8 @@ export function web(x, y, radius) {
 export function face(card, design) {
   let original = drawn.get(card + design);
   if (!original) {
-    const props = { class: `card-face suit-${suit(card)}`, viewBox: "0 0 100 140", "aria-hidden": true };
-    original = svg("svg", props, body(card, design), index(card, design));
+    const props = { class: `card-face is-${design} suit-${suit(card)}`, viewBox: "0 0 100 140", "aria-hidden": true };
+    original = svg("svg", props, svg("g", { class: "card-body" }, body(card, design)), index(card, design));
     drawn.set(card + design, original);
   }
   return original.cloneNode(true);

@@ -33,10 +33,17 @@ export function celebrate(element, geometry, collected, wait) {
         return { translate: translate({ x, y }), rotate: `${turn}turn` };
       };
       const frames = [
-        { translate: translate(geometry.slots[slot]), rotate: "0turn", opacity: 1, easing: "ease-out" },
+        {
+          translate: translate(geometry.slots[slot]),
+          rotate: "0turn",
+          scale: geometry.slotScale,
+          opacity: 1,
+          easing: "ease-out",
+        },
         ...Array.from({ length: STEPS + 1 }, (_, step) => ({
           ...orbit(step, radius),
           opacity: 1,
+          scale: 1,
           offset: 0.2 + (0.62 * step) / STEPS,
         })),
         { ...orbit(STEPS + 4, radius * 2), opacity: 0 },

@@ -14,7 +14,9 @@ import { COLUMNS, height, movable, RUNS } from "./position.js";
  * @property {number} top Where columns begin.
  * @property {number} bottom Where they must end.
  * @property {Point[]} stock One place for each deal; the last one left is the first.
- * @property {Point[]} slots One for each run.
+ * @property {Point[]} slots One for each run: where a card lies that shrinks about its middle to fill the slot.
+ * @property {number} slotScale
+ * @property {boolean} wide Whether stock and runs are at the side, so that a long column may run off the foot.
  */
 
 export const CARD_RATIO = 1.4;
@@ -57,10 +59,18 @@ export function measure(across, down, { leftHanded = false, numbered = false } =
   const row = (length, place) => Array.from({ length }, (_, at) => place(at));
 
   const stockStep = width * (wide ? 0.14 : 0.3);
-  const slotStep = wide ? Math.min((floor - 4 * stockStep - width * 0.4 - tall - top) / (RUNS - 1), width * 0.56) : 0;
-  const rowStep = pitch * 0.8;
-  const slotsLeft = leftHanded ? right - (RUNS - 1) * rowStep : left;
+  const slotScale = wide ? 0.47 : 0.82;
+  const [slotWidth, slotGap] = [width * slotScale, width * (wide ? 0.06 : 0.08)];
+  const slotsLeft = wide ? handed(right) : leftHanded ? right + width - RUNS * (slotWidth + slotGap) + slotGap : left;
+  /** @param {number} at */
+  const slot = (at) => ({
+    x: slotsLeft + (wide ? at % 2 : at) * (slotWidth + slotGap) - (width - slotWidth) / 2,
+    y: wide
+      ? top + Math.floor(at / 2) * (tall * slotScale + slotGap) - (tall * (1 - slotScale)) / 2
+      : floor + tall * 0.09,
+  });
   return {
+    wide,
     width,
     height: tall,
     design,
@@ -72,9 +82,8 @@ export function measure(across, down, { leftHanded = false, numbered = false } =
     stock: row(5, (at) =>
       wide ? { x: handed(right), y: floor - at * stockStep } : { x: handed(right - at * stockStep), y: floor },
     ),
-    slots: row(RUNS, (at) =>
-      wide ? { x: handed(right), y: top + at * slotStep } : { x: slotsLeft + at * rowStep, y: floor },
-    ),
+    slots: row(RUNS, slot),
+    slotScale,
   };
 }
 
@@ -85,14 +94,14 @@ export function measure(across, down, { leftHanded = false, numbered = false } =
  * @param {Geometry} geometry
  * @param {number} [focus] A card to open the column around, by its place from the deepest.
  */
-export function spread(column, { width, height: tall, index, top, bottom, design }, focus) {
+export function spread(column, { width, height: tall, index, top, bottom, wide }, focus) {
   const total = height(column);
   const free = total - movable(column);
-  const roomy = design === "bold" ? index * 1.24 : index * 1.06;
+  const roomy = wide ? index * 1.06 : index * 1.44;
   /** Each card's share at each stage of squeezing. @param {number} at */
   const stages = (at) => {
-    if (at === total - 1) return [tall, tall, tall * 0.8, index * 1.1, index, index * 0.5];
-    if (at < column.down) return [0.17, 0.07, 0.05, 0.04, 0.03, 0.001].map((share) => share * width);
+    if (at === total - 1) return wide ? [tall, tall, tall * 0.8, index, index, index] : Array(6).fill(tall);
+    if (at < column.down) return [wide ? 0.15 : 0.24, 0.07, 0.05, 0.04, 0.03, 0.001].map((share) => share * width);
     if (focus !== undefined && Math.abs(at - focus) <= 3) return [roomy, index, index, index, index, index * 0.1];
     const least = focus !== undefined ? 0.1 : at >= free ? 0.5 : 0.38;
     return [roomy, index, index * 0.86, index * (at >= free ? 0.8 : 0.7), index * least, index * 0.001];
@@ -107,6 +116,7 @@ export function spread(column, { width, height: tall, index, top, bottom, design
   const slack = need(stage) - need(stage + 1);
   const squeeze = slack > 0 ? Math.min(Math.max((need(stage) - room) / slack, 0), 1) : 0;
   const edges = [top];
-  for (const share of shares) edges.push(edges[edges.length - 1] + share[stage] + (share[stage + 1] - share[stage]) * squeeze);
+  for (const share of shares)
+    edges.push(edges[edges.length - 1] + share[stage] + (share[stage + 1] - share[stage]) * squeeze);
   return edges;
 }

@@ -9,7 +9,7 @@ import { movable } from "./position.js";
  *   | {type: "drop", column: number, count: number, target: number | null}
  *   | {type: "column", column: number} | {type: "stock"} | {type: "felt"}} Gesture
  *   `count` is the number of cards from the touched one to the free end. A `lift` always ends in a `drop`.
- *   `column` is a column chosen as a whole: by key, by screen reader, or by a tap on an empty one.
+ *   `column` is a column chosen as a whole: by key, by screen reader, or by a tap on the felt at its end.
  * @typedef {object} Host
  * @property {(gesture: Gesture) => void} report
  * @property {() => {geometry: import("./geometry.js").Geometry, position: import("./position.js").Position} | null} view
@@ -25,6 +25,8 @@ export class Grip {
   /** @type {{cards: Cards, homes: Point[], target: number | null} | null} */
   #drag = null;
   #lastTap = { x: 0, y: 0, time: Number.NEGATIVE_INFINITY, stock: false };
+  /** Whether this drag has been over another column: bringing it back is a change of mind, not a tap. */
+  #strayed = false;
   #root;
   #tableau;
   #tray;
@@ -36,10 +38,6 @@ export class Grip {
     this.#tableau = tableau;
     this.#tray = tray;
     this.#host = host;
-  }
-
-  get holding() {
-    return !!this.#drag;
   }
 
   /** @param {Point} point */
@@ -78,7 +76,8 @@ export class Grip {
     if (!press) return;
     const distance = Math.hypot(point.x - press.point.x, point.y - press.point.y);
     // A quick hand slides a little as it taps.
-    const slid = distance < Math.min((this.#host.view()?.geometry.width ?? 0) * 0.4, 16) && (drag?.target ?? null) === null;
+    const slid =
+      distance < Math.min((this.#host.view()?.geometry.width ?? 0) * 0.4, 16) && (drag?.target ?? null) === null;
     this.#drop(drag?.target ?? null);
     if (!dragged || (slid && !this.#strayed) || (press.on === "stock" && this.#tray.hit(point))) this.#tap(press);
     this.#strayed = false;
@@ -90,7 +89,7 @@ export class Grip {
     this.#strayed = false;
   }
 
-  /** Lets go if the position has changed under the cards that are pressed or held. */
+  /** Lets go if the position has changed under the cards that are held. */
   check() {
     const cards = this.#drag?.cards;
     if (!cards) return;
@@ -115,9 +114,6 @@ export class Grip {
       this.#host.report({ type: "column", column: Number(target.getAttribute("data-column")) });
     }
   }
-
-  /** Whether this drag has been over another column: bringing it back is a change of mind, not a tap. */
-  #strayed = false;
 
   /** @param {Point} point */
   #find(point) {
@@ -166,7 +162,9 @@ export class Grip {
     const near = xs.map((_, column) => column).filter((column) => away(column) < pitch * 0.9);
     near.sort((a, b) => away(a) - away(b));
     if (away(source) < pitch * 0.45) return null;
-    return near.find((column) => this.#host.targets().includes(column)) ?? near.find((column) => column !== source) ?? null;
+    return (
+      near.find((column) => this.#host.targets().includes(column)) ?? near.find((column) => column !== source) ?? null
+    );
   }
 
   /** @param {number | null} target */

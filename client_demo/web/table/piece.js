@@ -37,7 +37,8 @@ export class Piece {
     this.element.classList.toggle("is-turning", card === null);
     if (card) this.element.dataset.card = card;
     else delete this.element.dataset.card;
-    if (flips && animate) this.element.animate({ scale: ["0.05 1.04", "1 1"] }, { duration: FLIP_MS, easing: "ease-out" });
+    if (flips && animate)
+      this.element.animate({ scale: ["0.05 1.04", "1 1"] }, { duration: FLIP_MS, easing: "ease-out" });
   }
 
   /** @param {number} depth Its place in the column. @param {number} fit The share of its index that has room to show. */
@@ -83,9 +84,9 @@ export class Piece {
   /**
    * Flies off the table, and is then removed.
    * @param {Point} point
-   * @param {{via?: Point, delay: number, order: number}} options It lands on `via` first, and waits there for `delay`.
+   * @param {{via?: Point, delay: number, order: number, scale?: number}} options It lands on `via` first, and waits there for `delay`.
    */
-  leave(point, { via, delay, order }) {
+  leave(point, { via, delay, order, scale = 1 }) {
     const from = this.seenAt();
     const rest = via ? translate(via) : from;
     const landed = via ? GLIDE_MS : 0;
@@ -93,13 +94,14 @@ export class Piece {
     const zIndex = IN_THE_AIR + this.#depth;
     this.put(point);
     this.element.className = `playing-card is-leaving${this.face ? "" : " is-down"}`;
+    delete this.element.dataset.column;
     const setOff = (landed + delay) / duration;
     const frames = [
       { translate: from, zIndex, easing: EASE },
       { translate: rest, zIndex, offset: landed / duration },
       { translate: rest, zIndex, offset: setOff },
-      { translate: rest, zIndex: 2 * IN_THE_AIR + order, offset: setOff, easing: "ease-in-out" },
-      { translate: translate(point), zIndex: 2 * IN_THE_AIR + order },
+      { translate: rest, scale: 1, zIndex: 2 * IN_THE_AIR + order, offset: setOff, easing: "ease-in-out" },
+      { translate: translate(point), scale, zIndex: 2 * IN_THE_AIR + order },
     ];
     const flight = this.element.animate(frames, duration);
     flight.onfinish = flight.oncancel = () => this.element.remove();

@@ -35,7 +35,8 @@ export const height = (column) => column.down + column.up.length;
  * @param {Card | null | undefined} under
  * @param {Card | null | undefined} card
  */
-export const linked = (under, card) => !!under && !!card && suit(under) === suit(card) && rank(under) === rank(card) + 1;
+export const linked = (under, card) =>
+  !!under && !!card && suit(under) === suit(card) && rank(under) === rank(card) + 1;
 
 /** How many cards at the free end move together. @param {Column} column */
 export function movable({ up }) {

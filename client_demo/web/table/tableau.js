@@ -46,7 +46,11 @@ export class Tableau {
 
     faces.forEach((cards, column) => {
       const pieces = this.columns[column];
-      const edges = spread(position.columns[column], geometry, this.focus?.column === column ? this.focus.at : undefined);
+      const edges = spread(
+        position.columns[column],
+        geometry,
+        this.focus?.column === column ? this.focus.at : undefined,
+      );
       const free = cards.length - Math.max(movable(position.columns[column]), 1);
       cards.forEach((card, at) => {
         const point = { x: geometry.xs[column], y: Math.round(edges[at] * 2) / 2 };
@@ -59,6 +63,7 @@ export class Tableau {
         piece.turn(card, geometry.design, animate && !fresh);
         piece.stack(at + 1, Math.min(Math.round(fit * 50) / 50, 1));
         piece.element.classList.toggle("is-buried", !!card && at < free);
+        piece.element.classList.toggle("is-covered", at < cards.length - 1);
         if (!stays) piece.element.dataset.column = String(column);
         if (fresh) this.#element.append(piece.element);
 
@@ -110,7 +115,9 @@ export class Tableau {
     const landing = move ? loose.filter(({ column }) => column === move.source) : [];
     const run = [...loose.filter((each) => !landing.includes(each)), ...landing];
     const base = run[run.length - landing.length - 1]?.piece.at;
-    const step = base ? Math.min(geometry.index, (geometry.bottom - geometry.index - base.y) / (landing.length || 1)) : 0;
+    const step = base
+      ? Math.min(geometry.index, (geometry.bottom - geometry.index - base.y) / (landing.length || 1))
+      : 0;
     const slots = [...new Set(run.map(({ column }) => column))];
     const times = run.map((each, at) => {
       const place = landing.indexOf(each);
@@ -118,13 +125,18 @@ export class Tableau {
       const order = (run.length - 1 - at) % 13;
       const slot = Math.min(before.runs + (move ? 0 : slots.indexOf(each.column)), position.runs - 1);
       each.piece.stack(at + 1, 1);
-      return each.piece.leave(geometry.slots[slot], { via, delay: order * RUN_STAGGER_MS, order });
+      return each.piece.leave(geometry.slots[slot], {
+        via,
+        delay: order * RUN_STAGGER_MS,
+        order,
+        scale: geometry.slotScale,
+      });
     });
     return Math.max(0, ...times);
   }
 
   /**
-   * The cards under a point, as a count from the free end: 0 for the felt below them.
+   * The cards under a point, as a count from the free end: 0 for the felt just below them.
    * It goes by where cards will land, so an animation never makes a touch miss.
    * @param {import("./geometry.js").Point} point
    * @param {Geometry} geometry
@@ -135,7 +147,8 @@ export class Tableau {
     if (column < 0) return null;
     const pieces = this.columns[column];
     const end = (pieces.at(-1)?.at.y ?? geometry.top) + geometry.height;
-    if (y > end + geometry.width * 0.15) return y < geometry.bottom ? { column, count: 0 } : null;
+    if (y > end + geometry.width * 0.15)
+      return y < Math.min(end + geometry.height, geometry.bottom) ? { column, count: 0 } : null;
     const above = pieces.filter((piece) => piece.at.y <= y).length;
     return { column, count: Math.min(pieces.length - above + 1, pieces.length) };
   }

@@ -48,13 +48,14 @@ export class Tray {
 
     this.#slots.forEach((slot, at) => {
       slot.style.translate = translate(geometry.slots[at]);
+      slot.style.scale = String(geometry.slotScale);
       const letter = collected.charAt(at);
-      const holds = at < runs ? `K${letter}${geometry.design}` : "";
+      const holds = at < runs ? `K${letter}` : "";
       if (holds === (slot.dataset.holds ?? "")) return;
       slot.dataset.holds = holds;
       slot.replaceChildren();
       if (!holds) return;
-      const king = h("div", { class: ["playing-card", !letter && "is-down"] }, letter && face(`K${letter}`, geometry.design));
+      const king = h("div", { class: ["playing-card", !letter && "is-down"] }, letter && face(holds, "bold"));
       slot.append(king);
       if (!wait) return;
       king.animate({ opacity: [0, 0] }, wait - 20);

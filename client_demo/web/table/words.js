@@ -66,7 +66,8 @@ export const t = translator({
 export const rankName = (value) => t("ranks").split(",")[value - 1];
 
 /** @param {Card | null | undefined} card */
-export const cardName = (card) => (card ? t("card", { rank: rankName(rank(card)), suit: t(suit(card)) }) : t("turning"));
+export const cardName = (card) =>
+  card ? t("card", { rank: rankName(rank(card)), suit: t(suit(card)) }) : t("turning");
 
 /** Cards in order, each run of one suit said as one: "9 to 7 of spades, 6 of hearts". @param {(Card | null)[]} cards */
 export function cardsName(cards) {
