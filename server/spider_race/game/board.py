@@ -97,7 +97,9 @@ class Board:
             raise Refusal("illegal_move", "Only a descending run of one suit moves together.")
         head = run[0]
         if taker and (taker[-1] & RANK) - (head & RANK) != 1:
-            raise Refusal("illegal_move", f"{NAMES[head]} cannot go on {NAMES[taker[-1]]}, which is not one rank higher.")
+            raise Refusal(
+                "illegal_move", f"{NAMES[head]} cannot go on {NAMES[taker[-1]]}, which is not one rank higher."
+            )
 
         changed = (source, target)
         self._remember(changed)

@@ -1,0 +1,101 @@
+"""How a connection enters and leaves a room."""
+
+import secrets
+from collections.abc import Awaitable
+
+from ..game.refusal import Refusal
+from ..race import course, lobby
+from ..race.room import Logs, Player, Room
+from ..store.link import Unavailable
+from ..store.rooms import Snapshot
+from .mirror import Mirror
+from .peer import Peer, Visit
+from .rooms import Rooms, unchanged
+from .tasks import persist
+
+
+class Doors:
+    def __init__(self, rooms: Rooms, max_spectators: int) -> None:
+        self._rooms, self._max_spectators = rooms, max_spectators
+        self.closing = False  # a process that stops marks all its players away at once, by retiring
+
+    async def join(self, peer: Peer, player: Player, code: str, *, as_organiser: bool = False) -> None:
+        """Takes a seat or resumes one. With `as_organiser`, a host who has no seat stays without."""
+        rooms, epoch = self._rooms, secrets.token_urlsafe(9)
+
+        def command(room: Room, logs: Logs, now: int) -> Room:
+            if not (as_organiser and room.organiser and room.organiser.player == player.id):
+                room = lobby.sit(room, player, now)
+            return room.with_member(player.id, epoch=epoch, via=rooms.process, since=now)
+
+        async with rooms.using(code) as mirror:
+            try:
+                snapshot = await rooms.commit(mirror, command, enter=True)
+            except Unavailable:
+                self._mark_away(code, epoch)  # in case the join was stored
+                raise
+            visit = Visit(peer, player.id, mirror, snapshot.room.changed_at, epoch)
+            self._enter(visit, snapshot, watching=not snapshot.room.seat(player.id))
+
+    async def watch(self, peer: Peer, player: str, code: str, caster_key: str | None = None) -> None:
+        here = peer.visit
+        if here and here.mirror.code == code and _done_racing(here):
+            # Still at the table, and so still online, while they watch the others.
+            peer.send(here.mirror.view())
+            here.mirror.watch(here)
+            return
+        async with self._rooms.using(code) as mirror:
+            if len(mirror.audience or ()) >= self._max_spectators:
+                raise Refusal("room_full", f"This room has its {self._max_spectators} spectators on this server.")
+            visit = Visit(peer, player, mirror, self._rooms.clock.now())
+            visit.caster_key = caster_key
+            self._enter(visit, _held(mirror) or await self._rooms.commit(mirror, unchanged, enter=True), watching=True)
+
+    def _enter(self, visit: Visit, snapshot: Snapshot, watching: bool) -> None:
+        self.depart(visit.peer)
+        if snapshot.logs is not visit.mirror.logs:
+            visit.mirror.adopt(snapshot)
+        visit.mirror.add(visit, snapshot, watching)
+
+    def depart(self, peer: Peer) -> None:
+        """Stops the room's messages. The seat stays."""
+        if visit := peer.visit:
+            visit.mirror.remove(visit)
+            if self.closing:
+                return
+            if visit.epoch is None:
+                self._rooms.release(visit.mirror)
+            else:
+                self._mark_away(visit.mirror.code, visit.epoch)
+
+    def _mark_away(self, code: str, epoch: str) -> None:
+        def attempt() -> Awaitable[object]:
+            return self._rooms.change_if_there(code, lambda room, _, now: course.disconnect(room, now, epoch=epoch))
+
+        self._rooms.tasks.spawn(persist(attempt))
+
+    async def leave(self, peer: Peer, visit: Visit) -> None:
+        """Gives up the seat. A refusal leaves the connection where it was."""
+
+        def command(room: Room, logs: Logs, now: int) -> Room:
+            member = room.member(visit.player)
+            return course.leave(room, visit.player, now) if member and member.epoch == visit.epoch else room
+
+        if visit.epoch is None:
+            self.depart(peer)
+            return
+        async with self._rooms.using(visit.mirror.code) as mirror:
+            snapshot = await self._rooms.commit(mirror, command)
+            if peer.visit is visit:
+                mirror.remove(visit)
+            mirror.adopt(snapshot)
+
+
+def _done_racing(visit: Visit) -> bool:
+    seat = visit.mirror.room.seat(visit.player) if visit.mirror.room else None
+    return visit.racer is not None and seat is not None and seat.status in ("won", "stopped")
+
+
+def _held(mirror: Mirror) -> Snapshot | None:
+    """A crowd that arrives at once costs Redis one read."""
+    return Snapshot(mirror.room, mirror.logs) if mirror.room and mirror.occupied and not mirror.stale else None

@@ -1,0 +1,95 @@
+"""This process's standing in Redis: its subscription, its heartbeat, and the clearing up after dead processes.
+
+Whenever it may have missed something, it takes a new name and starts over. The old name is swept like any dead one.
+"""
+
+import asyncio
+import contextlib
+import logging
+import secrets
+from collections.abc import Callable
+from typing import Any
+
+from ..race import course
+from ..store import processes
+from ..store.link import Unavailable
+from .rooms import Rooms
+
+logger = logging.getLogger(__name__)
+
+_BEAT_SECONDS = 3
+_RETRY_SECONDS = 0.25
+
+
+class Membership:
+    def __init__(self, rooms: Rooms) -> None:
+        self._rooms, self._store, self._clock = rooms, rooms.store, rooms.clock
+        self.joined = asyncio.Event()
+        self.nearly_full = False
+        self.trouble = ""
+        self.listeners: dict[str, Callable[[Any], object]] = {"clock": self._clock_moved}
+
+    async def run(self) -> None:
+        while True:
+            try:
+                async with asyncio.TaskGroup() as group:
+                    group.create_task(self._listen(secrets.token_hex(6), group))
+            except* Unavailable as failures:
+                self.trouble = getattr(failures.exceptions[0], "cause", "")
+                if self.joined.is_set():
+                    logger.warning("Lost touch with Redis: %s", self.trouble)
+            except* Exception:
+                logger.exception("The subscription failed")
+            self.joined.clear()
+            await asyncio.sleep(_RETRY_SECONDS)
+
+    async def _listen(self, name: str, group: asyncio.TaskGroup) -> None:
+        async with contextlib.aclosing(processes.listen(self._store, name)) as messages:
+            async for heard in messages:
+                if heard is None:
+                    await self._clock.sync()
+                    await processes.register(self._store, name, self._clock.now())
+                    old, self._rooms.process = self._rooms.process, name
+                    group.create_task(self._beat(name))
+                    group.create_task(self._start_over(old))
+                    self.joined.set()
+                elif isinstance(heard, list):
+                    self._rooms.hear(heard)
+                elif listener := self.listeners.get(heard.topic):
+                    listener(heard.value)
+
+    async def _start_over(self, old: str) -> None:
+        if old:
+            await self._rooms.start_over()
+            await processes.retire(self._store, old)
+            logger.info("In touch with Redis again")
+
+    async def _beat(self, name: str) -> None:
+        while True:
+            self.nearly_full = await processes.nearly_full(self._store)
+            await asyncio.sleep(_BEAT_SECONDS)
+            if not await processes.beat(self._store, name):
+                raise Unavailable("this process was given up for dead")
+            await self._clock.sync()
+
+    def _clock_moved(self, _: object) -> None:
+        self._rooms.tasks.spawn(self._clock.sync())
+
+    async def can_store(self) -> bool:
+        try:
+            async with asyncio.timeout(2):
+                return self.joined.is_set() and await processes.beat(self._store, self._rooms.process)
+        except (Unavailable, TimeoutError):
+            return False
+
+    async def sweep(self, process: str) -> int | None:
+        """Due work: marks a dead process's players as away, some rooms at a time."""
+        if left := await processes.life_left(self._store, process):
+            return self._clock.now() + left
+        codes = await processes.some_followed(self._store, process)
+        await asyncio.gather(*(self._sweep_room(code, process) for code in codes))
+        return self._clock.now() if codes else None
+
+    async def _sweep_room(self, code: str, process: str) -> None:
+        await self._rooms.change_if_there(code, lambda room, _, now: course.disconnect(room, now, process=process))
+        await self._rooms.records.run(code, None, process, "no")

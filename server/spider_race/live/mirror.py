@@ -1,0 +1,227 @@
+"""This process's copy of a room, kept while it has a connection there. It tells those connections what happens."""
+
+import asyncio
+from typing import TYPE_CHECKING
+
+from ..game.refusal import Refusal
+from ..race import course, log
+from ..race.room import Room
+from ..race.view import RoomView, progress, room_view
+from ..store.link import Unavailable
+from ..store.rooms import Snapshot
+from .audience import Audience
+from .clock import Timer
+from .peer import Visit, broadcast
+from .racer import Racer
+
+if TYPE_CHECKING:
+    from .rooms import Rooms
+
+# In a room of more than two, progress is sent at most this often, or its cost would grow with the square of the seats.
+_CROWD_PACE_MS = 100
+
+
+class Mirror:
+    __slots__ = (
+        "_public",
+        "_timer",
+        "_told",
+        "audience",
+        "code",
+        "following",
+        "lock",
+        "logs",
+        "room",
+        "rooms",
+        "stale",
+        "users",
+        "visits",
+    )
+
+    def __init__(self, rooms: "Rooms", code: str) -> None:
+        self.rooms, self.code = rooms, code
+        self.room: Room | None = None
+        self.logs: dict[str, bytearray] = {}  # a bot's holds the future: show only `course.played`
+        self.visits: list[Visit] = []  # of those who have a seat, and of the organiser
+        self.audience: Audience | None = None
+        self.lock = asyncio.Lock()  # held around every call to the store, so that snapshots arrive in order
+        self.users = 0
+        self.following = False
+        self.stale = False  # a fresh read is on its way
+        self._told: dict[str, int] = {}
+        self._public = False
+        self._timer: Timer | None = None
+
+    @property
+    def occupied(self) -> bool:
+        return bool(self.visits or self.audience)
+
+    def view(self) -> RoomView:
+        assert self.room is not None
+        return room_view(self.room, self.logs, self.rooms.clock.now())
+
+    def add(self, visit: Visit, snapshot: Snapshot, watching: bool) -> None:
+        """The newcomer's board comes from the snapshot, which was read after older connections lost the seat."""
+        visit.peer.visit = visit
+        visit.peer.send(self.view())
+        if visit.epoch is not None:
+            self.visits.append(visit)
+            self._deal_in(visit, snapshot.room, snapshot.logs.get(visit.player, b""))
+        if watching:
+            self.watch(visit)
+        self._set_timer()
+
+    def watch(self, visit: Visit) -> None:
+        visit.watching = True
+        self.audience = self.audience or Audience(self)
+        self.audience.add(visit)
+
+    def remove(self, visit: Visit) -> None:
+        visit.peer.visit = visit.racer = None
+        if visit.epoch is not None:
+            self.visits.remove(visit)
+        self._unwatch(visit)
+
+    def _unwatch(self, visit: Visit) -> None:
+        if visit.watching and self.audience:
+            visit.watching = False
+            self.audience.remove(visit)
+            self.audience = self.audience or None
+
+    def grow(self, player: str, offset: int, entries: bytes) -> None:
+        """Takes news of stored actions, which may come twice, late or never."""
+        played = self.logs.get(player)
+        if played is None or offset > len(played):
+            self.rooms.refresh_soon(self)
+        elif offset == len(played):
+            played += entries
+            if self.room and self.room.started:
+                if len(self.logs) <= 2:
+                    self._tell(player, len(played) // log.SIZE)
+                else:
+                    self._wake_by(self.rooms.clock.now() + _CROWD_PACE_MS)
+
+    def _tell(self, player: str, seq: int) -> None:
+        told = self._told.get(player, 0)
+        if seq <= told:
+            return
+        self._told[player] = seq
+        for number in range(told + 1 if len(self.logs) <= 2 else seq, seq + 1):
+            news = progress(player, self.logs[player], number)
+            for visit in self.visits:
+                if visit.player != player and not visit.watching:
+                    visit.peer.send(news)
+            if self.audience:
+                self.audience.progressed(news)
+
+    def adopt(self, snapshot: Snapshot | None, *, anew: bool = False) -> None:
+        """Takes what Redis said. `anew` forgets what was held, as a failover can take numbers backwards."""
+        if snapshot is None:
+            self._close()
+            return
+        before, room = self.room, snapshot.room
+        kept = {} if anew else self.logs
+        self.logs = {seat.player: kept.get(seat.player) or bytearray() for seat in room.players}
+        for player, played in self.logs.items():
+            played += snapshot.logs.get(player, b"")[len(played) :]
+        if before is None or anew or not self.occupied:
+            self._told = self._played(room)
+        elif before.started and room.started:
+            self._tell_all(room)
+        self.room = room
+        if anew or before is None or (before.version, before.changed_at) != (room.version, room.changed_at):
+            self._announce(room, anew)
+        self._set_timer()
+
+    def _announce(self, room: Room, anew: bool = False) -> None:
+        self._public = room.deal_is_public(self.rooms.clock.now())
+        for visit in list(self.visits):
+            if refusal := _lost_place(room, visit):
+                self.remove(visit)
+                visit.peer.refuse(refusal)
+        if not self.occupied:
+            return
+        view = self.view()
+        broadcast((visit for visit in self.visits if not visit.watching), view)
+        if self.audience:
+            self.audience.room_changed(view, anew)
+        for visit in self.visits:
+            played = self.logs.get(visit.player)
+            if played is None:
+                if not visit.watching:
+                    self.watch(visit)  # the host has given up their seat
+            elif visit.racer:
+                visit.racer.follow(room)
+                if anew:
+                    visit.racer.distrust(played)
+            else:
+                self._unwatch(visit)
+                self._deal_in(visit, room, played)
+
+    def _deal_in(self, visit: Visit, room: Room, played: log.Log) -> None:
+        if room.started and room.seat(visit.player):
+            visit.racer = Racer(self.rooms, visit, room, played)
+            visit.racer.show()
+
+    def _close(self) -> None:
+        for visit in {*self.visits, *(self.audience or ())}:
+            self.remove(visit)
+            visit.peer.refuse(no_such_room(self.code))
+        self.room = None
+
+    def _played(self, room: Room) -> dict[str, int]:
+        return {player: log.length(played) for player, played in course.played(room, self.logs, self._now()).items()}
+
+    def _tell_all(self, room: Room) -> None:
+        for player, seq in self._played(room).items():
+            self._tell(player, seq)
+
+    def _now(self) -> int:
+        return self.rooms.clock.now()
+
+    def _set_timer(self) -> None:
+        """Bots move, and a daily's deal becomes public, without any write to Redis."""
+        room = self.room
+        if not room or not self.occupied:
+            return
+        if room.public_at is not None and not self._public:
+            self._wake_by(room.public_at)
+        if room.phase == "racing" and room.starts_at is not None and room.ends_at is not None:
+            for seat in room.players:
+                script, told = self.logs[seat.player], self._told.get(seat.player, 0)
+                if told < log.length(script) and (at := room.starts_at + log.at(script, told + 1).ms) <= room.ends_at:
+                    self._wake_by(at)
+
+    def _wake_by(self, instant: int) -> None:
+        if self._timer is None or instant < self._timer.instant:
+            self.stop_timer()
+            self._timer = self.rooms.clock.call_at(instant, self._wake)
+
+    def _wake(self) -> None:
+        self._timer = None
+        if self.room:
+            self._tell_all(self.room)
+            if not self._public and self.room.deal_is_public(self._now()):
+                self._announce(self.room)
+            self._set_timer()
+
+    def stop_timer(self) -> None:
+        if self._timer:
+            self._timer.close()
+            self._timer = None
+
+
+def _lost_place(room: Room, visit: Visit) -> Refusal | None:
+    member = room.member(visit.player)
+    if member is None:
+        began = room.phase != "lobby" and visit.player not in room.barred
+        return Refusal("removed", "The race began without you." if began else "You no longer have a seat in this room.")
+    if member.epoch == visit.epoch:
+        return None
+    if member.since < visit.since - 1000:
+        return Unavailable("Redis has lost the join")
+    return Refusal("replaced", "You have joined this room from another tab or device.")
+
+
+def no_such_room(code: str) -> Refusal:
+    return Refusal("no_such_room", f"There is no room {code}. The code may be wrong, or the room may have expired.")

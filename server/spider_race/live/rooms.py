@@ -1,0 +1,221 @@
+"""Changes rooms by compare-and-set, and keeps this process's mirrors of them in step. No process owns a room."""
+
+import asyncio
+import contextlib
+import secrets
+from collections.abc import AsyncIterator, Callable
+from functools import partial
+
+from msgspec.structs import replace
+
+from ..game.refusal import Refusal
+from ..race import course
+from ..race.names import CODE_LENGTH, CODE_LETTERS
+from ..race.room import Logs, Room
+from ..settings import Settings
+from ..store.appender import Appender
+from ..store.link import Unavailable
+from ..store.processes import News
+from ..store.rooms import Follow, RoomStore, Snapshot
+from ..store.store import Store
+from ..store.transaction import Transaction
+from .clock import Clock
+from .metrics import Metrics
+from .mirror import Mirror, no_such_room
+from .tasks import Tasks, persist
+
+# (room, logs, now) -> room. Pure, as it is run again after a conflict.
+Command = Callable[[Room, Logs, int], Room]
+# (before, after, transaction, now): adds writes, in the room's shard, to the step that stores a change.
+Rider = Callable[[Room | None, Room, Transaction, int], None]
+
+_ATTEMPTS = 64
+
+
+def unchanged(room: Room, logs: Logs, now: int) -> Room:
+    return room
+
+
+class Rooms:
+    def __init__(self, store: Store, clock: Clock, tasks: Tasks, metrics: Metrics, settings: Settings) -> None:
+        self.store, self.clock, self.tasks, self.max_actions = store, clock, tasks, settings.max_actions
+        self.records = RoomStore(store, settings.replay_days)
+        self.process = ""  # this process's name in Redis; see `membership`
+        self.mirrors: dict[str, Mirror] = {}
+        self.riders: list[Rider] = []  # run on every change of every room
+        self._appenders: dict[str, Appender] = {}
+        for shards in store.link.groups(store.keys.shards):
+            self._appenders |= dict.fromkeys(shards, Appender(store.link, lambda: self.process, metrics.batch))
+
+    def appender(self, code: str) -> Appender:
+        return self._appenders[self.store.keys.shard_of(code)]
+
+    async def drain(self) -> None:
+        await asyncio.gather(*(appender.drain() for appender in set(self._appenders.values())))
+
+    def won(self, code: str) -> None:
+        """The append has made the room due."""
+        self.store.on_due(self.store.keys.shard_of(code), 0)
+
+    def new_code(self, shard: str | None = None) -> str:
+        while True:
+            code = "".join(secrets.choice(CODE_LETTERS) for _ in range(CODE_LENGTH))
+            if shard in (None, self.store.keys.shard_of(code)):
+                return code
+
+    async def create(self, room: Room, logs: Logs | None = None) -> bool:
+        """Stores a new room, with its bots' logs. False if its code is in use, so that doing it twice is safe."""
+        return await self.creation(room, logs or {}).run() is not None
+
+    def creation(self, room: Room, logs: Logs, into: Transaction | None = None) -> Transaction:
+        now = self.clock.now()
+        room = replace(course.advance(room, logs, now), version=1, changed_at=now)
+        change = self.records.creation(room, logs, now, into)
+        for rider in self.riders:
+            rider(None, room, change, now)
+        return change
+
+    async def read(self, code: str) -> Snapshot:
+        snapshot = await self.records.read(code)
+        if snapshot is None:
+            raise no_such_room(code)
+        return snapshot
+
+    async def change(self, code: str, command: Command, rider: Rider | None = None, *, fresh: bool = False) -> Snapshot:
+        async with self.using(code) as mirror:
+            snapshot = await self.commit(mirror, command, rider=rider, fresh=fresh)
+            mirror.adopt(snapshot)
+            return snapshot
+
+    @contextlib.asynccontextmanager
+    async def using(self, code: str) -> AsyncIterator[Mirror]:
+        mirror = self.mirrors.get(code) or self.mirrors.setdefault(code, Mirror(self, code))
+        mirror.users += 1
+        try:
+            async with mirror.lock:
+                yield mirror
+        finally:
+            mirror.users -= 1
+            self.release(mirror)
+
+    def release(self, mirror: Mirror) -> None:
+        if mirror.users or mirror.occupied:
+            return
+        mirror.stop_timer()
+        if mirror.following:
+            self.refresh_soon(mirror)  # an empty mirror's read also stops following
+        elif self.mirrors.get(mirror.code) is mirror:
+            del self.mirrors[mirror.code]
+
+    async def commit(
+        self, mirror: Mirror, command: Command, *, rider: Rider | None = None, fresh: bool = False, enter: bool = False
+    ) -> Snapshot:
+        """Runs the command until it is stored, changes nothing or is refused. The caller adopts the result."""
+        # The mirror saves a read, but only Redis can say no, or that there is nothing to do.
+        guess = Snapshot(mirror.room, mirror.logs) if mirror.room and mirror.following and not fresh else None
+        snapshot = guess or (await self._run(mirror, None, enter))[1]
+        for _ in range(_ATTEMPTS):
+            if snapshot is None:
+                mirror.adopt(None)
+                raise no_such_room(mirror.code)
+            change = None
+            try:
+                change = self._plan(snapshot, command, rider)
+            except Refusal:
+                if snapshot is not guess:
+                    raise
+            if change is None and snapshot is not guess:
+                return snapshot
+            applied, snapshot = await self._run(mirror, change, enter)
+            if change and applied and snapshot:
+                return snapshot
+        raise Unavailable("the room keeps changing")
+
+    def _plan(self, snapshot: Snapshot, command: Command, rider: Rider | None) -> Transaction | None:
+        (before, logs), now = snapshot, self.clock.now()
+        if (expiry := course.expires_at(before)) is not None and now >= expiry:
+            return self.records.deletion(before)
+        after = course.advance(command(course.advance(before, logs, now), logs, now), logs, now)
+        if after == before:
+            return None
+        after = replace(after, version=before.version + 1, changed_at=now)
+        change = self.records.change(snapshot, after, now)
+        for each in [*self.riders, rider] if rider else self.riders:
+            each(before, after, change, now)
+        return change
+
+    async def _run(self, mirror: Mirror, change: Transaction | None, enter: bool) -> tuple[bool, Snapshot | None]:
+        wanted = enter or mirror.occupied
+        follow: Follow = "yes" if wanted else "no" if mirror.following else "same"
+        mirror.following |= wanted
+        try:
+            outcome = await self.records.run(mirror.code, change, self.process, follow)
+        except Unavailable:
+            if mirror.following:
+                self.refresh_soon(mirror, pause=0.5)  # the write may have happened
+            raise
+        mirror.following = wanted and outcome[1] is not None
+        return outcome
+
+    def hear(self, batch: list[News]) -> None:
+        for code, player, offset, entries in batch:
+            if mirror := self.mirrors.get(code):
+                if player:
+                    mirror.grow(player, offset, entries)
+                else:
+                    self.refresh_soon(mirror)
+
+    def refresh_soon(self, mirror: Mirror, pause: float = 0) -> None:
+        if not mirror.stale:
+            mirror.stale = True
+            self.tasks.spawn(self._refresh(mirror, pause))
+
+    async def _refresh(self, stale: Mirror, pause: float) -> None:
+        if pause:
+            await asyncio.sleep(pause)
+        with contextlib.suppress(Unavailable):  # `_run` has asked for another try
+            async with self.using(stale.code) as mirror:
+                stale.stale = False
+                if mirror.following:
+                    mirror.adopt((await self._run(mirror, None, False))[1])
+
+    async def look_again(self, mirror: Mirror, wait: bool) -> bool:
+        """Whether the mirror is now known to be fresh."""
+        if wait:
+            with contextlib.suppress(Refusal):
+                await self.change(mirror.code, unchanged, fresh=True)
+                return True
+        self.refresh_soon(mirror)
+        return False
+
+    async def start_over(self) -> None:
+        """After any break with Redis: follows every room again under the new name, and trusts nothing that was held."""
+        await asyncio.gather(*(persist(partial(self._rejoin, code)) for code in list(self.mirrors)))
+
+    async def _rejoin(self, code: str) -> None:
+        async with self.using(code) as mirror:
+            if not mirror.occupied:
+                return
+            epochs = {visit.epoch for visit in mirror.visits if visit.epoch}
+            try:
+                snapshot = await self.commit(
+                    mirror, lambda room, _, now: course.reconnect(room, epochs, self.process, now), fresh=True
+                )
+            except Unavailable:
+                raise
+            except Refusal:
+                return  # the room is gone, and its visitors have been told
+            mirror.adopt(snapshot, anew=True)
+
+    async def tick(self, code: str) -> int | None:
+        """Due work: lets the clock and the logs have their effect on a room."""
+        snapshot = await self.change_if_there(code, unchanged, fresh=True)
+        return snapshot and course.next_due(*snapshot)
+
+    async def change_if_there(self, code: str, command: Command, *, fresh: bool = False) -> Snapshot | None:
+        try:
+            return await self.change(code, command, fresh=fresh)
+        except Refusal as refusal:
+            if refusal.code != "no_such_room":
+                raise
+            return None

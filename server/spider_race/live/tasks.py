@@ -1,0 +1,45 @@
+"""Background work that ends with the server, and whose failures are logged."""
+
+import asyncio
+import logging
+import random
+from collections.abc import Awaitable, Callable, Coroutine
+from typing import Any
+
+from ..store.link import Unavailable
+
+logger = logging.getLogger(__name__)
+
+
+class Tasks:
+    def __init__(self) -> None:
+        self._running: set[asyncio.Task[Any]] = set()
+
+    def spawn(self, work: Coroutine[Any, Any, Any]) -> asyncio.Task[Any]:
+        task = asyncio.create_task(work)
+        self._running.add(task)
+        task.add_done_callback(self._done)
+        return task
+
+    def _done(self, task: asyncio.Task[Any]) -> None:
+        self._running.discard(task)
+        if not task.cancelled() and (error := task.exception()):
+            logger.error("Background work failed", exc_info=error)
+
+    async def close(self) -> None:
+        while self._running:
+            for task in self._running:
+                task.cancel()
+            await asyncio.wait(self._running, timeout=0.2)
+
+
+async def persist(attempt: Callable[[], Awaitable[object]]) -> None:
+    """Repeats something that is safe to repeat until Redis takes it."""
+    pause = 0.1
+    while True:
+        try:
+            await attempt()
+            return
+        except Unavailable:
+            await asyncio.sleep(pause * random.uniform(0.5, 1))
+            pause = min(2.0, pause * 2)

@@ -1,0 +1,100 @@
+"""Where the site is, who a client is, and which other sites may use it."""
+
+import socket
+from collections.abc import Iterable
+from ipaddress import IPv6Address, ip_address, ip_network
+from urllib.parse import urlsplit
+
+from ..game.refusal import Refusal
+from ..settings import Settings
+
+
+class Addresses:
+    def __init__(self, settings: Settings, port: int) -> None:
+        host, scheme = listen_host(settings), "https" if settings.tls_cert else "http"
+        everywhere = host in ("0.0.0.0", "::")
+        self.local = f"{scheme}://{_bracketed('127.0.0.1' if everywhere else host)}:{port}/"
+        self.base = "/"  # the sub-path, with both its slashes
+        self.invite_base: str | None = None
+        if settings.public_url:
+            self.base = urlsplit(settings.public_url.strip()).path.rstrip("/") + "/"
+            self.invite_base = _origin(settings.public_url, "--public-url") + self.base
+        elif settings.lan and (address := _network_address() if everywhere else host):
+            self.invite_base = f"{scheme}://{_bracketed(address)}:{port}/"
+        self.reachable = bool(settings.public_url) or not _is_loopback(host)
+        listed = _split(settings.allowed_origins)
+        self.origins = ["*"] if "*" in listed else [_origin(origin, "--allowed-origins") for origin in listed]
+        try:
+            self._proxies = [ip_network(proxy, strict=False) for proxy in _split(settings.trusted_proxies)]
+        except ValueError as error:
+            raise Refusal("bad_setting", f"--trusted-proxies: {error}.") from None
+
+    def allows(self, origin: str | None, host: str) -> bool:
+        """Programs send no Origin; a page must be our own or on an allowed site."""
+        if origin is None or "*" in self.origins:
+            return True
+        origin = origin.lower()
+        own = origin.partition("://")[2] == host.lower() or (self.invite_base or "").startswith(origin + "/")
+        return own or origin in self.origins
+
+    def client(self, peer: str, forwarded: Iterable[str]) -> str:
+        """The nearest address that is not a trusted proxy. An IPv6 client counts as its /64, which it has to itself."""
+        hops = [peer, *reversed([hop.strip() for header in forwarded for hop in header.split(",")])]
+        found = peer
+        for hop in hops:
+            try:
+                address = ip_address(hop)
+            except ValueError:
+                break
+            if isinstance(address, IPv6Address) and address.ipv4_mapped:
+                address = address.ipv4_mapped
+            found = str(
+                ip_network((int(address), 64), strict=False) if address.version == 6 and int(address) >> 32 else address
+            )
+            if not any(address in proxy for proxy in self._proxies):
+                break
+        return found
+
+    def within(self, path: str) -> str:
+        """A proxy may pass the sub-path on or strip it."""
+        return path[len(self.base) - 1 :] or "/" if (path + "/").startswith(self.base) else path
+
+
+def listen_host(settings: Settings) -> str:
+    return "0.0.0.0" if settings.lan and _is_loopback(settings.host) else settings.host
+
+
+def _split(text: str) -> list[str]:
+    return text.replace(",", " ").split()
+
+
+def _origin(url: str, flag: str) -> str:
+    try:
+        parts = urlsplit(url.strip().lower())
+        port = "" if parts.port in (None, {"http": 80, "https": 443}.get(parts.scheme)) else f":{parts.port}"
+        if parts.scheme in ("http", "https") and parts.hostname:
+            return f"{parts.scheme}://{_bracketed(parts.hostname.encode('idna').decode())}{port}"
+    except ValueError:
+        pass
+    raise Refusal("bad_setting", f"{flag} takes addresses like https://example.org, not {url!r}.")
+
+
+def _bracketed(host: str) -> str:
+    return f"[{host}]" if ":" in host else host
+
+
+def _is_loopback(host: str) -> bool:
+    try:
+        return ip_address(host).is_loopback
+    except ValueError:
+        return host.lower() == "localhost"
+
+
+def _network_address() -> str | None:
+    """The address of the default route. Connecting a UDP socket only picks a route, and sends nothing."""
+    with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
+        try:
+            probe.connect(("192.0.2.1", 9))
+            return str(probe.getsockname()[0])
+        except OSError:
+            return None

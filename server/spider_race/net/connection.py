@@ -1,0 +1,221 @@
+"""A WebSocket: `websockets`' sans-I/O protocol on the transport that uvicorn hands over at an upgrade."""
+
+import asyncio
+import contextlib
+import logging
+import socket
+from collections.abc import Sequence
+from typing import Any, cast
+
+import msgspec
+from websockets.frames import Frame, Opcode
+from websockets.http11 import Request
+from websockets.protocol import State
+from websockets.server import ServerProtocol
+from websockets.typing import Subprotocol
+
+from ..game.refusal import Refusal
+from .codec import JSON, MSGPACK
+from .responses import status_of
+from .session import Session
+from .site import Site
+
+_quiet = logging.getLogger("websockets.server")
+_quiet.setLevel(logging.WARNING)
+
+_CLOSE_SECONDS = 2
+_FINISH_SECONDS = 3
+# Left alone, the kernel would hold megabytes for a client that does not read.
+_KERNEL_BUFFER = 65536
+
+
+class Connection(asyncio.Protocol):
+    __slots__ = (
+        "_address",
+        "_everyone",
+        "_heard",
+        "_parts",
+        "_paused",
+        "_pinged",
+        "_session",
+        "_site",
+        "_text",
+        "_timer",
+        "_transport",
+        "_wire",
+    )
+
+    def __init__(self, site: Site, server_state: Any, **_: Any) -> None:
+        self._site, self._everyone = site, server_state.connections
+        self._wire = ServerProtocol(select_subprotocol=_choose, max_size=site.settings.max_message_bytes, logger=_quiet)
+        self._session: Session | None = None
+        self._address: str | None = None
+        self._parts: bytearray | None = None
+        self._timer: asyncio.TimerHandle | None = None
+        self._heard = self._pinged = self._paused = self._text = False
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        self._transport = cast(asyncio.Transport, transport)
+        self._transport.set_write_buffer_limits(self._site.settings.max_write_buffer)
+        with contextlib.suppress(OSError):
+            transport.get_extra_info("socket").setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _KERNEL_BUFFER)
+        self._everyone.add(self)
+        self._after(self._site.settings.hello_seconds, self._require_hello)
+
+    def data_received(self, data: bytes) -> None:
+        self._heard = True
+        wire = self._wire
+        wire.receive_data(data)
+        for event in wire.events_received():
+            if isinstance(event, Frame):
+                self._take(event)
+            elif isinstance(event, Request):
+                self._shake_hands(event)
+        self._flush()
+
+    def _take(self, frame: Frame) -> None:
+        session, data = self._session, bytes(frame.data)
+        if session is None or session.closed:
+            return
+        if frame.opcode is Opcode.CONT:
+            assert self._parts is not None
+            self._parts += data
+            if not frame.fin:
+                return
+            data, self._parts = bytes(self._parts), None
+        elif frame.opcode is Opcode.TEXT or frame.opcode is Opcode.BINARY:
+            self._text = frame.opcode is Opcode.TEXT
+            if not frame.fin:
+                self._parts = bytearray(data)
+                return
+        else:
+            return
+        if self._text and not data.isascii() and not _is_utf8(data):
+            self.close(1007, "A text frame must be UTF-8.")
+        else:
+            session.receive(data, self._text)
+
+    def _shake_hands(self, request: Request) -> None:
+        site, headers = self._site, request.headers
+        peer = (self._transport.get_extra_info("peername") or ("",))[0]
+        address = site.addresses.client(peer, headers.get_all("X-Forwarded-For"))
+        try:
+            if site.addresses.within(request.path.partition("?")[0]) != "/ws":
+                raise Refusal("not_found", "The socket is at /ws.")
+            if not site.addresses.allows(next(iter(headers.get_all("Origin")), None), "".join(headers.get_all("Host"))):
+                raise Refusal(
+                    "bad_origin", "Pages of that site may not connect: see --allowed-origins and --public-url."
+                )
+            site.limits.connect(address)
+            self._address = address
+            response = self._wire.accept(request)
+        except Refusal as refusal:
+            site.hub.metrics.refusal(refusal.code)
+            body = msgspec.json.encode({"code": refusal.code, "message": refusal.message})
+            response = self._wire.reject(status_of(refusal), body.decode())
+        self._wire.send_response(response)
+        self._flush()
+        if self._wire.state is State.OPEN:
+            self._session = Session(site, self, self._transport.write, site.codec(self._wire.subprotocol), address)
+
+    def _flush(self) -> None:
+        for data in self._wire.data_to_send():
+            if self._transport.is_closing():
+                break
+            if data:
+                self._transport.write(data)
+            elif self._transport.can_write_eof():
+                self._transport.write_eof()  # closing with input unread would reset, and lose the reason
+            else:
+                self._transport.close()
+        if self._wire.state is not State.OPEN and not (self._session and self._session.closed):
+            self._stop_talking()
+            self._after(_CLOSE_SECONDS, self._transport.abort)
+
+    def _stop_talking(self) -> None:
+        if self._session:
+            self._session.close()
+
+    def _after(self, seconds: float, callback: Any) -> None:
+        if self._timer:
+            self._timer.cancel()
+        self._timer = asyncio.get_running_loop().call_later(seconds, callback)
+
+    def _require_hello(self) -> None:
+        if self._session and (self._session.known or self._session.busy):
+            self._after(self._site.settings.ping_seconds, self._check_alive)
+        else:
+            self.close(1008, f"No hello within {self._site.settings.hello_seconds:g} s.")
+
+    def _check_alive(self) -> None:
+        if self._session and not self._session.known:
+            self._require_hello()
+        elif self._pinged and not self._heard and not self._paused:
+            self._cut()
+        else:
+            self._pinged, self._heard = not self._heard, False
+            self._after(self._site.settings.ping_seconds, self._check_alive)
+            if self._pinged:
+                self._wire.send_ping(b"")
+                self._flush()
+
+    def pause(self, paused: bool) -> None:
+        if paused != self._paused and not self._transport.is_closing():
+            self._paused = paused
+            (self._transport.pause_reading if paused else self._transport.resume_reading)()
+
+    def pause_writing(self) -> None:
+        """The client has stopped reading, so a close frame would only queue behind the rest. It can come back."""
+        self._site.hub.metrics.refusal("slow_reader")
+        self._cut()
+
+    def _cut(self) -> None:
+        if self._session:
+            self._session.mute()
+        self._transport.abort()
+
+    def close(self, code: int, reason: str) -> None:
+        if self._wire.state is State.OPEN:
+            self._wire.send_close(code, reason)
+            self._flush()
+            self.pause(False)
+        elif self._session is None:
+            self._transport.abort()
+
+    def shutdown(self) -> None:
+        """Called by uvicorn. The actions under way are stored and answered first."""
+        self._site.hub.doors.closing = True
+        self._site.hub.tasks.spawn(self._finish())
+
+    async def _finish(self) -> None:
+        if session := self._session:
+            session.deaf = True
+            with contextlib.suppress(TimeoutError):
+                async with asyncio.timeout(_FINISH_SECONDS):
+                    await session.drained()
+        self.close(1012, "The server is restarting.")
+
+    def eof_received(self) -> None:
+        if self._session:
+            self._session.mute()
+
+    def connection_lost(self, error: Exception | None) -> None:
+        self._everyone.discard(self)
+        if self._timer:
+            self._timer.cancel()
+        if self._address is not None:
+            self._site.limits.disconnect(self._address)
+        self._stop_talking()
+        self._session = self._timer = None
+
+
+def _choose(_: ServerProtocol, offered: Sequence[Subprotocol]) -> Subprotocol | None:
+    return next((name for name in offered if name in (JSON, MSGPACK)), None)
+
+
+def _is_utf8(data: bytes) -> bool:
+    try:
+        data.decode()
+    except UnicodeDecodeError:
+        return False
+    return True

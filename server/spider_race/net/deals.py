@@ -1,0 +1,25 @@
+"""The deal for a room that a client asks for."""
+
+from ..game.layout import parse_layout
+from ..game.refusal import Refusal
+from ..race.room import RoomDeal
+from .messages import NamedDeal, Preparing
+from .session import Session
+
+
+async def deal_for(session: Session, named: NamedDeal | None, suits: int) -> RoomDeal:
+    """The one that is named, or a proven one from the pool. It counts against the address's quota of rooms."""
+    deal = named and _named(named)
+    session.site.allow_room(session.address)
+    return deal or await session.site.hub.pool.take(suits, lambda: session.send(Preparing(suits)))
+
+
+def _named(deal: NamedDeal) -> RoomDeal:
+    match deal:
+        case NamedDeal(str(seed), None, None, None):
+            return RoomDeal(seed=seed, named="seed")
+        case NamedDeal(None, int(number), None, None):
+            return RoomDeal(kpatience=number, named="kpatience")
+        case NamedDeal(None, None, list(columns), list(stock)):
+            return RoomDeal(cards=parse_layout(columns, stock), named="layout")
+    raise Refusal("bad_message", "A deal is one of: a seed, a KPatience number, or a layout's columns and stock.")

@@ -1,0 +1,5 @@
+from ..site import Site
+
+
+def install(site: Site) -> None:
+    pass

@@ -1,0 +1,59 @@
+"""The browser client."""
+
+import html
+import mimetypes
+from typing import Any
+
+import msgspec
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, Response
+from starlette.routing import Mount
+from starlette.staticfiles import StaticFiles
+
+from ...bundled import WEB
+from ...game.refusal import Refusal
+from ..responses import json_response
+from ..site import Site
+
+_PAGES = {
+    *("", "r", "learn", "practice", "bot", "ghost", "replay", "daily", "match"),
+    *("ratings", "player", "me", "link", "watch", "tv", "overlay", "embed"),
+}
+
+
+def install(site: Site) -> None:
+    mimetypes.add_type("text/javascript", ".js")  # some systems' tables say otherwise, and modules then do not load
+    page = (WEB / "index.html").read_text(encoding="utf-8")
+    page = page.replace('<base href="/"', f'<base href="{html.escape(site.addresses.base)}"')
+    described = html.escape(msgspec.json.encode(_describe(site)).decode())
+    page = described.join(
+        part.replace("__NAME__", html.escape(site.settings.site_name)) for part in page.split("__SITE__")
+    )
+
+    async def get_page(request: Request) -> Response:
+        first = request.path_params["path"].partition("/")[0]
+        if first in _PAGES:
+            return HTMLResponse(page)
+        if first != "api" and "text/html" in request.headers.get("accept", ""):
+            return HTMLResponse(page, 404)
+        raise Refusal("not_found", "There is nothing at this address.")
+
+    async def get_site(request: Request) -> Response:
+        return json_response(_describe(site))
+
+    site.route("/api/site", get_site)
+    site.routes.append(Mount("/static", StaticFiles(directory=WEB)))
+    site.route("/{path:path}", get_page)
+
+
+def _describe(site: Site) -> dict[str, Any]:
+    return {
+        "name": site.settings.site_name,
+        "language": site.settings.language,
+        "invite_base": site.addresses.invite_base,
+        "reachable": site.addresses.reachable,
+        "embed_origins": site.addresses.origins,
+        "replay_days": site.settings.replay_days,
+        "jwt": site.settings.jwt_key is not None,
+        "ranked_needs_jwt": site.settings.ranked_needs_jwt,
+    }

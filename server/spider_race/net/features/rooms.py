@@ -1,0 +1,138 @@
+"""Making a room, entering it, and its lobby."""
+
+import io
+import secrets
+
+import segno
+from msgspec import UNSET
+from starlette.requests import Request
+from starlette.responses import Response
+
+from ...game.refusal import Refusal
+from ...live import series
+from ...live.rooms import Command
+from ...race import lobby
+from ...race.names import clean_code
+from ...race.room import Logs, Room
+from ...race.view import RoomView, room_view
+from ...store.rooms import Snapshot
+from ..deals import deal_for
+from ..messages import Configure, Create, Join, Leave, Left, Preparing, Ready, Remove, Start
+from ..responses import json_response
+from ..session import Session
+from ..site import Site
+
+
+def install(site: Site) -> None:
+    site.on(Create, _create)
+    site.on(Join, _join)
+    site.on(Configure, _configure)
+    site.on(Ready, _ready)
+    site.on(Start, _start)
+    site.on(Remove, _remove)
+    site.on(Leave, _leave)
+    site.replies += [RoomView, Preparing, Left]
+    site.route("/api/rooms/{code}", _get_room)
+    site.route("/api/rooms/{code}/invite.svg", _get_invite)
+
+
+async def open_room(session: Session, room: Room, logs: Logs | None = None) -> None:
+    """Stores a new room, in which the player has a place, and takes the connection there."""
+    if not await session.site.hub.rooms.create(room, logs):
+        raise Refusal("unavailable", "The new room's code was taken. Try again.")
+    await session.site.hub.doors.join(session, session.player, room.code, as_organiser=True)
+
+
+async def change_room(session: Session, command: Command) -> None:
+    """Changes the room that the connection is in. The sender gets a `room` even if nothing changed."""
+    mirror = session.here.mirror
+    before = mirror.room
+    await session.site.hub.rooms.change(mirror.code, command)
+    if before and mirror.room and before.version == mirror.room.version and session.visit:
+        session.send(mirror.view())
+
+
+async def read_room(request: Request) -> Snapshot:
+    """The room that a route's `{code}` names."""
+    site: Site = request.state.site
+    with site.guessing(request.state.address):
+        return await site.hub.rooms.read(clean_code(request.path_params["code"]))
+
+
+async def _create(session: Session, message: Create) -> None:
+    hub = session.site.hub
+    deal = await deal_for(session, message.deal, lobby.suits_after(message, 1))
+    room = lobby.create(hub.rooms.new_code(), session.player, message, deal, _caster_key(), hub.clock.now())
+    await open_room(session, room)
+
+
+def _caster_key() -> str:
+    return secrets.token_urlsafe(16)
+
+
+async def _join(session: Session, message: Join) -> None:
+    hub, player = session.site.hub, session.player
+    with session.site.guessing(session.address):
+        code = clean_code(message.code)
+        try:
+            await hub.doors.join(session, player, code, as_organiser=message.or_watch)
+            return
+        except Refusal as refusal:
+            if refusal.code != "room_full":
+                raise
+    # An invite lasts for the series.
+    code = await series.newest(hub.rooms, code)
+    try:
+        await hub.doors.join(session, player, code, as_organiser=message.or_watch)
+    except Refusal as refusal:
+        if refusal.code != "room_full" or not message.or_watch:
+            raise
+        await hub.doors.watch(session, player.id, code)
+
+
+async def _configure(session: Session, message: Configure) -> None:
+    seen = (await session.site.hub.rooms.read(session.here.mirror.code)).room
+    lobby.require_host(seen, session.player.id)
+    suits, deal, key = lobby.suits_after(message, seen.rules.suits), seen.deal, _caster_key()
+    named = UNSET if message.deal is None and not deal.named else message.deal
+    if named is not UNSET:
+        deal = await deal_for(session, named, suits)
+    elif not deal.named and suits != seen.rules.suits:
+        deal = await deal_for(session, None, suits)  # a proof holds for one suit count
+
+    def command(room: Room, logs: Logs, now: int) -> Room:
+        if (room.deal, room.rules.suits) != (seen.deal, seen.rules.suits):
+            raise Refusal("not_allowed", "The settings changed meanwhile. Try again.")
+        return lobby.configure(room, session.player, message, deal, key, now)
+
+    await change_room(session, command)
+
+
+async def _ready(session: Session, message: Ready) -> None:
+    await change_room(session, lambda room, _, now: lobby.ready(room, session.player.id, message.ready, now))
+
+
+async def _start(session: Session, message: Start) -> None:
+    await change_room(session, lambda room, _, now: lobby.start(room, session.player.id, now))
+
+
+async def _remove(session: Session, message: Remove) -> None:
+    await change_room(session, lambda room, _, now: lobby.remove(room, session.player.id, message.player))
+
+
+async def _leave(session: Session, message: Leave) -> None:
+    visit = session.here
+    await session.site.hub.doors.leave(session, visit)
+    session.send(Left(visit.mirror.code))
+
+
+async def _get_room(request: Request) -> Response:
+    return json_response(room_view(*await read_room(request), request.state.site.hub.clock.now()))
+
+
+async def _get_invite(request: Request) -> Response:
+    addresses, code = request.state.site.addresses, (await read_room(request)).room.code
+    base = addresses.invite_base or f"{request.url.scheme}://{request.url.netloc[:260]}{addresses.base}"
+    picture = io.BytesIO()
+    segno.make_qr(f"{base}r/{code}", error="m").save(picture, kind="svg", scale=6, border=3, light="white")
+    return Response(picture.getvalue(), media_type="image/svg+xml")

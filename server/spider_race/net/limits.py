@@ -1,0 +1,68 @@
+"""Rates and quotas for each address. They are counted in each process, which needs no round trip to Redis."""
+
+import time
+from collections import Counter, OrderedDict
+
+from ..game.refusal import Refusal
+from ..settings import Settings
+
+_MOST_ADDRESSES = 50_000
+BURST_SECONDS = 10
+
+
+class Quota:
+    """A bucket for each address that holds `most` and fills in `seconds`."""
+
+    def __init__(self, most: int | None, seconds: float, complaint: str) -> None:
+        self._most, self._seconds, self._complaint = most, seconds, complaint
+        self._buckets: OrderedDict[str, tuple[float, float]] = OrderedDict()
+
+    def check(self, address: str) -> float:
+        """Raises if nothing is left."""
+        if self._most is None:
+            return 0
+        left, then = self._buckets.get(address, (self._most, 0))
+        left = min(self._most, left + (time.monotonic() - then) * self._most / self._seconds)
+        if left < 1:
+            raise Refusal("rate_limited", self._complaint)
+        return left
+
+    def spend(self, address: str) -> None:
+        left = self.check(address)
+        if self._most is not None:
+            self._buckets[address] = (left - 1, time.monotonic())
+            self._buckets.move_to_end(address)
+            if len(self._buckets) > _MOST_ADDRESSES:
+                self._buckets.popitem(last=False)
+
+
+class Limits:
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self.on = settings.rate_limits == "on"
+        self.guests = self._hourly(settings.guests_per_hour, "new players")
+        self.rooms = self._hourly(settings.rooms_per_hour, "new rooms and deals")
+        self.wrong_codes = self._hourly(settings.wrong_codes_per_hour, "wrong codes")
+        rate = settings.requests_per_second
+        self.requests = Quota(
+            rate * BURST_SECONDS if self.on else None, BURST_SECONDS, f"An address may make {rate} requests a second."
+        )
+        self._connections: Counter[str] = Counter()
+        self.connections = 0
+
+    def _hourly(self, most: int, what: str) -> Quota:
+        return Quota(most if self.on else None, 3600, f"An address may have {most} {what} an hour. Wait a little.")
+
+    def connect(self, address: str) -> None:
+        if self.connections >= self._settings.max_connections:
+            raise Refusal("server_full", f"This server has its {self._settings.max_connections} connections.")
+        if self.on and self._connections[address] >= self._settings.connections_per_address:
+            raise Refusal("rate_limited", f"An address may have {self._settings.connections_per_address} connections.")
+        self._connections[address] += 1
+        self.connections += 1
+
+    def disconnect(self, address: str) -> None:
+        self.connections -= 1
+        self._connections[address] -= 1
+        if not self._connections[address]:
+            del self._connections[address]

@@ -1,0 +1,126 @@
+"""The messages of the core protocol. Those that show a room or a board are the views of the pure layers."""
+
+from typing import Annotated
+
+from msgspec import UNSET, Meta, Struct, UnsetType
+
+from ..game import actions
+from ..game.shuffle import LAST_KPATIENCE
+from ..race.lobby import Choices
+
+Seq = Annotated[int, Meta(ge=1, le=2**31 - 1)]
+Text = Annotated[str, Meta(max_length=256)]
+
+
+class Hello(Struct, tag="hello"):
+    name: Text | None = None
+    token: Text | None = None
+    bot: bool | None = None
+    jwt: str | None = None
+
+
+class Rename(Struct, tag="rename"):
+    name: Text
+
+
+class Ping(Struct, tag="ping"):
+    echo: Annotated[float, Meta(ge=-(2**53), le=2**53)] | Annotated[int, Meta(ge=-(2**53), le=2**53)] | None = None
+
+
+class NamedDeal(Struct, frozen=True):
+    """A seed, a KPatience number, or a layout's columns and stock."""
+
+    seed: Annotated[str, Meta(min_length=1, max_length=256)] | None = None
+    kpatience: Annotated[int, Meta(ge=1, le=LAST_KPATIENCE)] | None = None
+    columns: list[list[str]] | None = None
+    stock: list[list[str]] | None = None
+
+
+class Create(Choices, frozen=True, tag="create"):
+    deal: NamedDeal | None = None
+
+
+class Configure(Choices, frozen=True, tag="configure"):
+    deal: NamedDeal | UnsetType | None = UNSET
+
+
+class Join(Struct, tag="join"):
+    code: Text
+    or_watch: bool = False
+
+
+class Ready(Struct, tag="ready"):
+    ready: bool = True
+
+
+class Start(Struct, tag="start"):
+    pass
+
+
+class Remove(Struct, tag="remove"):
+    player: Text
+
+
+class Stop(Struct, tag="stop"):
+    pass
+
+
+class End(Struct, tag="end"):
+    pass
+
+
+class Leave(Struct, tag="leave"):
+    pass
+
+
+class Rematch(Struct, tag="rematch"):
+    pass
+
+
+class PlayOn(Struct, tag="play_on"):
+    pass
+
+
+class Move(actions.Move, frozen=True, tag="move"):
+    seq: Seq
+
+
+class Deal(actions.Deal, frozen=True, tag="deal"):
+    seq: Seq
+
+
+class Undo(actions.Undo, frozen=True, tag="undo"):
+    seq: Seq
+
+
+class Restart(actions.Restart, frozen=True, tag="restart"):
+    seq: Seq
+
+
+ACTIONS = (Move, Deal, Undo, Restart)
+
+
+class Welcome(Struct, tag="welcome"):
+    player: str
+    name: str
+    token: str
+    now: int
+
+
+class Pong(Struct, tag="pong"):
+    now: int
+    echo: float | int | None
+
+
+class Preparing(Struct, tag="preparing"):
+    suits: int
+
+
+class Left(Struct, tag="left"):
+    code: str
+
+
+class Error(Struct, omit_defaults=True, tag="error"):
+    code: str
+    message: str
+    seq: int | None = None

@@ -1,0 +1,186 @@
+"""One client's conversation: its messages are handled in order, and answered in order."""
+
+import logging
+import time
+from collections import deque
+from collections.abc import Callable
+from typing import Protocol
+
+from msgspec import Struct
+
+from ..game.refusal import Refusal
+from ..live.peer import Visit
+from ..race.room import Player
+from .codec import Codec, Unreadable
+from .limits import BURST_SECONDS
+from .messages import ACTIONS, Error, Hello, Ping
+from .site import Site
+
+logger = logging.getLogger(__name__)
+
+_MOST_WAITING = 64
+
+
+class Line(Protocol):
+    """The socket under a session."""
+
+    def pause(self, paused: bool) -> None: ...
+
+    def close(self, code: int, reason: str) -> None: ...
+
+
+class Session:
+    __slots__ = (
+        "_allowance",
+        "_checked",
+        "_codec",
+        "_rate",
+        "_waiting",
+        "address",
+        "closed",
+        "deaf",
+        "encode",
+        "known",
+        "line",
+        "site",
+        "token",
+        "visit",
+        "write",
+    )
+
+    def __init__(self, site: Site, line: Line, write: Callable[[bytes], None], codec: Codec, address: str) -> None:
+        self.site, self.line, self.address = site, line, address
+        self.write, self.encode, self._codec = write, codec.encode, codec
+        self.known: Player | None = None
+        self.token = ""
+        self.visit: Visit | None = None
+        self.closed = False
+        self.deaf = False  # takes no more messages, but still answers those that it has begun on
+        self._waiting: deque[Struct | Refusal] | None = None
+        self._rate = site.settings.messages_per_second if site.limits.on else 0
+        self._allowance, self._checked = 0.0, float("-inf")
+        site.sessions.add(self)
+
+    @property
+    def player(self) -> Player:
+        assert self.known is not None
+        return self.known
+
+    @property
+    def here(self) -> Visit:
+        if self.visit is None:
+            raise Refusal("not_in_room", "You are in no room.")
+        return self.visit
+
+    @property
+    def busy(self) -> bool:
+        return self._waiting is not None
+
+    def send(self, message: Struct) -> None:
+        self.write(self.encode(message))
+
+    def refuse(self, refusal: Refusal, seq: int | None = None) -> None:
+        self.site.hub.metrics.refusal(refusal.code)
+        self.send(Error(refusal.code, refusal.message, seq))
+
+    def receive(self, data: bytes, text: bool) -> None:
+        if self.deaf:
+            return
+        message: Struct | Refusal
+        try:
+            if text != self._codec.text:
+                raise Unreadable("JSON goes in text frames, and MessagePack, under its subprotocol, in binary ones.")
+            message = self._codec.decode(data)
+        except Unreadable as refusal:
+            message = refusal
+        if self._rate and not self._within_rate():
+            message = _TooFast(self._rate, getattr(message, "seq", None))
+        if self._waiting is None:
+            if self._play(message) or self.closed:
+                return
+            self._waiting = deque()
+            self.site.hub.tasks.spawn(self._work(self._waiting))
+        self._waiting.append(message)
+        if len(self._waiting) == _MOST_WAITING:
+            self.line.pause(True)
+
+    def _play(self, message: Struct | Refusal) -> bool:
+        """A good action needs no task: it joins the next batch, and is answered when that is stored."""
+        visit = self.visit
+        if visit and visit.racer and isinstance(message, ACTIONS):
+            return visit.racer.play(message, message.seq)
+        return False
+
+    def _within_rate(self) -> bool:
+        now, burst = time.monotonic(), self._rate * BURST_SECONDS
+        self._allowance = min(burst, self._allowance + (now - self._checked) * self._rate) - 1
+        self._checked = now
+        if self._allowance < -burst:
+            self.line.close(1008, f"Flood: more than {self._rate} messages a second.")
+        return self._allowance >= 0
+
+    async def _work(self, waiting: deque[Struct | Refusal]) -> None:
+        try:
+            while waiting and not self.deaf:
+                message = waiting.popleft()
+                if not self._play(message):
+                    await self.drained()
+                    await self._handle(message)
+                if not waiting:
+                    self.line.pause(False)
+        finally:
+            self._waiting = None
+            if self.closed:
+                self._end()
+
+    async def drained(self) -> None:
+        if self.visit and self.visit.racer:
+            await self.visit.racer.drained()
+
+    async def _handle(self, message: Struct | Refusal) -> None:
+        try:
+            if isinstance(message, Refusal):
+                raise message
+            if self.known is None and not isinstance(message, Hello | Ping):
+                raise Refusal("hello_first", "Say hello first.")
+            if not isinstance(message, ACTIONS):
+                await self.site.handlers[type(message)](self, message)
+            elif self.visit and self.visit.racer:
+                self.visit.racer.judge(message, message.seq)
+            else:
+                raise Refusal("not_racing", "You have no running game on this connection.")
+        except Refusal as refusal:
+            self.refuse(refusal, getattr(message, "seq", None))
+        except Exception:
+            logger.exception("Handling %s failed", type(message).__name__)
+            self.refuse(
+                Refusal("internal", "The server failed at that. Its log says why."), getattr(message, "seq", None)
+            )
+
+    def mute(self) -> None:
+        """Safe in the middle of a broadcast, where leaving the room is not."""
+        self.deaf, self.write = True, _discard
+
+    def close(self) -> None:
+        """Nothing more is sent or started. A running handler finishes first, so that it leaves no visit behind."""
+        if not self.closed:
+            self.closed = True
+            self.mute()
+            if self._waiting is None:
+                self._end()
+
+    def _end(self) -> None:
+        self.site.sessions.discard(self)
+        self.site.hub.doors.depart(self)
+        for hook in self.site.on_close:
+            hook(self)
+
+
+class _TooFast(Refusal):
+    def __init__(self, rate: int, seq: int | None) -> None:
+        super().__init__("rate_limited", f"A connection may send {rate} messages a second. Slow down and resend.")
+        self.seq = seq
+
+
+def _discard(frame: bytes) -> None:
+    pass

@@ -1,0 +1,72 @@
+"""A seat's log, the only record of its game: eight bytes for each action, so `seq` is its length over eight.
+
+Each entry also holds the progress that it led to, so standings and progress need no board.
+"""
+
+import struct
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from ..game.actions import BY_NUMBER, Action, number
+from ..game.board import RUNS_TO_WIN, Board
+
+Log = bytes | bytearray
+
+ENTRY = struct.Struct(">IHBB")  # ms; action; 16 * runs + deals left; headway
+SIZE = ENTRY.size
+
+
+class Entry(NamedTuple):
+    ms: int
+    action: Action
+    runs: int
+    stock: int
+    headway: int
+
+
+def entry(ms: int, action: Action, after: Board) -> bytes:
+    return ENTRY.pack(ms, number(action), len(after.collected) << 4 | after.stock, after.headway)
+
+
+def length(log: Log) -> int:
+    return len(log) // SIZE
+
+
+def at(log: Log, seq: int) -> Entry:
+    """The entry of action number `seq`, counted from 1."""
+    ms, action, state, headway = ENTRY.unpack_from(log, (seq - 1) * SIZE)
+    return Entry(ms, BY_NUMBER[action], state >> 4, state & 15, headway)
+
+
+def entries(log: Log) -> Iterator[Entry]:
+    return (at(log, seq) for seq in range(1, length(log) + 1))
+
+
+def last_ms(log: Log) -> int:
+    return at(log, length(log)).ms if log else 0
+
+
+def is_won(log: Log) -> bool:
+    return bool(log) and log[-2] >> 4 == RUNS_TO_WIN
+
+
+def played_by(log: Log, ms: int) -> int:
+    """How many of the actions had been made at `ms`."""
+    return bisect_right(range(1, length(log) + 1), ms, key=lambda seq: at(log, seq).ms)
+
+
+def catch_up(board: Board, log: Log) -> Board:
+    """Plays the entries that the board has not had yet."""
+    for _, action, _, _ in ENTRY.iter_unpack(log[board.seq * SIZE :]):
+        board.play(BY_NUMBER[action])
+    return board
+
+
+def record(board: Board, timed: Iterable[tuple[int, Action]]) -> bytes:
+    """The log of playing these actions at these times."""
+    log = bytearray()
+    for ms, action in timed:
+        board.play(action)
+        log += entry(ms, action, board)
+    return bytes(log)

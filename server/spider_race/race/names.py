@@ -1,0 +1,53 @@
+"""Players' names and room codes."""
+
+import unicodedata
+from collections.abc import Iterable
+from itertools import count
+
+from ..game.refusal import Refusal
+
+LONGEST_NAME = 32
+CODE_LETTERS = "ACDEFGHJKMNPQRTVWXYZ3479"  # none looks like another letter or digit
+CODE_LENGTH = 8
+
+_DIRECTION_MARKS = frozenset("\u061c\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
+_BLANK_LETTERS = frozenset("\u115f\u1160\u2800\u3164\uffa0")
+_MOODS = ("Bold", "Brisk", "Calm", "Clever", "Deft", "Eager", "Jolly", "Keen", "Lucky", "Merry", "Nimble", "Swift")
+_ANIMALS = ("Badger", "Crane", "Finch", "Fox", "Hare", "Heron", "Lynx", "Moose", "Otter", "Owl", "Puffin", "Wren")
+
+
+def clean_name(text: str) -> str:
+    name = unicodedata.normalize("NFC", text.replace("\ufeff", "")).strip()
+    for letter in name:
+        if letter in _DIRECTION_MARKS or unicodedata.category(letter) in ("Cc", "Cs", "Zl", "Zp"):
+            raise Refusal("bad_message", f"A name cannot hold the control or direction character U+{ord(letter):04X}.")
+    name = " ".join(name.split())
+    if not _shape(name):
+        raise Refusal("bad_message", "A name needs at least one visible character.")
+    if len(name) > LONGEST_NAME:
+        raise Refusal("bad_message", f"A name has at most {LONGEST_NAME} characters; this one has {len(name)}.")
+    return name
+
+
+def told_apart(name: str, taken: Iterable[str]) -> str:
+    """Numbers a name that would look like one that is taken."""
+    shapes = set(map(_shape, taken))
+    numbered = (name if number == 1 else f"{name} ({number})" for number in count(1))
+    return next(choice for choice in numbered if _shape(choice) not in shapes)
+
+
+def _shape(name: str) -> str:
+    letters = unicodedata.normalize("NFKC", name).casefold()
+    return "".join(c for c in letters if c not in _BLANK_LETTERS and unicodedata.category(c) not in ("Cf", "Zs", "Mn"))
+
+
+def suggested_name(chance: int) -> str:
+    mood, animal = divmod(chance, len(_ANIMALS))
+    return f"{_MOODS[mood % len(_MOODS)]} {_ANIMALS[animal]}"
+
+
+def clean_code(text: str) -> str:
+    code = "".join(text.split()).replace("-", "").upper()
+    if len(code) != CODE_LENGTH or not set(code) <= set(CODE_LETTERS):
+        raise Refusal("no_such_room", f"That is not a room code: a code has {CODE_LENGTH} letters and digits.")
+    return code

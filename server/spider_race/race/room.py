@@ -1,0 +1,196 @@
+"""What is stored of a room. The field names are a stored format: add to them, with defaults, and rename none."""
+
+from collections.abc import Mapping
+from typing import Any, Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from ..game import shuffle
+from ..game.board import Board, UndoRule
+from ..game.layout import Layout
+from .log import Log
+
+Suits = Literal[1, 2, 4]
+Phase = Literal["lobby", "countdown", "racing", "finished"]
+RoomKind = Literal["friendly", "practice", "bot", "ghost", "daily", "match"]
+SeatKind = Literal["human", "program", "bot", "ghost"]
+Status = Literal["waiting", "racing", "won", "stopped"]
+Spectate = Literal["open", "blind"]
+Ending = Literal["done", "time_limit", "grace", "absence"]
+Naming = Literal["seed", "kpatience", "layout"]
+
+Logs = Mapping[str, Log]  # by player; a seat with no action yet may be missing
+
+MOST_SEATS = 32
+TIME_LIMITS = {1: 900, 2: 1800, 4: 3600}
+
+
+def default_grace(seats: int) -> int | None:
+    return 120 if seats == 2 else None
+
+
+class Record(Struct, frozen=True, gc=False, omit_defaults=True):
+    pass
+
+
+class Rules(Struct, frozen=True, gc=False):
+    suits: Suits = 1
+    undo: UndoRule = "free"
+    relaxed: bool = False
+    face_up: bool = False
+    countdown: int = 5
+    time_limit: int = TIME_LIMITS[1]
+    grace: int | None = None
+
+    def board(self, layout: Layout) -> Board:
+        return Board(layout, self.undo, self.relaxed, self.face_up)
+
+
+def default_rules(suits: Suits, seats: int) -> Rules:
+    return Rules(suits, time_limit=TIME_LIMITS[suits], grace=default_grace(seats))
+
+
+class RoomDeal(Record, frozen=True):
+    """Secret until the room's `public_at`. It has one of seed, KPatience number and cards."""
+
+    seed: str | None = None
+    kpatience: int | None = None
+    cards: Layout | None = None
+    named: Naming | None = None
+    line: bytes | None = None  # a packed winning line
+    face_up_line: bytes | None = None  # only where `line` does not also win with the cards face up
+
+    def layout(self, suits: int) -> Layout:
+        if self.seed is not None:
+            return shuffle.shuffled(self.seed, suits)
+        if self.kpatience is not None:
+            return shuffle.kpatience(self.kpatience, suits)
+        assert self.cards is not None
+        return self.cards
+
+    def solution(self, face_up: bool) -> bytes | None:
+        return self.face_up_line if face_up and self.face_up_line else self.line
+
+    @property
+    def commitment(self) -> str | None:
+        return None if self.seed is None else shuffle.commitment(self.seed)
+
+    def __repr__(self) -> str:
+        return "RoomDeal(secret)"
+
+
+class Result(Record, frozen=True):
+    place: int
+    ms: int
+    runs: int
+    headway: int
+    seq: int
+
+
+class Seat(Record, frozen=True):
+    player: str
+    name: str
+    kind: SeatKind = "human"
+    ready: bool = False
+    status: Status = "waiting"
+    epoch: str = ""  # random for each join; only actions that carry it are stored
+    via: str | None = None  # the process through which the player is connected
+    since: int = 0  # when the player last came or went
+    arrived: bool = False  # was connected at some moment of the race, and so got the board
+    done_at: int | None = None
+    result: Result | None = None
+
+    @property
+    def scripted(self) -> bool:
+        """Its whole log was written before the start, so it holds the future."""
+        return self.kind in ("bot", "ghost")
+
+
+class Organiser(Record, frozen=True):
+    """A host who takes no seat."""
+
+    player: str
+    caster_key: str
+    epoch: str = ""
+    via: str | None = None
+    since: int = 0
+
+
+class Points(Struct, frozen=True, gc=False):
+    player: str
+    name: str
+    points: int
+
+
+class Room(Record, frozen=True):
+    code: str
+    kind: RoomKind
+    rules: Rules
+    deal: RoomDeal
+    seats: int
+    spectate: Spectate
+    series: str  # the code of the series' first room
+    changed_at: int
+    version: int = 0
+    phase: Phase = "lobby"
+    delay: int = 0
+    public: bool = False
+    host: str | None = None
+    organiser: Organiser | None = None
+    players: tuple[Seat, ...] = ()
+    barred: tuple[str, ...] = ()
+    opening_headway: int = 0
+    start_by: int | None = None  # a lobby that has not started by then is gone
+    starts_at: int | None = None
+    ends_at: int | None = None
+    public_at: int | None = None  # when the deal becomes public: the end of the race, unless set beforehand
+    ended: Ending | None = None
+    round: int = 1
+    next: str | None = None
+    tally: tuple[Points, ...] = ()
+    day: str | None = None  # of a daily
+
+    @property
+    def ranked(self) -> bool:
+        return self.kind in ("daily", "match")
+
+    @property
+    def started(self) -> bool:
+        return self.phase in ("racing", "finished")
+
+    def deal_is_public(self, now: int) -> bool:
+        return self.public_at is not None and now >= self.public_at
+
+    def layout(self) -> Layout:
+        return self.deal.layout(self.rules.suits)
+
+    def seat(self, player: str) -> Seat | None:
+        for seat in self.players:
+            if seat.player == player:
+                return seat
+        return None
+
+    @property
+    def members(self) -> tuple[Seat | Organiser, ...]:
+        return (*self.players, self.organiser) if self.organiser else self.players
+
+    def member(self, player: str) -> Seat | Organiser | None:
+        return self.organiser if self.organiser and self.organiser.player == player else self.seat(player)
+
+    def with_member(self, player: str, **changes: Any) -> "Room":
+        if self.organiser and self.organiser.player == player:
+            return replace(self, organiser=replace(self.organiser, **changes))
+        players = tuple(replace(seat, **changes) if seat.player == player else seat for seat in self.players)
+        return replace(self, players=players)
+
+    def without(self, player: str) -> "Room":
+        return replace(self, players=tuple(seat for seat in self.players if seat.player != player))
+
+
+class Player(Record, frozen=True):
+    """Who asks."""
+
+    id: str
+    name: str
+    bot: bool = False

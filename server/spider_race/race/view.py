@@ -1,0 +1,111 @@
+"""What anyone may know of a room. The seed leaves by this way only, and only once it is public."""
+
+from msgspec import Struct
+
+from ..game.layout import DEALS
+from . import course, log
+from .room import Ending, Logs, Naming, Phase, Points, Room, RoomKind, Rules, Seat, SeatKind, Spectate, Status
+
+
+class Progress(Struct, gc=False, tag="progress"):
+    player: str
+    seq: int
+    runs: int
+    headway: int
+    stock: int
+
+
+class PlayerView(Struct, gc=False):
+    player: str
+    name: str
+    kind: SeatKind
+    ready: bool
+    online: bool
+    status: Status
+    seq: int
+    runs: int
+    headway: int
+    stock: int
+    place: int | None
+    ms: int | None
+    end_at: int | None
+
+
+class RoomView(Struct, gc=False, kw_only=True, tag="room"):
+    code: str
+    version: int
+    phase: Phase
+    kind: RoomKind
+    ranked: bool
+    host: str | None
+    rules: Rules
+    seats: int
+    spectate: Spectate
+    delay: int
+    public: bool
+    named: Naming | None
+    commitment: str | None
+    seed: str | None
+    caster: bool
+    starts_at: int | None
+    ends_at: int | None
+    public_at: int | None
+    ended: Ending | None
+    series: str
+    round: int
+    next: str | None
+    tally: tuple[Points, ...]
+    day: str | None
+    players: list[PlayerView]
+
+
+def progress(player: str, played: log.Log, seq: int) -> Progress:
+    _, _, state, headway = log.ENTRY.unpack_from(played, (seq - 1) * log.SIZE)
+    return Progress(player, seq, state >> 4, headway, state & 15)
+
+
+def room_view(room: Room, logs: Logs, now: int) -> RoomView:
+    played = course.played(room, logs, now)
+    return RoomView(
+        code=room.code,
+        version=room.version,
+        phase=room.phase,
+        kind=room.kind,
+        ranked=room.ranked,
+        host=room.host,
+        rules=room.rules,
+        seats=room.seats,
+        spectate=room.spectate,
+        delay=room.delay,
+        public=room.public,
+        named=room.deal.named,
+        commitment=room.deal.commitment,
+        seed=room.deal.seed if room.deal_is_public(now) else None,
+        caster=room.organiser is not None,
+        starts_at=room.starts_at,
+        ends_at=room.ends_at,
+        public_at=room.public_at,
+        ended=room.ended,
+        series=room.series,
+        round=room.round,
+        next=room.next,
+        tally=room.tally,
+        day=room.day,
+        players=[_player_view(room, seat, played[seat.player]) for seat in room.players],
+    )
+
+
+def _player_view(room: Room, seat: Seat, played: log.Log) -> PlayerView:
+    if played:
+        now = progress(seat.player, played, log.length(played))
+    else:
+        now = Progress(seat.player, 0, 0, room.opening_headway if room.started else 0, DEALS)
+    runs, headway, place, ms = now.runs, now.headway, None, None
+    if seat.result:
+        runs, headway, place, ms = seat.result.runs, seat.result.headway, seat.result.place, seat.result.ms
+    elif seat.status == "won":
+        wins = sorted(other.done_at or 0 for other in room.players if other.status == "won")
+        place, ms = wins.index(seat.done_at or 0) + 1, log.last_ms(played)
+    online = seat.scripted or seat.via is not None
+    state = (seat.status, now.seq, runs, headway, now.stock, place, ms, course.end_at(room, seat))
+    return PlayerView(seat.player, seat.name, seat.kind, seat.ready, online, *state)

@@ -1,0 +1,61 @@
+"""Everything that an operator can set. Each field is a flag of `serve` and a SPIDER_RACE_ variable."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated as A
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class StoreSettings:
+    """Where the data is. The operator's commands take these too."""
+
+    data_dir: A[Path | None, "Where the private Redis keeps its data; by default, your user's data folder."] = None
+    redis_url: A[str | None, "A Redis to use instead of a private one; see docs/operating.md for the forms."] = None
+    key_prefix: A[str, "Starts every Redis key, so that sites can share a Redis."] = "sr"
+    shards: A[int, "How many hash tags a new store spreads its rooms over. A store keeps its first count.", 1] = 16
+    wait_replicas: A[int, "Answer only once this many replicas hold a write.", 0] = 0
+
+
+@dataclass(frozen=True)
+class Settings(StoreSettings):
+    host: A[str, "The address to listen on."] = "127.0.0.1"
+    port: A[int, "The port to listen on; 0 takes any free one.", 0] = 8080
+    lan: A[bool, "Listen on every address, and put this machine's network address in invites."] = False
+    public_url: A[str | None, "The address at which players reach the site, with its sub-path if it has one."] = None
+    workers: A[int, "How many server processes share the port.", 1] = 1
+    tls_cert: A[Path | None, "A certificate chain in PEM, to serve HTTPS without a proxy."] = None
+    tls_key: A[Path | None, "Its private key."] = None
+    trusted_proxies: A[str, "Addresses or networks, comma-separated, whose X-Forwarded-For is believed."] = ""
+    allowed_origins: A[str, "Other sites, comma-separated, that may embed pages and use the API; * for all."] = ""
+
+    site_name: A[str, "The name in the page header."] = "Spider Race"
+    language: A[Literal["en", "nb", "da"], "The language for browsers that ask for none of ours."] = "en"
+    timezone: A[str, "The time zone in which the daily's day turns."] = "UTC"
+    replay_days: A[int, "How long finished races and their replays are kept.", 1] = 30
+    pool_size: A[int, "Proven deals kept ready for each suit count; 0 proves each on demand.", 0] = 32
+
+    jwt_key: A[str | None, "Accept your site's signed tokens: a shared secret, or the path of a PEM public key."] = None
+    jwt_issuer: A[str | None, "The `iss` that such a token must have."] = None
+    jwt_audience: A[str | None, "The `aud` that such a token must have."] = None
+    ranked_needs_jwt: A[bool, "Keep the daily and quick matches for players with such a token."] = False
+
+    metrics_port: A[int | None, "Serve /metrics on this port alone, and not on the public one.", 0] = None
+    metrics_host: A[str, "The address for the metrics port."] = "127.0.0.1"
+    log_format: A[Literal["text", "json"], "How log lines are written."] = "text"
+
+    rate_limits: A[Literal["on", "off"], "off lifts the rates and quotas of each client; size limits stay."] = "on"
+    max_message_bytes: A[int, "The largest message that a client may send.", 2048] = 8192
+    max_message_depth: A[int, "How deeply a message's lists and maps may nest.", 4] = 16
+    max_write_buffer: A[int, "Bytes that may wait for a client before it is cut off.", 65536] = 262144
+    max_actions: A[int, "Actions in one game.", 1] = 10000
+    max_connections: A[int, "Sockets on one process.", 1] = 20000
+    max_spectators: A[int, "Spectators of one room on one process.", 0] = 10000
+    hello_seconds: A[float, "Time in which a new socket must say hello.", 0.01] = 10
+    ping_seconds: A[float, "Silence after which a socket is pinged, and then again dropped.", 0.01] = 20
+    messages_per_second: A[int, "Messages from one socket, with bursts of ten seconds' worth.", 1] = 50
+    connections_per_address: A[int, "Sockets from one address on one process.", 1] = 500
+    guests_per_hour: A[int, "New players from one address.", 1] = 1000
+    rooms_per_hour: A[int, "New rooms and deals for one address.", 1] = 2000
+    wrong_codes_per_hour: A[int, "Unknown room codes and links from one address.", 1] = 1000
+    requests_per_second: A[int, "API requests from one address, with bursts of ten seconds' worth.", 1] = 100

@@ -1,0 +1,1 @@
+return apply(unpack(cmsgpack.unpack(ARGV[1])))

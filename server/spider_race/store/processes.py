@@ -1,0 +1,86 @@
+"""What Redis knows of the server processes: that they live, what they follow, and what time it is."""
+
+from collections.abc import AsyncGenerator
+from typing import Any, NamedTuple
+
+import msgpack
+
+from .keys import SITE
+from .scripts import CLOCK
+from .store import Store
+
+# In Redis's real time, so that moving the clock in a test kills nobody.
+LIFE_MS = 15_000
+
+
+class News(NamedTuple):
+    """From another process: entries added to a seat's log, or with no player, a change of the room itself."""
+
+    code: str
+    player: str
+    offset: int
+    entries: bytes
+
+
+class Announcement(NamedTuple):
+    topic: str
+    value: Any
+
+
+async def register(store: Store, process: str, now: int) -> None:
+    change = store.transaction(SITE).do("SET", store.keys.site("alive", process), 1, "PX", LIFE_MS)
+    await change.due("process", process, now + LIFE_MS).run()
+
+
+async def beat(store: Store, process: str) -> bool:
+    """False if the process has been given up for dead. As a growing write, it also shows that moves can be stored."""
+    return bool(await store.link.call("SET", store.keys.site("alive", process), 1, "PX", LIFE_MS, "XX"))
+
+
+async def retire(store: Store, process: str) -> None:
+    await store.transaction(SITE).do("DEL", store.keys.site("alive", process)).due("process", process, 0).run()
+
+
+async def life_left(store: Store, process: str) -> int:
+    return max(0, int(await store.link.call("PTTL", store.keys.site("alive", process))))
+
+
+async def some_followed(store: Store, process: str) -> list[str]:
+    keys = [store.keys.followed(shard, process) for shard in store.keys.shards if shard != SITE]
+    return [code.decode() for key in keys for code in await store.link.call("SRANDMEMBER", key, 8)]
+
+
+async def announce(store: Store, topic: str, value: Any = None) -> None:
+    """Tells every process, this one too. It is only a hint: one that is cut off just then never hears it."""
+    await store.link.call("SPUBLISH", store.keys.site("all"), msgpack.packb([topic, value]))
+
+
+async def listen(store: Store, process: str) -> AsyncGenerator[list[News] | Announcement | None]:
+    """Yields None once subscribed. Raises `Unavailable` when anything may have been missed."""
+    everyone = store.keys.site("all")
+    inboxes = [store.keys.inbox(shard, process) for shard in store.keys.shards if shard != SITE]
+    async for heard in store.link.listen([everyone, *inboxes]):
+        if heard is None:
+            yield None
+        elif heard[0] == everyone.encode():
+            yield Announcement(*msgpack.unpackb(heard[1]))
+        else:
+            flat = iter(msgpack.unpackb(heard[1], raw=True))
+            rows = zip(flat, flat, flat, flat, strict=True)
+            yield [News(code.decode(), player.decode(), offset, entries) for code, player, offset, entries in rows]
+
+
+async def read_clock(store: Store) -> int:
+    """Redis's time in ms, plus however far a test has moved it."""
+    answer = await store.link.run(CLOCK, [store.keys.site("clock")])
+    return int(answer)
+
+
+async def move_clock(store: Store, ms: int) -> None:
+    await store.link.call("INCRBY", store.keys.site("clock"), ms)
+    await announce(store, "clock")
+
+
+async def nearly_full(store: Store) -> bool:
+    """The last tenth of Redis's memory is kept for the races that are running."""
+    return await store.link.memory_used() > 0.9

@@ -1,0 +1,53 @@
+import asyncio
+import logging
+import secrets
+
+import pytest
+import redis
+from hypothesis import HealthCheck, settings
+
+from spider_race.settings import Settings
+from spider_race.store.private import private_redis
+from tests.support.server import Server
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def redis_url(tmp_path_factory):
+    with private_redis(tmp_path_factory.mktemp("redis")) as url:
+        with redis.Redis.from_url(url) as client:
+            client.config_set("appendfsync", "no")  # the tests that kill a Redis start their own
+        yield url
+
+
+@pytest.fixture
+def key_prefix():
+    """Gives each test a store of its own."""
+    return "t" + secrets.token_hex(4)
+
+
+@pytest.fixture
+async def serve(redis_url, key_prefix, caplog):
+    """`await serve(**settings)` starts a server. Those of one test share a store. A logged error fails the test."""
+    servers = []
+
+    async def start(**chosen):
+        chosen = {"port": 0, "pool_size": 0, "key_prefix": key_prefix, **chosen}
+        servers.append(Server(Settings(**chosen), chosen.get("redis_url", redis_url)))
+        return await servers[-1].start()
+
+    yield start
+    for server in servers:
+        server.drop_peers()
+    await asyncio.gather(*(server.stop() for server in servers))
+    records = caplog.get_records("call") + caplog.get_records("teardown")
+    assert not [record.getMessage() for record in records if record.levelno >= logging.ERROR]
+
+
+@pytest.fixture
+async def server(serve):
+    return await serve()
