@@ -38,7 +38,12 @@ export function askName() {
       { class: "stack", onsubmit: save },
       field(t("name"), input, t("nameHelp")),
       problem,
-      h("div", { class: "row spread" }, h("div", { class: "row" }, links), button(t("save"), { kind: "primary", submit: true })),
+      h(
+        "div",
+        { class: "row spread" },
+        h("div", { class: "row" }, links),
+        button(t("save"), { kind: "primary", submit: true }),
+      ),
     ),
   );
   input.focus();

@@ -42,7 +42,13 @@ export async function openRoom(message, { replace = false, ready = false, signal
  * @param {string} text
  */
 export function readCode(text) {
-  const last = text.trim().replace(/[?#].*/, "").replace(/\/+$/, "").split("/").pop() ?? "";
+  const last =
+    text
+      .trim()
+      .replace(/[?#].*/, "")
+      .replace(/\/+$/, "")
+      .split("/")
+      .pop() ?? "";
   return last.replace(/[\s-]/g, "").toUpperCase();
 }
 

@@ -12,7 +12,12 @@ export function dialog(title, ...children) {
   const open = new AbortController();
   const heading = h("h2", { id: uniqueId() }, title);
   const cross = button(t("close"), { icon: "close", iconOnly: true, kind: "quiet", onclick: () => close() });
-  const sheet = h("div", { class: "dialog-sheet stack" }, h("div", { class: "dialog-head" }, heading, cross), ...children);
+  const sheet = h(
+    "div",
+    { class: "dialog-sheet stack" },
+    h("div", { class: "dialog-head" }, heading, cross),
+    ...children,
+  );
   const element = h("dialog", { class: "dialog", "aria-labelledby": heading.id }, sheet);
   const close = () => {
     element.close();

@@ -75,7 +75,13 @@ export function racerRow(racer, me) {
   function update(now) {
     const away = now.online === false && now.status === "racing" && now.kind !== "bot" && now.kind !== "ghost";
     const status = away ? "offline" : (now.status ?? "racing");
-    const words = { offline: t("offline"), stopped: t("stopped"), won: formatTime(now.ms ?? 0), racing: "", waiting: "" };
+    const words = {
+      offline: t("offline"),
+      stopped: t("stopped"),
+      won: formatTime(now.ms ?? 0),
+      racing: "",
+      waiting: "",
+    };
     const mark = { offline: "unplugged", stopped: "flag", won: "trophy", racing: "", waiting: "" }[status];
     const look = [now.name, status, words[status], t("you")].join();
     if (look !== drawn) {
@@ -160,6 +166,7 @@ function reorder(list, rows) {
   if (matchMedia("(prefers-reduced-motion: reduce)").matches) return;
   for (const [index, row] of rows.entries()) {
     const [from, to] = [before[index], row.getBoundingClientRect()];
-    if (from) row.animate({ translate: [`${from.x - to.x}px ${from.y - to.y}px`, "0 0"] }, { duration: 260, easing: "ease" });
+    if (from)
+      row.animate({ translate: [`${from.x - to.x}px ${from.y - to.y}px`, "0 0"] }, { duration: 260, easing: "ease" });
   }
 }

@@ -43,7 +43,12 @@ export function dataTable(label, columns, rows, isMine = () => false) {
       columns.map((column) => h("td", { class: kind(column) }, column.cell(row))),
     ),
   );
-  return h("table", { class: "data", "aria-label": label }, h("thead", null, h("tr", null, head)), h("tbody", null, body));
+  return h(
+    "table",
+    { class: "data", "aria-label": label },
+    h("thead", null, h("tr", null, head)),
+    h("tbody", null, body),
+  );
 }
 
 /** @param {number | null} place */
@@ -66,7 +71,9 @@ export function standingsTable(rows, { me, label = t("standings"), href, extra =
   /** @param {T} row */
   const time = (row) => {
     const text = row.ms === null ? "–" : formatTime(row.ms, decimals);
-    return row.status === "won" ? h("strong", null, h("span", { class: "sr-only" }, `${t("won")} `), text) : h("span", { class: "soft" }, text);
+    return row.status === "won"
+      ? h("strong", null, h("span", { class: "sr-only" }, `${t("won")} `), text)
+      : h("span", { class: "soft" }, text);
   };
   /** @type {Column<T>[]} */
   const columns = [

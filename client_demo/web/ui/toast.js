@@ -20,7 +20,12 @@ export function toast(text, { tone, signal } = {}) {
   const host = document.querySelector("dialog[open]") ?? document.body;
   if (shelf.parentNode !== host) host.append(shelf);
   for (const old of [...shelf.children]) if (old.textContent === text) old.remove();
-  const element = h("p", { class: ["toast", tone && `toast-${tone}`] }, signal && h("span", { class: "spinner" }), text);
+  const element = h(
+    "p",
+    { class: ["toast", tone && `toast-${tone}`] },
+    signal && h("span", { class: "spinner" }),
+    text,
+  );
   shelf.append(element);
   if (shelf.children.length > MOST) shelf.firstElementChild?.remove();
   if (signal) signal.addEventListener("abort", () => element.remove());

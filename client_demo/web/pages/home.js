@@ -1,0 +1,125 @@
+// The front page: one click opens a lobby, and the features add their own ways in.
+
+import { api } from "../app/api.js";
+import { connection } from "../app/connection.js";
+import { askName } from "../app/dialogs.js";
+import { contributed } from "../app/features.js";
+import { preference, setPreference } from "../app/preferences.js";
+import { openRoom, readCode } from "../app/rooms.js";
+import { navigate, prefetch } from "../app/router.js";
+import { recall, remember } from "../app/storage.js";
+import { fill, h, svg } from "../dom.js";
+import { drawCard, web } from "../table/card.js";
+import { busyWhile, button, suitsPicker } from "../ui/controls.js";
+import { icon } from "../ui/icons.js";
+import { t } from "./texts/home.js";
+
+/** @param {import("../app/router.js").Page} page */
+export function show({ root, signal }) {
+  const learn = { order: 100, icon: "book", title: () => t("learn"), text: () => t("learnText"), href: "learn" };
+  const tiles = [...contributed("tiles"), learn].map((it) => h("li", null, tile(it)));
+  fill(
+    root,
+    h("section", { class: "hero felt on-felt" }, h("div", { class: "hero-inner" }, pitch(signal), picture())),
+    h(
+      "div",
+      { class: "page home" },
+      unfinished(signal),
+      h("h2", { class: "sr-only" }, t("ways")),
+      h("ul", { class: "tiles" }, tiles),
+      codeEntry(signal),
+    ),
+  );
+  prefetch("r/-");
+}
+
+/** @param {AbortSignal} signal */
+function pitch(signal) {
+  const who = h("p", { class: "hero-name" });
+  const drawName = () => {
+    const change = h("button", { type: "button", "data-key": "name", onclick: askName }, t("change"));
+    fill(who, connection.me && [t("playingAs"), " ", h("bdi", null, connection.me.name), " ", change]);
+  };
+  drawName();
+  connection.on("welcome", drawName, signal);
+  const raceFriend = () => openRoom({ type: "create", rules: { suits: preference("suits") } }, { signal });
+  const onchange = (/** @type {number} */ suits) => setPreference("suits", suits);
+  return h(
+    "div",
+    { class: "hero-pitch" },
+    h("p", { class: "eyebrow" }, t("eyebrow")),
+    h("h1", null, t("title"), " ", h("em", null, t("question"))),
+    h("p", { class: "hero-lead" }, t("lead")),
+    h(
+      "div",
+      { class: "hero-start" },
+      button(t("friend"), { kind: "primary", size: "large", icon: "friends", onclick: raceFriend }),
+      suitsPicker({ label: t("suits"), hideLabel: true, value: preference("suits"), onchange }),
+    ),
+    who,
+  );
+}
+
+function picture() {
+  const cards = [null, "KS", "QS", "JS", "TS", "9S"].map((card, index, all) =>
+    h("span", { class: "hero-card", style: { "--turn": index - (all.length - 1) / 2 } }, drawCard(card)),
+  );
+  const threads = svg("svg", { class: "hero-web", viewBox: "0 0 200 200" }, svg("path", { d: web(100, 100, 100) }));
+  return h("div", { class: "hero-picture", "aria-hidden": true }, threads, cards);
+}
+
+/** @param {import("../app/features.js").Tile} tile */
+function tile({ icon: name, title, text, href, run }) {
+  const content = [
+    h("span", { class: "tile-icon" }, icon(name)),
+    h("span", { class: "tile-text" }, h("strong", null, title()), " ", h("span", null, text())),
+  ];
+  if (!run) return h("a", { class: "tile", href }, content);
+  const onclick = busyWhile(() => run({ suits: preference("suits") }));
+  return h("button", { type: "button", class: "tile", onclick }, content);
+}
+
+/** @param {AbortSignal} signal */
+function codeEntry(signal) {
+  const typing = { autocomplete: "off", autocapitalize: "characters", spellcheck: "false", enterkeyhint: "go" };
+  const input = h("input", {
+    ...typing,
+    id: "room-code",
+    placeholder: "ABCD-2345",
+    "aria-describedby": "code-problem",
+  });
+  const problem = h("p", { class: "problem", id: "code-problem", role: "alert" });
+  const onsubmit = (/** @type {Event} */ event) => {
+    event.preventDefault();
+    const code = readCode(input.value);
+    if (/^[A-Z0-9]{8}$/.test(code)) navigate(`r/${code}`);
+    else fill(problem, t("badCode"));
+  };
+  input.addEventListener("input", () => fill(problem), { signal });
+  return h(
+    "form",
+    { class: "code-entry", onsubmit },
+    h("label", { for: input.id }, t("code")),
+    h("div", { class: "code-box" }, input, button(t("join"), { submit: true })),
+    problem,
+  );
+}
+
+/**
+ * The way back to a room where this player still has a seat.
+ * @param {AbortSignal} signal
+ */
+function unfinished(signal) {
+  const element = h("div", { class: "callout resume", hidden: true });
+  const code = recall("room");
+  const offer = async () => {
+    const [room, { player }] = await Promise.all([api(`rooms/${code}`, { signal }), connection.greeted()]);
+    const mine = room.host === player || room.players.some((/** @type {any} */ racer) => racer.player === player);
+    if (!mine || room.phase === "finished") return remember("room", undefined);
+    const back = button(t("back"), { href: `r/${code}`, kind: "primary", size: "small" });
+    fill(element, icon("flag"), h("p", null, t(room.phase === "lobby" ? "inLobby" : "inRace")), back);
+    element.hidden = false;
+  };
+  if (code) offer().catch((error) => error.code === "no_such_room" && remember("room", undefined));
+  return element;
+}

@@ -1,0 +1,43 @@
+import { connection } from "../app/connection.js";
+import { formatPlace, formatTime } from "../app/format.js";
+import { h, setText } from "../dom.js";
+import { everyTick } from "../ui/clock.js";
+import { button } from "../ui/controls.js";
+import { icon } from "../ui/icons.js";
+import { announce } from "../ui/toast.js";
+import { hooked } from "./hooks.js";
+import { leave } from "./parts.js";
+import { t } from "./texts/race.js";
+
+/**
+ * What a racer sees who has won or stopped while others race on.
+ * @param {import("../app/features.js").RoomView} view
+ */
+export function donePanel(view) {
+  const { status, ms = 0 } = view.seat ?? {};
+  const won = status === "won";
+  const place = 1 + view.room.players.filter((racer) => racer.status === "won" && (racer.ms ?? 0) < (ms ?? 0)).length;
+  const title = won ? t("youWon", { place: formatPlace(place), time: formatTime(ms ?? 0, 1) }) : t("youStopped");
+  const wait = h("p", { class: "soft" });
+  const absence = h("p", { class: "soft" });
+  const end = button(t("end"), { kind: "primary", onclick: () => connection.request({ type: "end" }) });
+  everyTick((now) => {
+    const { room, seat } = view;
+    const n = room.players.filter((racer) => racer.status === "racing").length;
+    const endAt = seat?.end_at ?? null;
+    setText(wait, t("stillRacing", { n, time: formatTime((room.ends_at ?? now) - now + 999) }));
+    absence.hidden = endAt === null;
+    end.hidden = endAt === null || now < endAt;
+    setText(absence, end.hidden ? t("mayEndIn", { time: formatTime((endAt ?? 0) - now + 999) }) : t("mayEnd"));
+  }, view.signal);
+  announce(title);
+  return h(
+    "section",
+    { class: ["race-done", won && "is-won"] },
+    icon(won ? "trophy" : "flag"),
+    h("h2", null, title),
+    wait,
+    absence,
+    h("div", { class: "row" }, end, hooked("doneActions", view), button(t("leaveDone"), { onclick: leave })),
+  );
+}

@@ -1,0 +1,54 @@
+import { showCode } from "../app/rooms.js";
+import { shareUrl, site, url } from "../app/site.js";
+import { h } from "../dom.js";
+import { button, panel } from "../ui/controls.js";
+import { copyField } from "../ui/copy.js";
+import { dialog } from "../ui/dialog.js";
+import { icon } from "../ui/icons.js";
+import { t } from "./texts/lobby.js";
+
+/**
+ * The link, its QR code and the room's code; and how to open up a server that no friend can reach.
+ * @param {import("../app/types.js").Room} room
+ */
+export function invitePanel({ code }) {
+  const link = shareUrl(`r/${code}`);
+  const qr = () =>
+    h("img", { class: "qr", src: url(`api/rooms/${code}/invite.svg`), alt: t("qr"), width: 132, height: 132 });
+  const spelled = () => h("p", { class: "room-code", translate: "no" }, showCode(code));
+  const enlarge = () => dialog(t("scan"), h("div", { class: "invite-large" }, qr(), spelled()));
+  // Closing the share sheet rejects, and is no failure.
+  const share = () => navigator.share({ title: site.name, text: t("shareText"), url: link }).catch(() => {});
+  return panel(
+    t("invite"),
+    copyField(t("link"), link),
+    h(
+      "div",
+      { class: "invite" },
+      h("button", { type: "button", class: "invite-qr", title: t("enlarge"), onclick: enlarge }, qr()),
+      h(
+        "div",
+        { class: "stack tight" },
+        h("p", { class: "help" }, t("orCode")),
+        spelled(),
+        "share" in navigator && button(t("share"), { icon: "share", size: "small", onclick: share }),
+      ),
+    ),
+    onlyHere(link) && loopbackHint(),
+  );
+}
+
+/**
+ * A server behind a tunnel or a proxy listens on loopback too, but is then not opened by a loopback name.
+ * @param {string} link
+ */
+function onlyHere(link) {
+  return !site.reachable && /^(localhost|.*\.localhost|127(\.\d+){3}|\[::1\])$/.test(new URL(link).hostname);
+}
+
+function loopbackHint() {
+  const words = t("loopback")
+    .split("`")
+    .map((part, index) => (index % 2 ? h("code", null, part) : part));
+  return h("div", { class: "callout" }, icon("info"), h("p", null, h("strong", null, t("loopbackTitle")), " ", words));
+}

@@ -1,0 +1,202 @@
+// Before the race: who is here, who is ready, and for a friendly room the invite and the settings.
+
+import { connection } from "../app/connection.js";
+import { askName } from "../app/dialogs.js";
+import { fill, h, setText } from "../dom.js";
+import { badge, button, panel } from "../ui/controls.js";
+import { confirmDialog } from "../ui/dialog.js";
+import { icon } from "../ui/icons.js";
+import { avatar, racerName } from "../ui/racers.js";
+import { announce } from "../ui/toast.js";
+import { hooked } from "./hooks.js";
+import { invitePanel } from "./invite.js";
+import { leave, roomTitle, ruleBadges, tallyPanel } from "./parts.js";
+import { rulesInWords, settingsPanel } from "./settings.js";
+import { t } from "./texts/lobby.js";
+
+/** @typedef {import("../app/features.js").RoomView} RoomView */
+/** @typedef {import("../app/types.js").Racer} Racer */
+
+/** @type {import("./page.js").Screen} */
+export function lobby(page, view) {
+  const friendly = view.room.kind === "friendly";
+  const rules = h("p", { class: "row room-rules" });
+  const heading = h("h2");
+  const seats = h("ul", { class: "seats" });
+  const status = h("p", { class: "lobby-status", role: "status" });
+  const actions = h("div", { class: "contents" });
+  const invite = friendly ? invitePanel(view.room) : null;
+  const players = panel(
+    "",
+    heading,
+    seats,
+    status,
+    h("div", { class: "row lobby-actions" }, actions, hooked("lobbyActions", view)),
+  );
+  const terms = friendly ? settingsPanel(view) : panel(t("rules"), rulesInWords(view.room));
+  const title = h("div", { class: "stack tight" }, h("h1", null, roomTitle(view.room)), rules);
+  fill(
+    page.root,
+    h(
+      "div",
+      { class: "page lobby" },
+      h(
+        "div",
+        { class: "lobby-head" },
+        title,
+        button(t("leave"), { icon: "exit", kind: "quiet", size: "small", onclick: leave }),
+      ),
+      h(
+        "div",
+        { class: "columns" },
+        h("div", { class: "stack" }, players, invite, hooked("lobbyPanel", view), tallyPanel(view)),
+        terms,
+      ),
+    ),
+  );
+
+  let before = view.room.players;
+  const draw = () => {
+    const { room } = view;
+    const count = `${room.players.length}/${room.seats}`;
+    // The tab's title shows an arrival to a host who is away sending the invite.
+    page.setTitle(room.seats > 1 ? `${count} · ${roomTitle(room)}` : roomTitle(room));
+    if (invite) invite.hidden = room.seats === 1 && view.seat !== undefined;
+    fill(rules, ruleBadges(room));
+    fill(heading, t("players", { n: room.seats }), room.seats > 1 && h("span", { class: "soft" }, ` ${count}`));
+    seats.classList.toggle("is-crowd", room.players.length > 6);
+    fill(
+      seats,
+      room.players.map((racer) => seatRow(racer, view)),
+      freeSeats(room.seats - room.players.length),
+    );
+    setText(status, statusText(view));
+    fill(actions, actionButtons(view));
+    announceChanges(before, room.players, view.me);
+    before = room.players;
+  };
+  draw();
+  view.onRoom(draw);
+}
+
+/**
+ * @param {Racer} racer
+ * @param {RoomView} view
+ */
+function seatRow(racer, { room, me, signal }) {
+  const { player, name } = racer;
+  const remove = async () => {
+    const question = { title: t("removeTitle", { name }), text: t("removeText"), yes: t("removeYes"), signal };
+    if (await confirmDialog(question)) await connection.request({ type: "remove", player });
+  };
+  const small = /** @type {const} */ ({ iconOnly: true, kind: "quiet", size: "small", key: `seat-${player}` });
+  const away = !racer.online && racer.kind !== "bot" && racer.kind !== "ghost";
+  return h(
+    "li",
+    { class: ["seat", racer.ready && "is-ready"], "data-player": player },
+    avatar(racer),
+    h(
+      "span",
+      { class: "seat-text" },
+      racerName(racer, me),
+      h(
+        "span",
+        { class: "seat-state" },
+        racer.ready ? h("span", { class: "seat-ready" }, icon("check"), t("isReady")) : t("notReady"),
+        player === room.host && room.kind === "friendly" && badge(t("host")),
+        away && badge(t("away"), "bad"),
+      ),
+    ),
+    player === me && button(t("rename"), { ...small, icon: "pencil", onclick: askName }),
+    player !== me &&
+      room.host === me &&
+      room.kind === "friendly" &&
+      button(t("remove", { name }), { ...small, icon: "close", onclick: remove }),
+  );
+}
+
+/** @param {number} n */
+function freeSeats(n) {
+  return n > 0 && h("li", { class: "seat is-free" }, h("span", { class: "avatar" }, icon("person")), t("free", { n }));
+}
+
+/** @param {RoomView} view */
+function statusText({ room, me, seat }) {
+  const waitingFor = room.players.filter((racer) => !racer.ready && racer.player !== me);
+  const hostSeated = room.host === null || room.players.some(({ player }) => player === room.host);
+  if (room.host === me && !seat) return t("youStart");
+  if (!seat) return t("watching");
+  if (!seat.ready) return t(alone(room) ? "clockWaits" : "sayReady");
+  if (room.players.length < room.seats && hostSeated) return t("waitSeats");
+  if (waitingFor.length) return t("waitFor", { n: waitingFor.length, name: waitingFor[0]?.name ?? "" });
+  return t(hostSeated ? "waitDeal" : "waitHost");
+}
+
+/**
+ * Whether the race waits for one person only.
+ * @param {import("../app/types.js").Room} room
+ */
+function alone(room) {
+  const recorded = room.players.filter(({ kind }) => kind === "bot" || kind === "ghost").length;
+  return room.seats - recorded === 1 && (room.host === null || room.players.some(({ player }) => player === room.host));
+}
+
+/** @param {RoomView} view */
+function actionButtons(view) {
+  const { room, me, seat } = view;
+  const hosting = room.host === me && room.kind === "friendly";
+  const others = room.players.filter(({ player }) => player !== me);
+  const ready = others.filter((racer) => racer.ready).length;
+  const large = /** @type {const} */ ({ size: "large", key: "ready" });
+  const sayReady = () => connection.request({ type: "ready", ready: !seat?.ready });
+  const takeSeat = () => connection.request({ type: "join", code: room.code });
+  const start = async () => {
+    const n = others.length - ready;
+    const question = { title: t("startTitle"), text: t("startText", { n }), yes: t("start"), signal: view.signal };
+    if (n === 0 || (await confirmDialog(question))) await connection.request({ type: "start" });
+  };
+  const free = room.players.length < room.seats;
+  // With every seat taken and the others ready, the host's own Ready starts the race.
+  const early = hosting && seat && ready > 0 && (free || ready < others.length);
+  return [
+    seat?.ready && button(t("unready"), { ...large, onclick: sayReady }),
+    seat?.ready === false &&
+      button(t(alone(room) ? "start" : "ready"), {
+        ...large,
+        kind: "primary",
+        icon: alone(room) ? "play" : "check",
+        onclick: sayReady,
+      }),
+    early && button(t("startWith", { n: ready + 1 }), { size: "large", icon: "play", key: "start", onclick: start }),
+    hosting &&
+      !seat &&
+      button(ready ? t("startWith", { n: ready }) : t("start"), {
+        ...large,
+        kind: "primary",
+        icon: "play",
+        disabled: !ready,
+        onclick: start,
+      }),
+    !hosting &&
+      !seat &&
+      free &&
+      room.kind === "friendly" &&
+      button(t("takeSeat"), { ...large, kind: "primary", onclick: takeSeat }),
+  ];
+}
+
+/**
+ * @param {Racer[]} before
+ * @param {Racer[]} after
+ * @param {string} me
+ */
+function announceChanges(before, after, me) {
+  for (const { player, name, ready } of after) {
+    const old = before.find((racer) => racer.player === player);
+    if (player === me) continue;
+    if (!old) announce(t("joined", { name }));
+    else if (ready && !old.ready) announce(t("becameReady", { name }));
+  }
+  for (const { player, name } of before)
+    if (!after.some((racer) => racer.player === player)) announce(t("left", { name }));
+}

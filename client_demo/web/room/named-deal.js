@@ -1,0 +1,75 @@
+// The dialog in which a host names the deal.
+
+import { connection } from "../app/connection.js";
+import { errorText, Refusal } from "../app/errors.js";
+import { fill, h } from "../dom.js";
+import { button, field, segmented } from "../ui/controls.js";
+import { dialog } from "../ui/dialog.js";
+import { t } from "./texts/settings.js";
+
+const LAST_KPATIENCE = 2_147_483_647;
+
+/**
+ * Each way to name a deal turns what was typed into the `deal` setting, or into nothing if it cannot be one.
+ * @type {Record<string, (text: string) => object | undefined>}
+ */
+const READERS = {
+  seed: (seed) => (seed ? { seed } : undefined),
+  kpatience(text) {
+    const digits = text.replace(/^#|[\s,.]/g, "");
+    const kpatience = /^\d+$/.test(digits) ? Number(digits) : 0;
+    return kpatience >= 1 && kpatience <= LAST_KPATIENCE ? { kpatience } : undefined;
+  },
+  layout(text) {
+    try {
+      const { columns, stock } = JSON.parse(text);
+      const cards = [...columns, ...stock].flat();
+      return cards.length === 104 && cards.every((card) => card.length === 2) ? { columns, stock } : undefined;
+    } catch {
+      return undefined;
+    }
+  },
+};
+
+export function askDeal() {
+  let kind = "seed";
+  /** @type {HTMLInputElement | HTMLTextAreaElement} */
+  let input;
+  const entry = h("div");
+  const problem = h("p", { class: "problem", role: "alert" });
+  const choose = (/** @type {string} */ next) => {
+    kind = next;
+    const typing = { autocomplete: "off", autocapitalize: "off", spellcheck: "false" };
+    const inputmode = kind === "kpatience" ? "numeric" : "text";
+    input =
+      kind === "layout" ? h("textarea", { ...typing, rows: 4 }) : h("input", { ...typing, inputmode, maxlength: 500 });
+    fill(entry, field(t(kind), input, t(`${kind}Help`)));
+    fill(problem);
+  };
+  const submit = async (/** @type {Event} */ event) => {
+    event.preventDefault();
+    const deal = READERS[kind]?.(input.value.trim());
+    if (!deal) return fill(problem, t(`${kind}Bad`));
+    try {
+      await connection.request({ type: "configure", deal });
+      box.close();
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      fill(problem, errorText(error));
+    }
+  };
+  choose(kind);
+  const options = Object.keys(READERS).map((value) => ({ value, label: t(value) }));
+  const box = dialog(
+    t("nameDeal"),
+    h(
+      "form",
+      { class: "stack", onsubmit: submit },
+      h("p", { class: "help" }, t("namedHelp")),
+      segmented({ label: t("deal"), hideLabel: true, value: kind, options, onchange: choose }),
+      entry,
+      problem,
+      h("div", { class: "row end" }, button(t("useDeal"), { kind: "primary", submit: true })),
+    ),
+  );
+}

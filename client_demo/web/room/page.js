@@ -1,0 +1,201 @@
+// The page r/CODE. It holds the seat through lost links, and shows the screen that fits the room's phase.
+
+import { connection } from "../app/connection.js";
+import { errorText } from "../app/errors.js";
+import { backoff } from "../app/link.js";
+import { readCode } from "../app/rooms.js";
+import { setAddress } from "../app/router.js";
+import { url } from "../app/site.js";
+import { remember } from "../app/storage.js";
+import { fill } from "../dom.js";
+import { button, notice, waiting } from "../ui/controls.js";
+import { toastError } from "../ui/toast.js";
+import { loadHooks } from "./hooks.js";
+import { lobby } from "./lobby.js";
+import { onlooker } from "./onlooker.js";
+import { race } from "./race.js";
+import { result } from "./result.js";
+import { t } from "./texts/page.js";
+
+/** @typedef {import("../app/types.js").Room} Room */
+/** @typedef {import("../app/features.js").RoomView} RoomView */
+
+/**
+ * A screen draws itself into `page.root`, and follows the room through `view.onRoom`.
+ * @typedef {(page: import("../app/router.js").Page, view: RoomView) => Handles | void} Screen
+ */
+
+/**
+ * @typedef {object} Handles
+ * @property {() => void} [relabel] without it, a change of language draws the screen anew
+ * @property {() => void} [suspend] the seat is out of reach
+ * @property {() => void} [resume] it is about to be joined again
+ * @property {number} [lingerMs] how long the screen stays once the race is over
+ */
+
+const PASSING = new Set(["unavailable", "rate_limited"]);
+
+/** @param {import("../app/router.js").Page} page */
+export async function show(page) {
+  await loadHooks();
+  if (!page.signal.aborted) new Visit(page).begin();
+}
+
+class Visit {
+  /** @type {Room | undefined} */
+  #room;
+  /** @type {{screen: Screen, life: AbortController, listeners: ((room: Room) => void)[], handles: Handles} | undefined} */
+  #shown;
+  /** @type {{code: string} | undefined} why we are out of the room; then only the player may send us back in */
+  #out;
+  #failures = 0;
+  #retry = 0;
+  #linger = 0;
+  #page;
+  #code;
+
+  /** @param {import("../app/router.js").Page} page */
+  constructor(page) {
+    this.#page = page;
+    this.#code = readCode(page.params.code ?? "");
+  }
+
+  begin() {
+    const { root, signal } = this.#page;
+    if (connection.room && connection.room.code !== this.#code) connection.reset();
+    if (connection.room) this.#present(connection.room);
+    else fill(root, waiting(t("joining")));
+    connection.on("room", (room) => room.code === this.#code && this.#present(room), signal);
+    connection.on("unclaimed", (error) => this.#refused(error), signal);
+    connection.on("state", (state) => state === "online" || this.#shown?.handles.suspend?.(), signal);
+    connection.on("forgotten", () => this.#clear(), signal);
+    connection.whenOnline(() => this.#join(), signal);
+    this.#page.onLanguage(() => this.#relabel());
+    signal.addEventListener("abort", () => this.#end());
+  }
+
+  async #join() {
+    clearTimeout(this.#retry);
+    if (this.#out || connection.state !== "online") return;
+    this.#shown?.handles.resume?.();
+    try {
+      const room = await connection.request({ type: "join", code: this.#code, or_watch: true });
+      if (this.#page.signal.aborted) return;
+      this.#failures = 0;
+      if (room.code === this.#code) return;
+      // An old invite leads to the newest race of its series.
+      this.#code = room.code;
+      setAddress(`r/${room.code}`);
+      this.#clear();
+      this.#present(room);
+    } catch (/** @type {any} */ error) {
+      if (this.#page.signal.aborted || error.code === "offline" || error.code === "cancelled") return;
+      if (PASSING.has(error.code)) this.#joinLater(error);
+      else this.#shutOut(error.code === "bad_message" ? { code: "no_such_room" } : error);
+    }
+  }
+
+  /** @param {{code: string}} error */
+  #joinLater(error) {
+    this.#shown?.handles.suspend?.();
+    if (this.#failures > 0) toastError(error);
+    clearTimeout(this.#retry);
+    this.#retry = window.setTimeout(() => this.#join(), backoff(this.#failures++));
+  }
+
+  /** @param {{code: string, seq?: number}} error */
+  #refused(error) {
+    if (["replaced", "removed", "no_such_room"].includes(error.code)) this.#shutOut(error);
+    else if (error.code === "unavailable") this.#joinLater(error);
+    else if (typeof error.seq !== "number") toastError(error);
+  }
+
+  /** @param {{code: string}} error */
+  #shutOut(error) {
+    this.#out = error;
+    this.#clear();
+    const title = t(["replaced", "removed", "no_such_room"].includes(error.code) ? error.code : "shut");
+    const comeBack = () => {
+      this.#out = undefined;
+      fill(this.#page.root, waiting(t("joining")));
+      this.#join();
+    };
+    const back = error.code === "replaced" && button(t("playHere"), { kind: "primary", onclick: comeBack });
+    const message = notice(title, errorText(error), back, button(t("home"), { href: "./" }));
+    message.setAttribute("role", "alert");
+    this.#page.setTitle(title);
+    fill(this.#page.root, message);
+  }
+
+  /** @param {Room} room */
+  #present(room) {
+    if (this.#out) return;
+    this.#room = room;
+    const seated = room.players.some(({ player }) => player === connection.me?.player);
+    const running = seated ? race : onlooker;
+    const screen = { lobby, countdown: running, racing: running, finished: result }[room.phase];
+    if (seated || room.host === connection.me?.player) remember("room", screen === result ? undefined : room.code);
+    const shown = this.#shown;
+    const lingerMs = screen === result && shown?.handles.lingerMs;
+    if (shown?.screen !== screen && !lingerMs) {
+      this.#mount(screen);
+      return;
+    }
+    for (const listener of shown?.listeners ?? []) listener(room);
+    if (lingerMs) this.#linger ||= window.setTimeout(() => this.#mount(result), lingerMs);
+  }
+
+  /** @param {Screen} screen */
+  #mount(screen) {
+    const moved = this.#shown && this.#shown.screen !== screen;
+    this.#clear();
+    /** @type {((room: Room) => void)[]} */
+    const listeners = [];
+    const life = new AbortController();
+    const newest = () => /** @type {Room} */ (this.#room);
+    const me = connection.me?.player;
+    /** @type {RoomView} */
+    const view = {
+      me,
+      signal: life.signal,
+      onRoom: (listener) => listeners.push(listener),
+      get room() {
+        return newest();
+      },
+      get seat() {
+        return newest().players.find(({ player }) => player === me);
+      },
+      get casterKey() {
+        return newest().caster && connection.caster?.code === newest().code ? connection.caster.key : undefined;
+      },
+    };
+    this.#shown = { screen, life, listeners, handles: screen(this.#page, view) ?? {} };
+    if (!moved) return;
+    scrollTo(0, 0);
+    if (screen === result) this.#page.root.querySelector("h1")?.focus({ preventScroll: true });
+  }
+
+  #relabel() {
+    if (this.#out) this.#shutOut(this.#out);
+    else if (this.#shown?.handles.relabel) this.#shown.handles.relabel();
+    else if (this.#shown) this.#mount(this.#shown.screen);
+  }
+
+  #clear() {
+    clearTimeout(this.#linger);
+    this.#linger = 0;
+    this.#shown?.life.abort();
+    this.#shown = undefined;
+    this.#page.setFullScreen(false);
+  }
+
+  #end() {
+    clearTimeout(this.#retry);
+    this.#clear();
+    if (connection.room && location.href === url(`r/${connection.room.code}`)) return;
+    // The seat waits for us, but a race should not start while we are on another page.
+    const seat = connection.room?.players.find(({ player }) => player === connection.me?.player);
+    if (connection.room?.phase === "lobby" && seat?.ready) connection.send({ type: "ready", ready: false });
+    connection.reset();
+  }
+}

@@ -1,0 +1,88 @@
+// Pieces that more than one screen of the room shows.
+
+import { connection } from "../app/connection.js";
+import { formatDuration, formatSuits } from "../app/format.js";
+import { navigate } from "../app/router.js";
+import { remember } from "../app/storage.js";
+import { h, setText } from "../dom.js";
+import { everyTick } from "../ui/clock.js";
+import { badge, panel } from "../ui/controls.js";
+import { racerName } from "../ui/racers.js";
+import { dataTable, placeMark } from "../ui/standings.js";
+import { announce } from "../ui/toast.js";
+import { t } from "./texts/page.js";
+
+/** @typedef {import("../app/features.js").RoomView} RoomView */
+/** @typedef {import("../app/types.js").Room} Room */
+
+/** @param {Room} room */
+export function roomTitle(room) {
+  const kind = t(room.kind) === room.kind ? t("friendly") : t(room.kind);
+  return room.round > 1 ? t("round", { kind, n: room.round }) : kind;
+}
+
+/**
+ * The rules at a glance.
+ * @param {Room} room
+ */
+export function ruleBadges({ rules, ranked, named }) {
+  return [
+    ranked && badge(t("ranked"), "accent"),
+    badge(formatSuits(rules.suits)),
+    badge(t(`undo_${rules.undo}`)),
+    badge(formatDuration(rules.time_limit)),
+    rules.relaxed && badge(t("relaxed")),
+    rules.face_up && badge(t("face_up")),
+    named && badge(t("named"), "accent"),
+  ];
+}
+
+/** @param {RoomView} view */
+export function tallyPanel({ room, me }) {
+  const { tally } = room;
+  if (tally.length < 2) return null;
+  const rows = tally.map((row) => ({ ...row, place: 1 + tally.filter(({ points }) => points > row.points).length }));
+  /** @type {import("../ui/standings.js").Column<(typeof rows)[number]>[]} */
+  const columns = [
+    { label: t("place"), cell: (row) => placeMark(row.place) },
+    { label: t("player"), cell: (row) => racerName(row, me), main: true },
+    { label: t("points"), cell: (row) => h("strong", null, row.points), number: true },
+  ];
+  const table = dataTable(t("tally"), columns, rows, (row) => row.player === me);
+  return panel(t("tally"), table, h("p", { class: "help" }, t("tallyHelp")));
+}
+
+/**
+ * The seconds to the start, which is one instant on the server's clock. It hides itself once the race is on.
+ * @param {RoomView} view
+ */
+export function countdown(view) {
+  const number = h("p", { class: "countdown-number", "aria-hidden": true });
+  const element = h(
+    "div",
+    { class: "countdown" },
+    h("p", { class: "eyebrow" }, t("getReady")),
+    number,
+    h("p", { class: "row" }, ruleBadges(view.room)),
+  );
+  const tick = (/** @type {number} */ now) => {
+    element.hidden = view.room.phase !== "countdown";
+    const seconds = Math.max(1, Math.ceil(((view.room.starts_at ?? now) - now) / 1000));
+    if (element.hidden || number.textContent === String(seconds)) return;
+    if (!number.textContent) announce(t("startsIn", { time: formatDuration(seconds) }));
+    setText(number, seconds);
+    if (matchMedia("(prefers-reduced-motion: no-preference)").matches) number.animate({ scale: [1.25, 1] }, 250);
+  };
+  everyTick(tick, view.signal);
+  view.onRoom(() => {
+    element.hidden = view.room.phase !== "countdown";
+  });
+  return element;
+}
+
+/** Gives up the seat, and goes to the front page. */
+export async function leave() {
+  await connection.request({ type: "leave" }, "left");
+  remember("room", undefined);
+  navigate("./");
+}

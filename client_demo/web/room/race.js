@@ -1,0 +1,208 @@
+// The race as a racer has it: the table, with the clock, the counts and the opponents always in sight.
+
+import { connection } from "../app/connection.js";
+import { showPreferences } from "../app/dialogs.js";
+import { formatTime } from "../app/format.js";
+import { fill, h, setText } from "../dom.js";
+import { Game } from "../play/game.js";
+import { everyTick } from "../ui/clock.js";
+import { button } from "../ui/controls.js";
+import { confirmDialog, dialog } from "../ui/dialog.js";
+import { racerList } from "../ui/racers.js";
+import { announce, toast } from "../ui/toast.js";
+import { donePanel } from "./done.js";
+import { countdown, leave, roomTitle, ruleBadges } from "./parts.js";
+import { t } from "./texts/race.js";
+
+/** @typedef {import("../app/features.js").RoomView} RoomView */
+/** @typedef {import("../app/types.js").Racer} Racer */
+
+/** The time left is shown from here on, or from the first win. */
+const HURRY_MS = 120_000;
+/** Long enough to see the last run leave the table. */
+const LINGER_AFTER_WIN_MS = 2500;
+
+/** @type {import("./page.js").Screen} */
+export function race(page, view) {
+  const { signal, me } = view;
+  const heading = h("h1", { class: "sr-only" });
+  const table = h("div", { class: "race-table" });
+  const menu = h("div", { class: "race-menu" });
+  const stop = h("div", { class: "race-stop" });
+  const tools = h("div", { class: "race-tools" });
+  const cover = h("div", { class: "race-cover" });
+  const stats = statistics(view);
+  const racers = racerList(me);
+  // A long list scrolls, so the keyboard must be able to reach it.
+  const field = h(
+    "div",
+    { class: "race-field", role: "group", tabindex: view.room.players.length > 4 ? 0 : null },
+    racers.element,
+  );
+  const element = h("div", { class: "race on-felt" }, heading, menu, stats.element, field, table, cover, tools);
+  page.setFullScreen(true);
+  fill(page.root, element);
+
+  const game = new Game(table, {
+    rules: view.room.rules,
+    id: `${view.room.code}/${me}`,
+    send: (/** @type {any} */ message) => connection.send(message),
+    onChange(/** @type {any} */ state) {
+      stats.update(state);
+      racers.progress({ ...state, player: me });
+      Object.assign(element.dataset, { seq: state.seq, pending: Number(state.pending) });
+    },
+  });
+  fill(tools, game.controls, stop);
+
+  const here = () => connection.room?.code === view.room.code;
+  connection.on("board", (board) => here() && board.player === me && game.receive(board), signal);
+  connection.on("error", (error) => typeof error.seq === "number" && game.receive(error), signal);
+  connection.on("progress", (progress) => here() && progress.player !== me && opponentMoved(progress), signal);
+  signal.addEventListener("abort", () => game.destroy());
+
+  /** @param {Racer} progress */
+  function opponentMoved(progress) {
+    const known = racers.ranked().find(({ player }) => player === progress.player);
+    if (known && progress.runs > known.runs && view.room.players.length <= 4) {
+      announce(t("theirRuns", { name: known.name, n: progress.runs }));
+    }
+    racers.progress(progress);
+  }
+
+  let before = view.room;
+  let covered = "";
+  const follow = () => {
+    const { room, seat } = view;
+    const playing = room.phase === "racing" && seat?.status === "racing";
+    const n = room.players.length;
+    element.dataset.phase = room.phase;
+    element.dataset.field = n === 1 ? "alone" : n <= 4 ? "few" : n <= 8 ? "several" : n <= 16 ? "many" : "crowd";
+    element.style.setProperty("--racers", String(n));
+    element.style.setProperty("--half", String(Math.ceil(n / 2)));
+    racers.update(room.players);
+    game.setActive(playing);
+    stop.inert = !playing;
+    const state = room.phase === "countdown" ? "countdown" : !playing && room.phase === "racing" ? "done" : "";
+    if (state !== covered) fill(cover, state === "countdown" && countdown(view), state === "done" && donePanel(view));
+    covered = state;
+    tellNews(before, view);
+    before = room;
+  };
+  const relabel = () => {
+    page.setTitle(roomTitle(view.room));
+    setText(heading, roomTitle(view.room));
+    field.ariaLabel = t("racers");
+    const open = () => showMenu(view, racers.ranked());
+    fill(menu, button(t("menu"), { icon: "menu", iconOnly: true, kind: "quiet", key: "menu", onclick: open }));
+    fill(stop, button(t("stop"), { icon: "flag", kind: "quiet", onclick: () => askStop(view) }));
+    stats.relabel();
+    covered = "stale";
+    follow();
+  };
+  relabel();
+  view.onRoom(follow);
+  return {
+    relabel,
+    suspend: () => game.suspend(),
+    resume: () => game.resume(),
+    get lingerMs() {
+      // Only for a win that ended the race this moment.
+      return view.seat?.status === "won" && covered !== "done" ? LINGER_AFTER_WIN_MS : 0;
+    },
+  };
+}
+
+/** @param {RoomView} view */
+function statistics(view) {
+  const cells = ["time", "moves", "score", "deals"].map((name) => ({ name, label: h("dt"), value: h("dd") }));
+  const [time, moves, score, deals] = /** @type {any[]} */ (cells);
+  const element = h(
+    "dl",
+    { class: "race-stats" },
+    cells.map(({ name, label, value }) => h("div", { "data-stat": name }, label, value)),
+  );
+  let warned = false;
+  everyTick((now) => {
+    const { room, seat } = view;
+    const left = (room.ends_at ?? Number.POSITIVE_INFINITY) - now;
+    const won = room.players.some(({ status }) => status === "won");
+    const hurry = room.phase === "racing" && (left < HURRY_MS || (won && room.rules.grace !== null));
+    const elapsed = Math.min(now, room.ends_at ?? now) - (room.starts_at ?? now);
+    setText(time.value, formatTime(seat?.status === "won" ? (seat.ms ?? elapsed) : elapsed));
+    setText(time.label, hurry ? t("left", { time: formatTime(left + 999) }) : t("time"));
+    element.classList.toggle("is-hurried", hurry);
+    if (hurry && !warned) announce(time.label.textContent);
+    warned = hurry;
+  }, view.signal);
+  /** @param {{seq: number, score: number, stock: number}} state */
+  const update = (state) => {
+    setText(moves.value, state.seq);
+    setText(score.value, state.score);
+    setText(deals.value, state.stock);
+  };
+  const { seq = 0, runs = 0, stock = 5 } = view.seat ?? {};
+  update({ seq, stock, score: 500 - seq + 100 * runs });
+  return {
+    element,
+    update,
+    relabel() {
+      for (const { name, label } of cells) setText(label, t(name));
+    },
+  };
+}
+
+/**
+ * @param {import("../app/types.js").Room} before
+ * @param {RoomView} view
+ */
+function tellNews(before, { room, me }) {
+  if (before.phase === "countdown" && room.phase === "racing") announce(t("go"));
+  if (room.phase !== "racing") return;
+  const firstWin = !before.players.some(({ status }) => status === "won");
+  for (const { player, name, status, ms } of room.players) {
+    if (player === me || before.players.find((racer) => racer.player === player)?.status === status) continue;
+    if (status === "won") (firstWin ? toast : announce)(t("theyWon", { name, time: formatTime(ms ?? 0) }));
+    if (status === "stopped") announce(t("theyStopped", { name }));
+  }
+}
+
+/** @param {RoomView} view */
+async function askStop({ room, signal }) {
+  const text = t(room.kind === "daily" ? "stopDaily" : "stopText");
+  if (await confirmDialog({ title: t("stopTitle"), text, yes: t("stop"), signal })) {
+    await connection.request({ type: "stop" });
+  }
+}
+
+/**
+ * @param {RoomView} view
+ * @param {import("../ui/racers.js").Racer[]} ranked
+ */
+function showMenu(view, ranked) {
+  const { room, me, signal } = view;
+  const racers = racerList(me);
+  racers.update(ranked);
+  const instead = (/** @type {() => unknown} */ action) => () => {
+    box.close();
+    return action();
+  };
+  const askLeave = async () => {
+    const question = { title: t("leaveTitle"), text: t("leaveText"), yes: t("leave"), signal };
+    if (["won", "stopped"].includes(view.seat?.status ?? "") || (await confirmDialog(question))) await leave();
+  };
+  const box = dialog(
+    roomTitle(room),
+    h("p", { class: "row room-rules" }, ruleBadges(room)),
+    h(
+      "div",
+      { class: "stack tight" },
+      button(t("preferences"), { icon: "sliders", onclick: instead(showPreferences) }),
+      button(t("learn"), { icon: "book", href: "learn" }),
+      button(t("leave"), { icon: "exit", onclick: instead(askLeave) }),
+    ),
+    ranked.length > 1 && racers.element,
+  );
+  connection.on("progress", racers.progress, box.signal);
+  signal.addEventListener("abort", box.close, { signal: box.signal });
+}

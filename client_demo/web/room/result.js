@@ -1,0 +1,191 @@
+// After the race: the standings and why, the tally, the next race, and the proof that the deal was fixed.
+
+import { formatPlace, formatTime } from "../app/format.js";
+import { openRoom } from "../app/rooms.js";
+import { serverNow } from "../app/server-time.js";
+import { fill, h, setText } from "../dom.js";
+import { language } from "../i18n.js";
+import { everyTick } from "../ui/clock.js";
+import { badge, button, panel } from "../ui/controls.js";
+import { copyField } from "../ui/copy.js";
+import { icon } from "../ui/icons.js";
+import { rank } from "../ui/racers.js";
+import { standingsTable } from "../ui/standings.js";
+import { announce, toastError } from "../ui/toast.js";
+import { hooked } from "./hooks.js";
+import { roomTitle, tallyPanel } from "./parts.js";
+import { t } from "./texts/result.js";
+
+/** @typedef {import("../app/features.js").RoomView} RoomView */
+/** @typedef {import("../app/types.js").Racer & {place: number}} Placed */
+
+/** When someone else opens the rematch, everyone follows after this long, unless they choose to stay. */
+const FOLLOW_MS = 5000;
+
+/** @type {import("./page.js").Screen} */
+export function result(page, view) {
+  const { room, me } = view;
+  const ranked = rank(room.players);
+  const mine = ranked.find(({ player }) => player === me);
+  const title = headline(ranked, mine);
+  const glad = mine ? mine.place === 1 && (ranked.length > 1 || mine.status === "won") : true;
+  const proof = h("div", { class: "contents" }, proofPanel(room));
+  const home = button(t("home"), { href: "./", kind: "quiet" });
+  page.setTitle(title);
+  fill(
+    page.root,
+    h(
+      "section",
+      { class: "result-hero felt on-felt" },
+      h("span", { class: ["result-medal", glad && "is-gold"] }, icon(glad ? "trophy" : "flag")),
+      h("p", { class: "eyebrow" }, roomTitle(room)),
+      h("h1", { tabindex: -1 }, title),
+      h("p", { class: "result-why" }, why(ranked, mine), " ", room.ended && room.ended !== "done" && t(room.ended)),
+      h("div", { class: "row result-actions" }, nextRace(view), hooked("resultActions", view), playOn(view), home),
+      following(view),
+    ),
+    h(
+      "div",
+      { class: "page narrow" },
+      panel(t("standings"), standingsTable(ranked, { me }), ranked.length > 1 && h("p", { class: "help" }, t("order"))),
+      hooked("resultPanel", view),
+      tallyPanel(view),
+      proof,
+    ),
+  );
+  let { seed } = room;
+  view.onRoom((now) => {
+    if (now.seed !== seed) fill(proof, proofPanel(now));
+    seed = now.seed;
+  });
+}
+
+/**
+ * @param {Placed[]} ranked
+ * @param {Placed | undefined} mine
+ */
+function headline(ranked, mine) {
+  const leaders = ranked.filter(({ place }) => place === 1);
+  if (ranked.length < 2) return t(ranked[0]?.status === "won" ? "cleared" : "notCleared");
+  if (mine && mine.place > 1 && ranked.length > 2) return t("youCame", { place: formatPlace(mine.place) });
+  if (leaders.length > 1) return t("tie");
+  return mine?.place === 1 ? t("youWin") : t("theyWin", { name: leaders[0]?.name ?? "" });
+}
+
+/**
+ * What decided it: between the first two, or between this player and the one just above.
+ * @param {Placed[]} ranked
+ * @param {Placed | undefined} mine
+ */
+function why(ranked, mine) {
+  const below = mine && mine.place > 1 ? mine : ranked[1];
+  const above = ranked.findLast(({ place }) => place < (below?.place ?? 0)) ?? ranked[0];
+  if (!above) return "";
+  const names = { a: above.name, b: below?.name ?? "", time: formatTime(above.ms ?? 0, 1), n: above.seq };
+  if (!below)
+    return above.status === "won" ? t("soloWon", names) : t("soloStopped", { n: above.runs, headway: above.headway });
+  const gap = (Math.abs((below.ms ?? 0) - (above.ms ?? 0)) / 1000).toLocaleString(language());
+  if (above.place === below.place) return t("level", names);
+  if (below.status === "won") return t("faster", { ...names, gap });
+  if (above.status === "won") return t("onlyWinner", names);
+  if (above.runs !== below.runs) return t("moreRuns", { ...names, x: above.runs, y: below.runs });
+  if (above.headway !== below.headway) return t("moreHeadway", { ...names, x: above.headway, y: below.headway });
+  return t("sooner", { ...names, gap });
+}
+
+/**
+ * Goes to the rematch, opening it if need be.
+ * @param {RoomView} view
+ */
+function goOn({ room }) {
+  const message = room.next ? { type: "join", code: room.next, or_watch: true } : { type: "rematch" };
+  return openRoom(message, { replace: true });
+}
+
+/** @param {RoomView} view */
+function nextRace(view) {
+  const element = h("div", { class: "contents" });
+  const draw = () => {
+    const { room, seat, me } = view;
+    const offered = room.kind === "friendly" && (room.next || seat || room.host === me);
+    const label = t(room.next ? "joinRematch" : "rematch");
+    fill(
+      element,
+      offered && button(label, { kind: "primary", icon: "repeat", key: "rematch", onclick: () => goOn(view) }),
+    );
+  };
+  draw();
+  view.onRoom(draw);
+  return element;
+}
+
+/** @param {RoomView} view */
+function following(view) {
+  const text = h("span");
+  const stay = button(t("stay"), { size: "small", onclick: () => wait(undefined) });
+  const element = h("p", { class: "row result-follow", hidden: true }, text, stay);
+  /** @type {number | undefined} */
+  let leaveAt;
+  const wait = (/** @type {number | undefined} */ until) => {
+    leaveAt = until;
+    element.hidden = until === undefined;
+  };
+  let { next } = view.room;
+  view.onRoom((room) => {
+    if (room.next && !next) {
+      wait(serverNow() + FOLLOW_MS);
+      announce(t("following", { n: FOLLOW_MS / 1000 }));
+    }
+    next = room.next;
+  });
+  everyTick((now) => {
+    if (leaveAt === undefined) return;
+    setText(text, t("following", { n: Math.ceil((leaveAt - now) / 1000) }));
+    if (now < leaveAt) return;
+    wait(undefined);
+    goOn(view).catch(toastError);
+  }, view.signal);
+  return element;
+}
+
+/** @param {RoomView} view */
+function playOn({ room, seat }) {
+  const open = room.public_at !== null && room.public_at <= Math.max(serverNow(), room.ends_at ?? 0);
+  const onclick = () => openRoom({ type: "play_on" });
+  return seat && seat.status !== "won" && open && button(t("playOn"), { icon: "play", onclick });
+}
+
+/** @param {import("../app/types.js").Room} room */
+function proofPanel({ seed, commitment, public_at }) {
+  if (!commitment) return null;
+  const verdict = h("span");
+  if (seed) checkCommitment(seed, commitment, verdict);
+  const when = public_at && new Date(public_at).toLocaleString(language(), { dateStyle: "medium", timeStyle: "short" });
+  return h(
+    "details",
+    { class: "panel more proof" },
+    h("summary", null, t("proof"), " ", verdict),
+    h(
+      "div",
+      { class: "stack tight" },
+      h("p", { class: "help" }, t("proofHelp")),
+      h("strong", null, t("seed")),
+      seed ? copyField(t("seed"), seed) : h("p", null, when ? t("secretUntil", { when }) : t("secret")),
+      h("strong", null, t("commitment")),
+      copyField(t("commitment"), commitment),
+    ),
+  );
+}
+
+/**
+ * Plain HTTP has no `crypto.subtle`; the page then shows both values and claims nothing.
+ * @param {string} seed
+ * @param {string} commitment
+ * @param {HTMLElement} verdict
+ */
+async function checkCommitment(seed, commitment, verdict) {
+  if (!crypto.subtle) return;
+  const digest = await crypto.subtle.digest("SHA-256", new TextEncoder().encode(seed));
+  const hex = [...new Uint8Array(digest)].map((byte) => byte.toString(16).padStart(2, "0")).join("");
+  fill(verdict, hex === commitment ? badge(t("matches"), "good") : badge(t("differs"), "bad"));
+}
