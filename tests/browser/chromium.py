@@ -1,0 +1,129 @@
+"""A real Chromium, and visitors who notice everything that goes wrong in it."""
+
+import contextlib
+import json
+import re
+import subprocess
+import time
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import pytest
+
+AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
+DESKTOP, PHONE, PHONE_SIDEWAYS = (1280, 720), (360, 640), (667, 375)
+
+FLAGS = [
+    "--headless",
+    "--no-sandbox",
+    "--no-first-run",
+    "--no-proxy-server",
+    "--no-startup-window",
+    "--hide-scrollbars",
+    "--disable-gpu",
+    "--disable-dev-shm-usage",
+    "--disable-extensions",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-background-timer-throttling",
+    "--disable-backgrounding-occluded-windows",
+    "--disable-renderer-backgrounding",
+    "--disable-back-forward-cache",
+    "--disable-features=HttpsUpgrades,PaintHolding,Translate,MediaRouter,OptimizationHints",
+    "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
+    # Any NAME.test is this machine, as an insecure origin; no other name resolves.
+    "--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
+    "--remote-debugging-port=0",
+]
+
+
+@contextlib.contextmanager
+def running_chromium(program, folder):
+    """Yields the address at which Playwright can connect."""
+    log = folder / "log"
+    with log.open("w") as output:
+        process = subprocess.Popen([program, *FLAGS, f"--user-data-dir={folder}"], stdout=output, stderr=output)
+    try:
+        deadline = time.monotonic() + 60
+        while not (found := re.search(r"listening on (ws://\S+)\n", log.read_text())):
+            assert process.poll() is None and time.monotonic() < deadline, f"Chromium did not start: {log.read_text()}"
+            time.sleep(0.02)
+        yield found[1]
+    finally:
+        process.terminate()
+        process.wait(30)
+
+
+class Visitors:
+    """Opens pages. A script error, a console error (a CSP violation is one) or a request to an origin that the
+    test did not visit is a fault, unless it matches a pattern given to `allow`."""
+
+    def __init__(self, browser):
+        self._browser = browser
+        self._contexts, self._seen, self._allowed, self._hosts = [], [], [], set()
+
+    async def __call__(self, url, size=DESKTOP, token=None, script=None, **options):
+        """A phone's size also gives touch. `token` is the player to be, and `script` runs before the page's own."""
+        phone = min(size) < 500
+        defaults = {"has_touch": phone, "is_mobile": phone, "reduced_motion": "reduce", "locale": "en-GB"}
+        context = await self._browser.new_context(viewport={"width": size[0], "height": size[1]}, **defaults | options)
+        self._contexts.append(context)
+        context.on("weberror", lambda event: self._seen.append(f"{event.error}\n{event.error.stack}"))
+        context.on("console", self._logged)
+        context.on("request", lambda request: self._requested(request.url))
+        context.on("page", lambda page: page.on("websocket", lambda socket: self._requested(socket.url)))
+        if token:
+            await context.add_init_script(f"localStorage['spider-race.token'] ??= {json.dumps(json.dumps(token))}")
+        if script:
+            await context.add_init_script(script)
+        self.allow_origin(url)
+        page = await context.new_page()
+        await page.goto(url)
+        return page
+
+    def allow(self, pattern):
+        self._allowed.append(pattern)
+
+    def allow_origin(self, url):
+        self._hosts.add(urlsplit(url).netloc)
+
+    @property
+    def faults(self):
+        return [text for text in self._seen if not any(re.search(pattern, text) for pattern in self._allowed)]
+
+    async def close(self):
+        seen = list(self._seen)
+        for context in self._contexts:
+            await context.close()
+        # A server that stops before its visitors have gone is no fault of the page.
+        self._seen = [text for text in seen if "ERR_CONNECTION_REFUSED" not in text]
+
+    def _logged(self, message):
+        if message.type == "error":
+            self._seen.append(f"{message.text} {message.location.get('url', '')}")
+
+    def _requested(self, url):
+        parts = urlsplit(url)
+        if parts.scheme not in {"blob", "data"} and parts.netloc not in self._hosts:
+            self._seen.append(f"a request to another origin: {url}")
+
+
+async def axe(page):
+    """The serious and critical violations that axe-core finds on the page as it stands."""
+    if not AXE.exists():
+        pytest.skip("axe-core is not installed: run `npm ci`.")
+    if not await page.evaluate("'axe' in window"):
+        await page.evaluate(AXE.read_text() + ";0")
+    # Its preloading of style sheets would be requests of its own.
+    found = await page.evaluate("axe.run({ preload: false, resultTypes: ['violations'] }).then((it) => it.violations)")
+    return [
+        f"{violation['id']}: {node['target']} {node['failureSummary']}"
+        for violation in found
+        if violation["impact"] in {"serious", "critical"}
+        for node in violation["nodes"]
+    ]
+
+
+async def overflow(page):
+    """By how many pixels the page is wider than the screen."""
+    return await page.evaluate("document.documentElement.scrollWidth") - page.viewport_size["width"]
