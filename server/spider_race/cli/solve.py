@@ -82,7 +82,7 @@ def _seeded(seed: str, suits: int) -> Layout:
     if not seed.strip():
         _refuse("--seed is empty.")
     try:
-        return shuffle.shuffled(seed.strip(), suits)
+        return shuffle.shuffled(seed, suits)
     except UnicodeEncodeError:
         _refuse("--seed is not UTF-8 text.")
 
