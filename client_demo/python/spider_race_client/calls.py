@@ -1,15 +1,18 @@
 """Pairs each message with its answer. The protocol has no request ids, so calls go one at a time."""
 
 import asyncio
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
 
 from .board import Board
 from .errors import ConnectionLost, Refused
 from .link import Link, Message
 from .session import Session, refusal
 
-_RATE_PAUSE = 0.25
+Heard = dict[str, list[Message]]  # by type
+
+_FIRST_PAUSE, _LONGEST_PAUSE = 0.1, 5.0
 
 
 class Calls:
@@ -17,11 +20,12 @@ class Calls:
         self._session = session
         self._state = session.state
         self._turn = asyncio.Lock()
-        self._unsettled: Link | None = None  # a cancelled call's answer may still be on its way here
+        self._pause = _FIRST_PAUSE
 
     async def request(self, message: Message, answer: str | None, done: Callable[[], bool] | None) -> Message:
         """After a lost connection, `done` says whether the message arrived. Without it nothing is resent."""
         async with self._turn:
+            self._pause = _FIRST_PAUSE
             link = await self._link()
             while True:
                 try:
@@ -35,6 +39,7 @@ class Calls:
 
     async def act(self, action: Message) -> Board:
         async with self._turn:
+            self._pause = _FIRST_PAUSE
             link = await self._link()
             seq = self.board().seq + 1
             # A resumed board says whether the action was stored before the connection went.
@@ -52,61 +57,68 @@ class Calls:
         return board
 
     async def _link(self) -> Link:
-        while (link := await self._session.until(lambda: self._session.link)) is self._unsettled:
-            with suppress(ConnectionLost, Refused):
-                await self._ask(link, None, None)
+        while (link := await self._session.until(lambda: self._session.link)) is self._state.awaited:
+            # A cancelled call's answer must not be taken for the next one's.
+            with suppress(ConnectionLost), self._hearing(link) as heard:
+                await self._fence(link, heard)
         return link
 
     async def _try(self, link: Link, action: Message) -> None:
-        outcome: list[Message] = []
+        with self._hearing(link) as heard:
+            await link.send(action)
+            await self._session.answer(link, lambda: heard["error"] or self.board().seq >= action["seq"])
+        for error in heard["error"]:
+            if error["code"] != "rate_limited":
+                raise refusal(error)
+            await self._slow_down()
 
-        def hear(message: Message) -> None:
-            mine = message["type"] == "board" and message["player"] == self._state.player
-            if message["type"] == "error" or (mine and message["seq"] >= action["seq"]):
-                outcome.append(message)
-
-        await self._exchange(link, action, hear, lambda: outcome, fenced=False)
-        if outcome[0].get("code") == "rate_limited":
-            await asyncio.sleep(_RATE_PAUSE)
-        elif outcome[0]["type"] == "error":
-            raise refusal(outcome[0])
-
-    async def _ask(self, link: Link, message: Message | None, answer: str | None) -> Message:
+    async def _ask(self, link: Link, message: Message, answer: str | None) -> Message:
         """A `room` may be news as well as an answer, so only the fence shows that no refusal is to come."""
-        newest: dict[str, Message] = {}
-        echo = link.echo + 1
+        while True:
+            with self._hearing(link, answer) as heard:
+                await link.send(message)
+                too_fast = await self._fence(link, heard)
+                if answer:
+                    await self._session.answer(link, lambda: heard[answer] or heard["error"])
+            if not heard["error"]:
+                return heard[answer][-1] if answer else {}
+            # A quota's refusal is for the caller; the connection's own rate only needs a wait.
+            if not (too_fast and heard["error"][0]["code"] == "rate_limited"):
+                raise refusal(heard["error"][0])
+            await self._slow_down()
 
-        def hear(heard: Message) -> None:
-            if heard["type"] != "pong" or heard.get("echo") == echo:
-                newest[heard["type"]] = heard
+    async def _fence(self, link: Link, heard: Heard) -> bool:
+        """Returns when all that was sent has been handled: true if that took waiting out the rate limit."""
+        first, errors = link.echo + 1, heard["error"]
 
-        def answered() -> bool:
-            return "error" in newest or ("pong" in newest and (answer is None or answer in newest))
+        def pongs() -> list[Message]:
+            return [pong for pong in heard["pong"] if first <= (pong.get("echo") or 0) <= link.echo]
 
-        await self._exchange(link, message, hear, answered, fenced=True)
-        if "error" in newest:
-            # A second refusal may follow, of the fence itself.
-            if newest["error"]["code"] == "rate_limited":
-                await asyncio.sleep(_RATE_PAUSE)
-            raise refusal(newest["error"])
-        return newest[answer] if answer else {}
+        def through() -> bool:
+            return any(pong["echo"] == link.echo for pong in pongs())
 
-    async def _exchange(
-        self,
-        link: Link,
-        message: Message | None,
-        hear: Callable[[Message], None],
-        answered: Callable[[], object],
-        fenced: bool,
-    ) -> None:
-        self._unsettled = link
-        with self._session.listening(hear):
-            try:
-                if message:
-                    await link.send(message)
-                if fenced:
-                    await link.fence()
-            except ConnectionLost:
-                pass  # the reader is about to find the same, and the wait below ends then
-            await self._session.answer(link, answered)
-        self._unsettled = None
+        def limited(since: int) -> bool:
+            return through() or any(error["code"] == "rate_limited" for error in errors[since:])
+
+        while not through():
+            since = len(errors)
+            await link.fence()
+            await self._session.answer(link, partial(limited, since))
+            if not through():
+                await self._slow_down()
+        refused = link.echo - first + 1 - len(pongs())
+        del errors[len(errors) - refused :]
+        return refused > 0
+
+    async def _slow_down(self) -> None:
+        """Refused messages count against the rate too, so a fixed pause might never be long enough."""
+        await asyncio.sleep(self._pause)
+        self._pause = min(2 * self._pause, _LONGEST_PAUSE)
+
+    @contextmanager
+    def _hearing(self, link: Link, answer: str | None = None) -> Iterator[Heard]:
+        heard: Heard = {kind: [] for kind in ("error", "pong", answer) if kind}
+        self._state.awaited = link
+        with self._session.listening(lambda message: heard.get(message["type"], []).append(message)):
+            yield heard
+        self._state.awaited = None

@@ -1,6 +1,7 @@
 """One connection: maps in, maps out."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, Literal, Self
 from urllib.parse import urlsplit
 
@@ -49,10 +50,8 @@ class Link:
         # The server would close the connection, and a resend would do it again.
         if len(data) > _LONGEST_MESSAGE:
             raise ValueError(f"A message may have {_LONGEST_MESSAGE} bytes; this {message['type']} has {len(data)}.")
-        try:
+        with suppress(ConnectionClosed):  # `receive` reports it, after the messages that came first
             await self._socket.send(data, text=self._text)
-        except ConnectionClosed as error:
-            raise ConnectionLost(f"The connection closed: {error}") from error
 
     async def fence(self) -> None:
         """Sends a ping. The server takes messages in order, so its pong follows every earlier answer."""

@@ -79,7 +79,7 @@ class Session:
                     while True:
                         await self._read(link)
                 except ConnectionLost:
-                    self.link = None
+                    self.link = self.state.awaited = None
                     self._wake()
                 finally:
                     await link.close()

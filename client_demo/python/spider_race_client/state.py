@@ -7,8 +7,6 @@ from .errors import Refused
 from .link import Message
 from .room import Progress, Room
 
-PUT_OUT = ("replaced", "removed")
-
 
 class State:
     def __init__(self, name: str | None, token: str | None) -> None:
@@ -20,6 +18,7 @@ class State:
         self.progress: dict[str, Progress] = {}
         self.put_out: Refused | None = None  # why the player is no longer in the room
         self.watch: Message = {}  # the last `watch` sent, which may hold a caster's key
+        self.awaited: object = None  # the connection on which a call's answer is still to come
 
     def take(self, message: Message) -> None:
         match message["type"]:
@@ -36,7 +35,7 @@ class State:
                 self.progress[message["player"]] = convert(message, Progress)
             case "left":
                 self.leave()
-            case "error" if message["code"] in PUT_OUT:
+            case "error" if self._puts_out(message["code"]):
                 self.leave(Refused(message["code"], message["message"]))
 
     def leave(self, why: Refused | None = None) -> None:
@@ -53,6 +52,10 @@ class State:
         if self.room.host == self.player:
             return {"type": "join", "code": self.room.code, "or_watch": True}
         return {**self.watch, "type": "watch", "code": self.room.code}
+
+    def _puts_out(self, code: str) -> bool:
+        # Unasked for, `no_such_room` means that the lobby has expired.
+        return code in ("replaced", "removed") or (code == "no_such_room" and self.awaited is None)
 
     def _take_board(self, board: Board) -> None:
         held = self.boards.get(board.player)
