@@ -220,7 +220,7 @@ export class BoardView {
     const last = this.#last;
     const landed =
       last?.type === "move" && this.#position && movable(this.#position.columns[last.target]) >= last.count;
-    if (landed) {
+    if (landed && !selected && !hint) {
       tag(last.target, last.count, "is-last");
       this.#lanes[last.source].classList.add("is-left");
     }

@@ -60,6 +60,7 @@ export class Grip {
       for (const { element } of this.#tableau.held) element.classList.add("is-held");
       this.#root.dataset.cursor = "holding";
       this.#host.report({ type: "lift", ...cards });
+      this.#host.settle();
     }
     const drag = this.#drag;
     if (!drag) return;
@@ -150,7 +151,7 @@ export class Grip {
   #squeezed(cards, { geometry, position }) {
     const [piece, next] = this.#tableau.pieces(cards);
     const buried = cards.count > movable(position.columns[cards.column]);
-    return buried && !!piece.face && !!next && next.at.y - piece.at.y < geometry.index * 0.85;
+    return buried && !!piece.face && !!next && next.at.y - piece.at.y < geometry.index * 0.92;
   }
 
   /**

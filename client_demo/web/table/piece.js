@@ -103,7 +103,7 @@ export class Piece {
       { translate: rest, scale: 1, zIndex: 2 * IN_THE_AIR + order, offset: setOff, easing: "ease-in-out" },
       { translate: translate(point), scale, zIndex: 2 * IN_THE_AIR + order },
     ];
-    const flight = this.element.animate(frames, duration);
+    const flight = this.element.animate(frames, { duration, fill: "forwards" });
     flight.onfinish = flight.oncancel = () => this.element.remove();
     return duration;
   }

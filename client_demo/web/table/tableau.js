@@ -59,11 +59,12 @@ export class Tableau {
         const fresh = !stays && found < 0;
         if (!stays) pieces.push(fresh ? new Piece() : loose.splice(found, 1)[0].piece);
         const piece = pieces[at];
-        const fit = card && at < cards.length - 1 ? (edges[at + 1] - edges[at]) / geometry.index : 1;
+        const covered = at < cards.length - 1 && (!this.held.length || pieces[at + 1] !== this.held[0]);
+        const fit = card && covered ? (edges[at + 1] - edges[at]) / geometry.index : 1;
         piece.turn(card, geometry.design, animate && !fresh);
         piece.stack(at + 1, Math.min(Math.round(fit * 50) / 50, 1));
-        piece.element.classList.toggle("is-buried", !!card && at < free);
-        piece.element.classList.toggle("is-covered", at < cards.length - 1);
+        piece.element.classList.toggle("is-buried", !!card && covered && at < free);
+        piece.element.classList.toggle("is-covered", covered);
         if (!stays) piece.element.dataset.column = String(column);
         if (fresh) this.#element.append(piece.element);
 

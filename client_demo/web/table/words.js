@@ -36,9 +36,9 @@ export const t = translator({
     down: "{n} med baksiden opp",
     cards: { one: "1 kort", other: "{n} kort" },
     table: "Kortbord",
-    summary: "Kortbord. Kort: {cards}. Rekker: {runs} av 8. Utdelinger igjen: {stock}.",
+    summary: "Kortbord. Kort: {cards}. Serier: {runs} av 8. Utdelinger igjen: {stock}.",
     stock: { one: "Trekkbunke: 1 utdeling igjen", other: "Trekkbunke: {n} utdelinger igjen" },
-    runs: "Fullførte rekker: {n} av 8",
+    runs: "Fullførte serier: {n} av 8",
   },
   da: {
     ranks: "es,2,3,4,5,6,7,8,9,10,knægt,dame,konge",
@@ -54,9 +54,9 @@ export const t = translator({
     down: "{n} med bagsiden opad",
     cards: { one: "1 kort", other: "{n} kort" },
     table: "Kortbord",
-    summary: "Kortbord. Kort: {cards}. Rækker: {runs} af 8. Uddelinger tilbage: {stock}.",
-    stock: { one: "Bunke: 1 uddeling tilbage", other: "Bunke: {n} uddelinger tilbage" },
-    runs: "Færdige rækker: {n} af 8",
+    summary: "Kortbord. Kort: {cards}. Serier: {runs} af 8. Givninger tilbage: {stock}.",
+    stock: { one: "Bunke: 1 givning tilbage", other: "Bunke: {n} givninger tilbage" },
+    runs: "Færdige serier: {n} af 8",
   },
 });
 
