@@ -1,5 +1,6 @@
 """Rates and quotas for each address. They are counted in each process, which needs no round trip to Redis."""
 
+import math
 import time
 from collections import Counter, OrderedDict
 
@@ -17,13 +18,14 @@ class Quota:
         self._most, self._seconds, self._complaint = most, seconds, complaint
         self._buckets: OrderedDict[str, tuple[float, float]] = OrderedDict()
 
-    def check(self, address: str) -> float:
-        """Raises if nothing is left."""
+    def left(self, address: str) -> float:
         if self._most is None:
-            return 0
+            return math.inf
         left, then = self._buckets.get(address, (self._most, 0))
-        left = min(self._most, left + (time.monotonic() - then) * self._most / self._seconds)
-        if left < 1:
+        return min(self._most, left + (time.monotonic() - then) * self._most / self._seconds)
+
+    def check(self, address: str) -> float:
+        if (left := self.left(address)) < 1:
             raise Refusal("rate_limited", self._complaint)
         return left
 

@@ -3,7 +3,7 @@
 import logging
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from typing import Protocol
 
 from msgspec import Struct
@@ -11,6 +11,7 @@ from msgspec import Struct
 from ..game.refusal import Refusal
 from ..live.peer import Visit
 from ..race.room import Player
+from ..store import players
 from .codec import Codec, Unreadable
 from .limits import BURST_SECONDS
 from .messages import ACTIONS, Error, Hello, Ping
@@ -19,6 +20,8 @@ from .site import Site
 logger = logging.getLogger(__name__)
 
 _MOST_WAITING = 64
+
+Turn = Struct | Refusal | Callable[[], Awaitable[None]]
 
 
 class Line(Protocol):
@@ -42,6 +45,7 @@ class Session:
         "encode",
         "known",
         "line",
+        "signed_in",
         "site",
         "token",
         "visit",
@@ -53,10 +57,11 @@ class Session:
         self.write, self.encode, self._codec = write, codec.encode, codec
         self.known: Player | None = None
         self.token = ""
+        self.signed_in = False  # vouched for by the site's own accounts
         self.visit: Visit | None = None
         self.closed = False
         self.deaf = False  # takes no more messages, but still answers those that it has begun on
-        self._waiting: deque[Struct | Refusal] | None = None
+        self._waiting: deque[Turn] | None = None
         self._rate = site.settings.messages_per_second if site.limits.on else 0
         self._allowance, self._checked = 0.0, float("-inf")
         site.sessions.add(self)
@@ -75,6 +80,12 @@ class Session:
     @property
     def busy(self) -> bool:
         return self._waiting is not None
+
+    async def require_ranked(self) -> None:
+        """Also reads the player again, who may have been banned, renamed or deleted since `hello`."""
+        if self.site.settings.ranked_needs_jwt and not self.signed_in:
+            raise Refusal("sign_in_first", "Ranked games on this site are for players who have signed in.")
+        self.known = await players.by_token(self.site.hub.store, self.token)
 
     def send(self, message: Struct) -> None:
         self.write(self.encode(message))
@@ -95,16 +106,21 @@ class Session:
             message = refusal
         if self._rate and not self._within_rate():
             message = _TooFast(self._rate, getattr(message, "seq", None))
+        if self._waiting is not None or not self._play(message):
+            self.later(message)
+
+    def later(self, turn: Turn) -> None:
+        """Queues a message, or work of the server's own that must run in turn with them. Dropped after a close."""
+        if self.deaf:
+            return
         if self._waiting is None:
-            if self._play(message) or self.closed:
-                return
             self._waiting = deque()
             self.site.hub.tasks.spawn(self._work(self._waiting))
-        self._waiting.append(message)
-        if len(self._waiting) == _MOST_WAITING:
+        self._waiting.append(turn)
+        if len(self._waiting) >= _MOST_WAITING:
             self.line.pause(True)
 
-    def _play(self, message: Struct | Refusal) -> bool:
+    def _play(self, message: Turn) -> bool:
         """A good action needs no task: it joins the next batch, and is answered when that is stored."""
         visit = self.visit
         if visit and visit.racer and isinstance(message, ACTIONS):
@@ -119,7 +135,7 @@ class Session:
             self.line.close(1008, f"Flood: more than {self._rate} messages a second.")
         return self._allowance >= 0
 
-    async def _work(self, waiting: deque[Struct | Refusal]) -> None:
+    async def _work(self, waiting: deque[Turn]) -> None:
         try:
             while waiting and not self.deaf:
                 message = waiting.popleft()
@@ -137,13 +153,15 @@ class Session:
         if self.visit and self.visit.racer:
             await self.visit.racer.drained()
 
-    async def _handle(self, message: Struct | Refusal) -> None:
+    async def _handle(self, message: Turn) -> None:
         try:
             if isinstance(message, Refusal):
                 raise message
-            if self.known is None and not isinstance(message, Hello | Ping):
+            if not isinstance(message, Struct):
+                await message()
+            elif self.known is None and not isinstance(message, Hello | Ping):
                 raise Refusal("hello_first", "Say hello first.")
-            if not isinstance(message, ACTIONS):
+            elif not isinstance(message, ACTIONS):
                 await self.site.handlers[type(message)](self, message)
             elif self.visit and self.visit.racer:
                 self.visit.racer.judge(message, message.seq)

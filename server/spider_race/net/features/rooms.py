@@ -2,6 +2,7 @@
 
 import io
 import secrets
+from contextlib import nullcontext
 
 import segno
 from msgspec import UNSET
@@ -72,7 +73,7 @@ def _caster_key() -> str:
 
 async def _join(session: Session, message: Join) -> None:
     hub, player = session.site.hub, session.player
-    with session.site.guessing(session.address):
+    with nullcontext() if await _is_own(session, message.code) else session.site.guessing(session.address):
         code = clean_code(message.code)
         try:
             await hub.doors.join(session, player, code, as_organiser=message.or_watch)
@@ -88,6 +89,16 @@ async def _join(session: Session, message: Join) -> None:
         if refusal.code != "room_full" or not message.or_watch:
             raise
         await hub.doors.watch(session, player.id, code)
+
+
+async def _is_own(session: Session, code: str) -> bool:
+    """Asked only past the limit on wrong codes, which must not keep a racer from their seat."""
+    if session.site.limits.wrong_codes.left(session.address) >= 1:
+        return False
+    try:
+        return (await session.site.hub.rooms.read(clean_code(code))).room.member(session.player.id) is not None
+    except Refusal:
+        return False
 
 
 async def _configure(session: Session, message: Configure) -> None:

@@ -1,0 +1,103 @@
+"""A dropped connection or a dead server costs nothing but time."""
+
+import asyncio
+import signal
+
+import pytest
+from websockets.exceptions import ConnectionClosed
+
+from tests.support.layouts import EASY_LINE
+from tests.support.peer import race
+from tests.support.server import ServerProcess
+
+
+async def resumed(server, old, code):
+    peer = await server.client(token=old.token)
+    await peer.ask("join", "board", code=code)
+    return peer
+
+
+@pytest.mark.parametrize("apart", [False, True], ids=["one process", "two processes"])
+async def test_the_newer_connection_takes_the_seat(serve, apart):
+    here = await serve()
+    old = await here.client()
+    code = await race(old)
+    await old.play(*EASY_LINE[:5])
+    new = await resumed(await serve() if apart else here, old, code)
+    assert (new.seq, new.columns) == (5, old.columns)
+    await old.expect("error", code="replaced")
+    assert await old.refused(**EASY_LINE[5], seq=6) == "not_racing"
+    await old.close()
+    await new.play(*EASY_LINE[5:])
+    await new.expect("room", phase="finished")
+    assert new.seat()["online"]
+
+
+async def test_an_old_connections_pipeline_cannot_land_on_the_new_ones_game(serve):
+    here, there = await serve(), await serve()
+    old = await here.client()
+    code = await race(old)
+    here.hub.rooms.hear = lambda news: None  # so that only the epoch can stop it
+    new = await resumed(there, old, code)
+    await new.play({"type": "deal"})
+    for seq, action in enumerate(EASY_LINE[:5], 1):
+        await old.send(**action, seq=seq)
+    await old.expect("error", code="replaced")
+    assert old.seq == 0
+    assert (await resumed(here, new, code)).columns == new.columns
+
+
+async def test_a_lost_hint_is_made_up_for_at_the_next(serve):
+    here, there = await serve(), await serve()
+    ada, bo = await here.client("Ada"), await there.client("Bo")
+    await race(ada, bo)
+    lost = asyncio.Event()
+    there.hub.rooms.hear = lambda news: lost.set()
+    await ada.play(EASY_LINE[0])
+    await lost.wait()
+    del there.hub.rooms.hear
+    await ada.play(EASY_LINE[1])
+    assert [(await bo.expect("progress"))["seq"] for _ in range(2)] == [1, 2]
+
+
+async def test_a_restart_closes_with_1012_and_the_others_see_who_went(serve):
+    here, there = await serve(), await serve()
+    ada, bo = await here.client("Ada"), await there.client("Bo")
+    code = await race(ada, bo)
+    await here.stop()
+    with pytest.raises(ConnectionClosed) as closed:
+        await ada.expect("welcome")
+    assert closed.value.rcvd.code == 1012
+    await bo.expect("room", lambda room: not room["players"][0]["online"])
+    await resumed(there, ada, code)
+    await bo.expect("room", lambda room: room["players"][0]["online"])
+
+
+async def test_a_process_forgets_a_room_that_everyone_has_left(server):
+    ada, bo = await server.client("Ada"), await server.client("Bo")
+    code = await race(ada, bo)
+    await ada.ask("leave", "left")
+    await bo.ask("leave", "left")
+    await server.hub.rooms.tick(code)  # waits its turn behind the read that stops following
+    assert server.hub.rooms.mirrors == {}
+    assert await server.hub.store.link.call("HGET", server.hub.store.keys.room(code), "followers") == b""
+
+
+async def test_kill_9_in_mid_race_loses_no_answered_action(tmp_path):
+    async with ServerProcess("--data-dir", tmp_path) as server:
+        racers = [await server.client("Ada"), await server.client("Bo", codec="msgpack")]
+        code = await race(*racers)
+        for racer in racers:
+            for seq, action in enumerate(EASY_LINE[:60], 1):
+                await racer.send(**action, seq=seq)
+        for racer in racers:
+            await racer.expect("board", seq=25)
+        await server.stop(signal.SIGKILL)
+        await server.start()
+        for racer in racers:
+            again = await resumed(server, racer, code)
+            assert again.seq >= 25
+            await again.play(*EASY_LINE[again.seq :])
+        room = await again.expect("room", phase="finished")
+        assert [(seat["place"], seat["seq"]) for seat in room["players"]] == [(1, len(EASY_LINE)), (2, len(EASY_LINE))]
+        assert await server.stop() == 0
