@@ -1,7 +1,7 @@
 """How a connection enters and leaves a room."""
 
 import secrets
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Callable
 
 from ..game.refusal import Refusal
 from ..race import course, lobby
@@ -17,6 +17,7 @@ from .tasks import persist
 class Doors:
     def __init__(self, rooms: Rooms, max_spectators: int) -> None:
         self._rooms, self._max_spectators = rooms, max_spectators
+        self.on_enter: list[Callable[[Peer], object]] = []
         self.closing = False  # a process that stops marks all its players away at once, by retiring
 
     async def join(self, peer: Peer, player: Player, code: str, *, as_organiser: bool = False) -> None:
@@ -56,6 +57,8 @@ class Doors:
         if snapshot.logs is not visit.mirror.logs:
             visit.mirror.adopt(snapshot)
         visit.mirror.add(visit, snapshot, watching)
+        for hook in self.on_enter:
+            hook(visit.peer)
 
     def depart(self, peer: Peer) -> None:
         """Stops the room's messages. The seat stays."""

@@ -13,6 +13,7 @@ from .doors import Doors
 from .due import DueWork
 from .membership import Membership
 from .metrics import Metrics
+from .player_hooks import PlayerHooks
 from .pool import DealPool
 from .rooms import Rooms
 from .tasks import Tasks
@@ -27,6 +28,7 @@ class Hub:
         self.rooms = Rooms(store, self.clock, self.tasks, self.metrics, settings)
         self.doors = Doors(self.rooms, settings.max_spectators)
         self.pool = DealPool(store, settings.pool_size)
+        self.player_hooks = PlayerHooks()
         self.membership = Membership(self.rooms)
         self.due = DueWork(store, self.clock)
         self.due.handlers |= {"room": self.rooms.tick, "won": self._won, "process": self.membership.sweep}

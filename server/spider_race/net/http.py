@@ -24,7 +24,12 @@ def application(site: Site) -> Starlette:
     app = Starlette(
         routes=site.routes,
         middleware=[
-            Middleware(CORSMiddleware, allow_origins=site.addresses.origins, allow_headers=["authorization"]),
+            Middleware(
+                CORSMiddleware,
+                allow_origins=site.addresses.origins,
+                allow_methods=["GET", "POST", "DELETE"],
+                allow_headers=["authorization"],
+            ),
             Middleware(_Gate, site),
             Middleware(GZipMiddleware, minimum_size=1024, compresslevel=3),
         ],

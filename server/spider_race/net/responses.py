@@ -13,6 +13,7 @@ _STATUS = {
     "banned": 403,
     "not_allowed": 403,
     "not_public": 403,
+    "bad_link": 404,
     "no_such_player": 404,
     "no_such_room": 404,
     "not_found": 404,

@@ -11,11 +11,10 @@ from redis.exceptions import NoScriptError, RedisError
 
 from ..game.refusal import Refusal
 from ..settings import StoreSettings
-from .scripts import Script
+from .pipe import TIMEOUT, Pipe
+from .pipe import Value as Value
+from .scripts import APPEND, Script
 
-Value = str | bytes | int | float
-
-_TIMEOUT = 5
 _MOST_CALLS = 32
 
 
@@ -33,10 +32,11 @@ class Link:
     def __init__(self, url: str, settings: StoreSettings) -> None:
         try:
             # A retry would repeat a write whose answer was lost.
-            self._redis = Redis.from_url(url, retry=Retry(NoBackoff(), 0), socket_timeout=_TIMEOUT)
+            self._redis = Redis.from_url(url, retry=Retry(NoBackoff(), 0), socket_timeout=TIMEOUT)
         except ValueError as error:
             raise Refusal("bad_setting", f"--redis-url is not usable: {error}") from None
         self._calls = asyncio.Semaphore(_MOST_CALLS)
+        self._for_actions, self._for_scripts = (Pipe(self._redis.connection_pool.make_connection) for _ in range(2))
 
     def groups(self, shards: Sequence[str]) -> list[Sequence[str]]:
         """Splits the shards into those that one script may touch together."""
@@ -51,12 +51,15 @@ class Link:
             raise Unavailable(error) from error
 
     async def run(self, script: Script, keys: Sequence[str], *arguments: Value) -> Any:
+        # Actions have a connection of their own, so that a crowd of joins does not hold them up.
+        pipe = self._for_actions if script is APPEND else self._for_scripts
         try:
-            return await self.call("EVALSHA", script.sha, len(keys), *keys, *arguments)
-        except Unavailable as failure:
-            if not isinstance(failure.__cause__, NoScriptError):
-                raise
-        return await self.call("EVAL", script.source, len(keys), *keys, *arguments)
+            try:
+                return await pipe.ask(("EVALSHA", script.sha, len(keys), *keys, *arguments))
+            except NoScriptError:
+                return await pipe.ask(("EVAL", script.source, len(keys), *keys, *arguments))
+        except (RedisError, OSError) as error:
+            raise Unavailable(error) from error
 
     async def memory_used(self) -> float:
         """As a share of `maxmemory`; 0 where there is no limit."""
@@ -70,7 +73,7 @@ class Link:
             await subscriber.ssubscribe(*channels)
             unconfirmed, silent = len(channels), False
             while True:
-                message = await subscriber.get_message(timeout=_TIMEOUT)
+                message = await subscriber.get_message(timeout=TIMEOUT)
                 if message is None:
                     if silent:
                         raise Unavailable("Redis does not answer")
@@ -90,4 +93,6 @@ class Link:
             await subscriber.aclose()
 
     async def close(self) -> None:
+        await self._for_actions.close()
+        await self._for_scripts.close()
         await self._redis.aclose()

@@ -7,7 +7,9 @@ from msgspec.structs import replace
 from ...game.refusal import Refusal
 from ...race import lobby
 from ...race.names import clean_name, suggested_name
+from ...race.room import Player
 from ...store import players
+from ...store.store import Store
 from ..messages import Error, Hello, Ping, Pong, Rename, Welcome
 from ..session import Session
 from ..site import Site
@@ -32,12 +34,24 @@ async def _hello(session: Session, message: Hello) -> None:
     else:
         token = message.token.strip()
         # Not under the limit on guesses: a token cannot be guessed, and a classmate's typos must not lock a racer out.
-        known = await players.by_token(hub.store, token)
-        player = replace(known, name=name or known.name, bot=known.bot or bool(message.bot))
-        if player != known:
-            await players.update(hub.store, player.id, name=player.name, bot=int(player.bot))
+        player = await _amended(hub.store, await players.by_token(hub.store, token), name, bool(message.bot))
     session.known, session.token = player, token
     welcome(session)
+
+
+async def _amended(store: Store, player: Player, name: str | None, bot: bool) -> Player:
+    if bot and not player.bot:
+        await players.update(store, player.id, bot=1)
+        player = replace(player, bot=True)
+    if name and name != player.name:
+        try:
+            await players.update(store, player.id, name=name)
+            player = replace(player, name=name)
+        except Refusal as refusal:
+            # A client that always sends its name must still get in after the operator has renamed it.
+            if refusal.code != "name_locked":
+                raise
+    return player
 
 
 def welcome(session: Session) -> None:

@@ -1,0 +1,154 @@
+"""A racer that costs less than the server that it loads: bare frames, and games worked out beforehand."""
+
+import asyncio
+import contextlib
+import random
+import time
+from collections import deque
+from typing import Any, Self, cast
+
+import msgspec
+
+from spider_race.game.actions import Action, Deal, Move, Restart, Undo
+from spider_race.game.board import Board
+from spider_race.game.cards import DESCENDING, RANK
+from spider_race.game.refusal import Refusal
+from spider_race.game.shuffle import shuffled
+
+_HANDSHAKE = (
+    b"GET /ws HTTP/1.1\r\nHost: bench\r\nUpgrade: websocket\r\nConnection: Upgrade\r\nSec-WebSocket-Version: 13\r\n"
+    b"Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\nSec-WebSocket-Protocol: spider.v1.msgpack\r\n\r\n"
+)
+
+
+class Heard(msgspec.Struct, gc=False):
+    type: str
+    seq: int = 0
+    code: str = ""
+    token: str = ""
+    message: str = ""
+
+
+_decode = msgspec.msgpack.Decoder(Heard).decode
+
+
+def game(seed: str, suits: int, length: int = 40) -> list[dict[str, Any]]:
+    """Legal moves, deals and undos on this seed's deal. It ends in a restart, so it can be played over and over."""
+    board, chance = Board(shuffled(seed, suits)), random.Random(seed)
+    line: list[Action] = []
+    while len(line) < length - 1:
+        others: list[Action] = [Deal(), Undo()]
+        moves = _moves(board)
+        action = chance.choice(moves if moves and chance.random() < 0.9 else others)
+        with contextlib.suppress(Refusal):
+            board.play(action)
+            line.append(action)
+    return [msgspec.to_builtins(action) for action in (*line, Restart())]
+
+
+def _moves(board: Board) -> list[Action]:
+    found: list[Action] = []
+    tops = [column[-1] & RANK if column else 0 for column in board.columns]
+    for source, column in enumerate(board.columns):
+        count = len(column) - board.down[source]
+        while count and column[-count:] not in DESCENDING:
+            count -= 1
+        if count:
+            found += [Move(source, to, count) for to, top in enumerate(tops) if top == (column[-count] & RANK) + 1]
+    return found
+
+
+class Tally:
+    def __init__(self) -> None:
+        self.sent = self.relayed = 0
+        self.waits: list[float] = []
+        self.errors: list[str] = []
+
+
+class Racer(asyncio.Protocol):
+    def __init__(self, port: int, line: list[dict[str, Any]], tally: Tally) -> None:
+        self.port, self._line, self._tally = port, line, tally
+        self.seq, self.token, self.code = 0, "", ""
+        self._unanswered: deque[float] = deque()
+        self._awaited: tuple[str, asyncio.Future[Heard]] | None = None
+
+    async def connect(self) -> Self:
+        self._buffer, self._open = b"", False
+        transport, _ = await asyncio.get_running_loop().create_connection(lambda: self, "127.0.0.1", self.port)
+        self._transport = cast(asyncio.Transport, transport)
+        self._transport.write(_HANDSHAKE)
+        await self.until("open")
+        self.token = (await self.ask("welcome", type="hello", token=self.token or None)).token
+        return self
+
+    def cut(self) -> None:
+        self._transport.abort()
+
+    async def resume(self) -> None:
+        await self.connect()
+        board = await self.ask("board", type="join", code=self.code)
+        assert board.seq == self.seq, "an answered action was lost"
+
+    def _send(self, message: dict[str, Any]) -> None:
+        body = msgspec.msgpack.encode(message)
+        size = bytes((0x80 | len(body),)) if len(body) < 126 else b"\xfe" + len(body).to_bytes(2)
+        self._transport.write(b"\x82" + size + b"\0\0\0\0" + body)  # a mask of zeros leaves the body as it is
+
+    def until(self, kind: str) -> "asyncio.Future[Heard]":
+        self._awaited = (kind, asyncio.get_running_loop().create_future())
+        return self._awaited[1]
+
+    def ask(self, answer: str, /, **message: Any) -> "asyncio.Future[Heard]":
+        self._send(message)
+        return self.until(answer)
+
+    def act(self, meant_at: float) -> None:
+        """The wait counts from when the action was meant to be sent, so a stalled load hides nothing."""
+        self.seq += 1
+        self._tally.sent += 1
+        self._unanswered.append(meant_at)
+        self._send({**self._line[(self.seq - 1) % len(self._line)], "seq": self.seq})
+
+    async def play(self, actions: int) -> None:
+        for _ in range(actions):
+            self.act(time.monotonic())
+        await self.ask("pong", type="ping")
+
+    def data_received(self, data: bytes) -> None:
+        data, at = self._buffer + data, 0
+        if not self._open:
+            self._open, at = True, data.index(b"\r\n\r\n") + 4
+            self._hear(Heard("open"))
+        while len(data) - at >= 2:
+            start, size = at + 2, data[at + 1]
+            if size == 126:
+                start, size = at + 4, int.from_bytes(data[at + 2 : at + 4])
+            if start + size > len(data):
+                break
+            if data[at] == 0x82:
+                self._hear(_decode(data[start : start + size]))
+            elif data[at] == 0x89:
+                self._transport.write(b"\x8a\x80\0\0\0\0")
+            at = start + size
+        self._buffer = data[at:]
+
+    def _hear(self, heard: Heard) -> None:
+        if heard.type == "progress":
+            self._tally.relayed += 1
+        elif heard.type == "board" and self._unanswered:
+            self._tally.waits.append(time.monotonic() - self._unanswered.popleft())
+        elif heard.type == "error":
+            self._tally.errors.append(heard.message)
+            if self._awaited and not self._awaited[1].done():
+                self._awaited[1].set_exception(RuntimeError(heard.message))
+        elif self._awaited and heard.type == self._awaited[0] and not self._awaited[1].done():
+            self._awaited[1].set_result(heard)
+
+
+async def open_race(ports: tuple[int, int], seed: str, line: list[dict[str, Any]], tally: Tally) -> list[Racer]:
+    host, guest = [await Racer(port, line, tally).connect() for port in ports]
+    rules = {"suits": 2, "countdown": 0}
+    host.code = guest.code = (await host.ask("room", type="create", rules=rules, deal={"seed": seed})).code
+    await guest.ask("room", type="join", code=host.code)
+    await asyncio.gather(host.ask("board", type="ready"), guest.ask("board", type="ready"))
+    return [host, guest]

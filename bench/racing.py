@@ -1,0 +1,144 @@
+"""What racing costs the server: ./run bench racing [SCENARIO ...]
+
+Rooms of two, each on a deal of its own, on loopback, with Redis syncing every write. Prints a JSON line a scenario.
+"""
+
+import asyncio
+import gc
+import json
+import random
+import statistics
+import sys
+import time
+from collections.abc import Awaitable, Callable
+from functools import partial
+
+import uvloop
+
+from bench.racer import Racer, Tally, game, open_race
+from bench.stage import Server, stage
+
+Figures = dict[str, float]
+
+SECONDS = 8
+
+
+def cpu(servers: list[Server]) -> float:
+    return sum(server.cpu_seconds() for server in servers)
+
+
+async def crowd(servers: list[Server], count: int, tally: Tally, apart: bool = False) -> list[Racer]:
+    lines, racers = {f"bench-{room}": game(f"bench-{room}", 2) for room in range(count // 2)}, []
+    rooms = enumerate(lines.items())
+
+    async def open_rooms() -> None:
+        for number, (seed, line) in rooms:
+            ports = (servers[number % len(servers)].port, servers[(number + apart) % len(servers)].port)
+            racers.extend(await open_race(ports, seed, line, tally))
+
+    await asyncio.gather(*(open_rooms() for _ in range(32)))
+    return racers
+
+
+async def steady(racers: list[Racer], rate: float, seconds: float, tally: Tally) -> None:
+    """Poisson arrivals that do not wait for answers. Returns when every action is answered and relayed."""
+    chance, due = random.Random(0), time.monotonic()
+    end = due + seconds
+    while due < end:
+        while due <= time.monotonic() and due < end:
+            chance.choice(racers).act(due)
+            due += chance.expovariate(rate)
+        await asyncio.sleep(0.001)
+    while min(len(tally.waits), tally.relayed) < tally.sent:
+        assert not tally.errors, tally.errors[0]
+        await asyncio.sleep(0.01)
+
+
+async def load(count: int, rate: int, apart: bool, servers: list[Server]) -> Figures:
+    tally, idle_kb = Tally(), sum(server.resident_kb() for server in servers)
+    racers = await crowd(servers, count, tally, apart)
+    await steady(racers, rate, 1, tally)
+    for server in servers:
+        server.take_pauses()
+    before, first = cpu(servers), tally.sent
+    await steady(racers, rate, SECONDS, tally)
+    spent, waits = cpu(servers) - before, sorted(tally.waits[first:])
+    return {
+        "cpu_us": spent / len(waits) * 1e6,
+        "p50_ms": waits[len(waits) // 2] * 1e3,
+        "p99_ms": waits[int(len(waits) * 0.99)] * 1e3,
+        "kb_per_racer": (sum(server.resident_kb() for server in servers) - idle_kb) / count,
+        "longest_pause_ms": max((pause for server in servers for pause in server.take_pauses()), default=0) * 1e3,
+    }
+
+
+async def reconnect(count: int, servers: list[Server]) -> Figures:
+    """Every racer is 50 actions in when all the connections are cut in the same instant."""
+    racers = await crowd(servers, count, Tally())
+    for start in range(0, count, 50):
+        await asyncio.gather(*(racer.play(50) for racer in racers[start : start + 50]))
+    servers[0].take_pauses()
+    began, before = time.monotonic(), cpu(servers)
+    for racer in racers:
+        racer.cut()
+    await asyncio.sleep(0)
+
+    async def back_in_play(racer: Racer) -> None:
+        await racer.resume()
+        await racer.play(1)
+
+    await asyncio.gather(*map(back_in_play, racers))
+    pause = max(servers[0].take_pauses(), default=0)
+    return {"seconds": time.monotonic() - began, "cpu_seconds": cpu(servers) - before, "longest_pause_ms": pause * 1e3}
+
+
+async def median_ms(step: Callable[[], Awaitable[object]], times: int = 101) -> float:
+    spans = []
+    for _ in range(times):
+        began = time.monotonic()
+        await step()
+        spans.append(time.monotonic() - began)
+    return statistics.median(spans) * 1e3
+
+
+async def quiet(servers: list[Server]) -> Figures:
+    """One thing at a time, on a server with nothing else to do."""
+    before = cpu(servers)
+    await asyncio.sleep(SECONDS)
+    figures = {"idle_cpu_percent": (cpu(servers) - before) / SECONDS * 100}
+    racer, other = await crowd(servers, 2, Tally())
+    other.cut()
+    for actions in (200, 2000):
+        await racer.play(actions - racer.seq)
+        figures[f"resume_{actions}_ms"] = await median_ms(lambda: racer.ask("board", type="join", code=racer.code))
+    figures["lone_move_ms"] = await median_ms(lambda: racer.play(1))
+    figures["open_room_ms"] = await median_ms(lambda: racer.ask("room", type="create", deal={"seed": "quiet"}))
+    return figures
+
+
+# Name: the number of server processes, and what is done to them.
+SCENARIOS: dict[str, tuple[int, Callable[[list[Server]], Awaitable[Figures]]]] = {
+    "1000": (1, partial(load, 1000, 3000, False)),
+    "10000": (1, partial(load, 10_000, 3000, False)),
+    "10000-busy": (1, partial(load, 10_000, 10_000, False)),
+    "together": (2, partial(load, 3000, 3000, False)),
+    "apart": (2, partial(load, 3000, 3000, True)),
+    "reconnect": (1, partial(reconnect, 10_000)),
+    "quiet": (1, quiet),
+}
+
+
+def main(names: list[str]) -> None:
+    if unknown := set(names) - set(SCENARIOS):
+        sys.exit(f"No scenario {unknown.pop()}. There are: {', '.join(SCENARIOS)}.")
+    gc.disable()  # the load's own pauses would count as the server's
+    for name in names or SCENARIOS:
+        processes, scenario = SCENARIOS[name]
+        with stage(processes) as servers:
+            figures = uvloop.run(asyncio.wait_for(scenario(servers), 300))
+        gc.collect()
+        print(json.dumps({"scenario": name} | {key: round(value, 2) for key, value in figures.items()}), flush=True)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

@@ -1,0 +1,84 @@
+"""Real servers and a durable Redis on loopback, for a benchmark to load and measure."""
+
+import contextlib
+import os
+import resource
+import socket
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+import psutil
+
+from spider_race.store.private import private_redis
+
+# Starts the real command, and notes each pause of the collector in the file that it is given.
+_TIMED = """
+import gc, sys, time
+notes = open(sys.argv.pop(1), "a", buffering=1)
+def note(phase, info, began=[0.0]):
+    if phase == "stop":
+        print(time.thread_time() - began[0], file=notes)
+    began[0] = time.thread_time()
+gc.callbacks.append(note)
+from spider_race.cli import main
+main()
+"""
+
+
+def pin(pid: int, core: int) -> None:
+    """Where the system allows it, the servers get core 0; Redis and the load share core 1."""
+    if hasattr(os, "sched_setaffinity") and (os.cpu_count() or 1) > 1:
+        with contextlib.suppress(OSError):
+            os.sched_setaffinity(pid, {core})
+
+
+class Server:
+    def __init__(self, redis_url: str, notes: Path) -> None:
+        with socket.create_server(("127.0.0.1", 0)) as probe:
+            self.port: int = probe.getsockname()[1]
+        flags = ["--port", str(self.port), "--redis-url", redis_url, "--rate-limits", "off", "--pool-size", "0"]
+        self._notes = notes
+        self._child = subprocess.Popen([sys.executable, "-c", _TIMED, notes, "serve", *flags], stdout=subprocess.PIPE)
+        assert self._child.stdout and b"Spider Race is at" in self._child.stdout.readline(), "the server did not start"
+        self.pid = self._child.pid
+        pin(self.pid, 0)
+
+    def cpu_seconds(self) -> float:
+        return cpu_seconds(self.pid)
+
+    def resident_kb(self) -> float:
+        return psutil.Process(self.pid).memory_info().rss / 1024
+
+    def take_pauses(self) -> list[float]:
+        """The collector's pauses since the last call, in seconds of CPU."""
+        pauses = [float(line) for line in self._notes.read_text().split()]
+        self._notes.write_text("")
+        return pauses
+
+    def stop(self) -> None:
+        self._child.kill()
+        self._child.communicate()
+
+
+def cpu_seconds(pid: int) -> float:
+    exact = list(Path(f"/proc/{pid}/task").glob("*/schedstat"))
+    if exact:
+        return sum(int(thread.read_text().split()[0]) for thread in exact) / 1e9
+    return sum(psutil.Process(pid).cpu_times()[:2])
+
+
+@contextlib.contextmanager
+def stage(servers: int = 1) -> Iterator[list[Server]]:
+    with contextlib.suppress(ValueError, OSError):
+        resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
+    pin(0, 1)
+    with contextlib.ExitStack() as stack:
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        url, started = stack.enter_context(private_redis(folder)), []
+        for number in range(servers):
+            started.append(Server(url, folder / f"pauses-{number}"))
+            stack.callback(started[-1].stop)
+        yield started
