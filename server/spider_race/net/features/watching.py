@@ -1,24 +1,87 @@
-"""Spectating."""
+"""Spectating: following a room, the list of races, the bots' race, and a series' results."""
 
 from msgspec import Struct
+from starlette.requests import Request
+from starlette.responses import Response
 
-from ...live.audience import Caster
+from ...game.refusal import Refusal
+from ...live import series
+from ...live.audience import Caster, Spectators, Watching
+from ...live.bot_race import BotRace
+from ...live.census import Census
+from ...live.programme import Programme
+from ...race import series_sheet, sheet
+from ...race.lead import Lead
 from ...race.names import clean_code
+from ...race.programme import BOT_RACE_SUITS
+from ...race.reel import Outline
+from ..deals import deal_for
 from ..messages import Text
+from ..responses import json_response
 from ..session import Session
 from ..site import Site
+from .rooms import read_room
 
 
 class Watch(Struct, tag="watch"):
     code: Text
     key: Text | None = None
+    newest: bool = False
+
+
+class WatchBots(Struct, tag="watch_bots"):
+    pass
+
+
+class GetLead(Struct, tag="get_lead"):
+    pass
 
 
 def install(site: Site) -> None:
+    hub = site.hub
+    programme, bots = Programme(hub.rooms), BotRace(hub.rooms)
+    hub.rooms.riders.append(programme.rider)
+    hub.tasks.spawn(Census(hub.rooms).run())
+
+    async def watch_bots(session: Session, message: WatchBots) -> None:
+        code = await bots.code(lambda: deal_for(session, None, BOT_RACE_SUITS))
+        await hub.doors.watch(session, session.player.id, code)
+
+    async def get_races(request: Request) -> Response:
+        return json_response(await programme.races())
+
     site.on(Watch, _watch)
-    site.replies.append(Caster)
+    site.on(WatchBots, watch_bots)
+    site.on(GetLead, _get_lead)
+    site.replies += [Caster, Watching, Outline, Spectators, Lead]
+    site.route("/api/races", get_races)
+    site.route("/api/rooms/{code}/series.csv", _get_series)
 
 
 async def _watch(session: Session, message: Watch) -> None:
+    hub = session.site.hub
     with session.site.guessing(session.address):
-        await session.site.hub.doors.watch(session, session.player.id, clean_code(message.code), message.key)
+        code = clean_code(message.code)
+        held = hub.rooms.mirrors.get(code)
+        # A crowd that arrives at a running race need not ask Redis whether there is a later one.
+        if message.newest and not (held and held.occupied and held.room and not held.room.next):
+            code = await series.newest(hub.rooms, code)
+        await hub.doors.watch(session, session.player.id, code, message.key)
+
+
+async def _get_lead(session: Session, message: GetLead) -> None:
+    visit = session.here
+    if not visit.watching or not visit.mirror.audience:
+        raise Refusal("not_allowed", "The lead is for spectators: send watch first.")
+    visit.mirror.audience.send_lead(visit)
+
+
+async def _get_series(request: Request) -> Response:
+    site: Site = request.state.site
+    first, records = (await read_room(request)).room.series, site.hub.rooms.records
+    parts = [sheet.sheet(series_sheet.HEADER, [])]
+    for code in await records.series(first):
+        if snapshot := await records.read(code):
+            parts.append(sheet.lines(series_sheet.rows(snapshot.room)))
+    headers = {"content-disposition": f'attachment; filename="spider-race-{first}.csv"', "cache-control": "no-store"}
+    return Response("".join(parts), headers=headers, media_type=sheet.MEDIA_TYPE)
