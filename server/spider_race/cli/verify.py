@@ -1,0 +1,93 @@
+"""`spider-race verify`: checks a saved race, with no server."""
+
+import contextlib
+import http.client
+import io
+import re
+import sys
+import time
+import urllib.error
+import urllib.request
+from typing import Annotated
+from urllib.parse import urlsplit
+
+import msgspec
+import typer
+
+from ..game.refusal import Refusal
+from ..race.replay import Replay, check, read
+from .files import MOST_BYTES, decode_text, read_text
+
+_SECONDS = 60
+
+
+def verify(
+    file: Annotated[
+        str, typer.Argument(metavar="FILE", help="A saved replay, or the URL of a race; - reads standard input.")
+    ],
+) -> None:
+    """Play a saved race again, and check its seed, its cards, every action and the standings.
+
+    Exits with 0 if all of it agrees; otherwise with 1, naming the first thing that does not.
+    """
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a name may hold letters that the console lacks
+    try:
+        is_url = re.match(r"\s*https?://", file, re.IGNORECASE)
+        replay = read(decode_text(_fetch(file.strip()), "The answer") if is_url else read_text(file))
+        check(replay)
+    except Refusal as refusal:
+        print(_printable(f"Not verified. {refusal.message}"), file=sys.stderr)
+        raise typer.Exit(1) from None
+    for line in _report(replay):
+        print(_printable(line))
+
+
+def _printable(text: str) -> str:
+    """A file's text must not steer the terminal."""
+    return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
+
+
+def _report(replay: Replay) -> list[str]:
+    actions = sum(len(game.actions) for game in replay.players)
+    lines = [f"Verified: race {replay.code}. The cards, the actions ({actions}) and the standings agree."]
+    if replay.seed is not None:
+        lines.append(f"The seed fits the commitment {replay.commitment}.")
+    if replay.named or replay.seed is None:
+        lines.append("The deal was named, so a racer may have known it.")
+    if replay.checksums is None:
+        lines.append("The file has no checksums, so an edit that breaks no rule would not show.")
+    for game in sorted(replay.players, key=lambda game: game.place):
+        clock = f"{game.ms // 60000}:{game.ms % 60000 / 1000:06.3f}"
+        reached = f"headway {game.headway}" if isinstance(game.headway, int) else "their best"
+        label = "" if game.kind == "human" else f" ({game.kind})"
+        outcome = f"won in {clock}" if game.status == "won" else f"reached {reached} at {clock}"
+        lines.append(f"{game.place:3}. {game.name}{label}: {outcome}")
+    return lines
+
+
+def _fetch(url: str) -> bytes:
+    """Takes the address of a race's page as well as that of its replay."""
+    try:
+        parts = urlsplit(url)
+        path = re.sub(r"/(?:r|replay)/([^/.]+)/?$", r"/api/rooms/\1/replay", parts.path)
+        with urllib.request.urlopen(parts._replace(path=path).geturl(), timeout=_SECONDS / 2) as answer:
+            return _body(answer)
+    except urllib.error.HTTPError as error:
+        reason = error.reason
+        with error, contextlib.suppress(OSError, ValueError, LookupError, TypeError, http.client.HTTPException):
+            reason = str(msgspec.json.decode(error.read(500))["message"])
+        raise Refusal("bad_file", f"The server answered {error.code}: {reason}") from None
+    except (OSError, ValueError, http.client.HTTPException) as error:
+        raise Refusal("bad_file", f"{url} cannot be fetched: {getattr(error, 'reason', error)}.") from None
+
+
+def _body(answer: io.BufferedIOBase) -> bytes:
+    body, deadline = bytearray(), time.monotonic() + _SECONDS
+    while chunk := answer.read1(2**16):
+        body += chunk
+        if len(body) > MOST_BYTES:
+            raise Refusal("bad_file", f"The answer is larger than the limit of {MOST_BYTES // 2**20} MiB.")
+        if time.monotonic() > deadline:
+            raise Refusal("bad_file", f"The answer took more than {_SECONDS} seconds.")
+    return bytes(body)

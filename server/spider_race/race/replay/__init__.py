@@ -1,0 +1,7 @@
+"""A finished race as a document that anyone can check. docs/replays.md has the format."""
+
+from .checking import check, read
+from .document import Replay
+from .recording import replay_of, require_public
+
+__all__ = ["Replay", "check", "read", "replay_of", "require_public"]

@@ -1,0 +1,56 @@
+"""Makes the replay of a room. It holds every card, so it exists only once the deal is public."""
+
+from ...game.actions import unpack_line
+from ...game.refusal import Refusal
+from .. import course, log
+from ..room import Logs, Room, Seat
+from .checksums import checksums
+from .document import FORMAT, Cards, Game, Replay, timed
+
+
+def require_public(room: Room, now: int) -> None:
+    if room.phase != "finished":
+        raise Refusal("not_public", "This race has not ended, so its deal is not public yet.")
+    if not room.deal_is_public(now):
+        raise Refusal("not_public", "Others may still play this deal, so it is not public yet.")
+
+
+def replay_of(room: Room, logs: Logs, now: int) -> Replay:
+    require_public(room, now)
+    assert room.starts_at is not None and room.ends_at is not None and room.ended
+    played, line = course.played(room, logs, now), room.deal.solution(room.rules.face_up)
+    replay = Replay(
+        format=FORMAT,
+        code=room.code,
+        kind=room.kind,
+        rules=room.rules,
+        named=room.deal.named,
+        seed=room.deal.seed,
+        commitment=room.deal.commitment,
+        kpatience=room.deal.kpatience,
+        starts_at=room.starts_at,
+        ends_at=room.ends_at,
+        ended=room.ended,
+        layout=Cards(**room.layout().written()),
+        solution=unpack_line(line) if line else None,
+        players=[_game(seat, played[seat.player], room.starts_at) for seat in room.players],
+    )
+    replay.checksums = checksums(replay)
+    return replay
+
+
+def _game(seat: Seat, played: log.Log, starts_at: int) -> Game:
+    assert seat.result
+    return Game(
+        player=seat.player,
+        name=seat.name,
+        kind=seat.kind,
+        status="won" if seat.status == "won" else "stopped",
+        place=seat.result.place,
+        ms=seat.result.ms,
+        seq=seat.result.seq,
+        runs=seat.result.runs,
+        headway=seat.result.headway,
+        done_ms=None if seat.done_at is None else seat.done_at - starts_at,
+        actions=[timed(entry.action, entry.ms) for entry in log.entries(played)],
+    )
