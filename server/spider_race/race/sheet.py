@@ -18,6 +18,15 @@ _AFTER_A_SPLIT = re.compile(r"""(?<=[;\t\r\n])(?=[\s"]*[=+\-@])""")
 _MONTH = re.compile(r"(jan|feb|mar|apr|ma[yij]|jun|jul|aug|sep|o[ck]t|nov|de[cs])", re.IGNORECASE)
 
 
+class Plain(str):
+    """Text of the server's own making, which is written as it is."""
+
+
+def identifier(value: str) -> str:
+    """An id or a room code. It is left as it is, for look-ups, unless it reads as a number."""
+    return Plain(value) if value.isalnum() and not re.fullmatch(r"\d+(e\d+)?", value, re.IGNORECASE) else value
+
+
 def text(value: str) -> str:
     """Puts an apostrophe, the spreadsheets' own sign for text, before whatever they would interpret."""
     seen = "".join(c for c in unicodedata.normalize("NFKC", value) if unicodedata.category(c) != "Cf").strip()
@@ -30,7 +39,7 @@ def lines(rows: Iterable[Iterable[Cell]]) -> str:
     """Rows without the leading mark, for a file that is written in parts. Numbers must be given as numbers."""
     out = io.StringIO()
     writer = csv.writer(out, quoting=csv.QUOTE_NONNUMERIC)
-    writer.writerows([text(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
+    writer.writerows([text(cell) if type(cell) is str else cell for cell in row] for row in rows)
     return out.getvalue()
 
 

@@ -1,0 +1,250 @@
+"""`spider-race admin`: the operator's commands for leaderboards and players."""
+
+import asyncio
+import contextlib
+import getpass
+import sys
+from collections.abc import Awaitable, Callable, Iterator
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Annotated, BinaryIO
+
+import typer
+
+from ..game.refusal import Refusal
+from ..live.desk import STANDINGS, Desk, clean_id
+from ..race import sheet
+from ..race.daily import Standing, Verdict
+from ..settings import StoreSettings
+from ..store import admin_log
+from ..store.leaderboard import Leaderboard, Row
+from ..store.link import Unavailable
+from ..store.private import default_data_dir, private_redis, running_url
+from ..store.store import Store
+from .options import with_settings
+
+admin = typer.Typer(no_args_is_help=True, help="Look after the daily's leaderboards and the players.")
+
+Player = Annotated[str, typer.Argument(help="The player's id, or the address of their page.")]
+Date = Annotated[str, typer.Option(help="YYYY-MM-DD, today or yesterday.")]
+Suits = Annotated[int | None, typer.Option(help="1, 2 or 4; by default, any.")]
+Reason = Annotated[str, typer.Option(help="Why, for the record.")]
+
+_COLUMNS = ("date", "suits", "place", "standing", "player", "name", "status", "ms", "moves", "runs", "headway", "room")
+_WHY_OFF = {"bot": "is listed among the bots", "banned": "stays off the board until the player is unbanned"}
+
+
+@admin.command()
+@with_settings
+def entries(
+    settings: StoreSettings,
+    date: Date = "today",
+    suits: Suits = None,
+    name: Annotated[str, typer.Option(help="Only players whose name holds this.")] = "",
+    most: Annotated[int, typer.Option(min=1, help="Lines at most, for each suit count and standing.")] = 50,
+) -> None:
+    """List a day's entries with their players' ids, those that are off the board too."""
+    _list(settings, date, suits, STANDINGS, name.strip().casefold(), most)
+
+
+@admin.command()
+@with_settings
+def flagged(settings: StoreSettings, date: Date = "today", suits: Suits = None) -> None:
+    """List a day's wins that were too fast for a person, and are kept off the board."""
+    _list(settings, date, suits, ("flagged",), "", sys.maxsize)
+
+
+@admin.command()
+@with_settings
+def remove(
+    settings: StoreSettings, player: Player, date: Date = "today", suits: Suits = None, reason: Reason = ""
+) -> None:
+    """Take an entry off the leaderboard. The player gets no new attempt."""
+    _judge(settings, player, date, suits, "removed", reason)
+
+
+@admin.command()
+@with_settings
+def restore(
+    settings: StoreSettings, player: Player, date: Date = "today", suits: Suits = None, reason: Reason = ""
+) -> None:
+    """Put a removed or flagged entry on the leaderboard."""
+    _judge(settings, player, date, suits, "restored", reason)
+
+
+@admin.command()
+@with_settings
+def rename(
+    settings: StoreSettings,
+    player: Player,
+    name: Annotated[str, typer.Argument(help="The new name.")],
+    lock: Annotated[bool, typer.Option(help="Keep the player from changing it.")] = True,
+    reason: Reason = "",
+) -> None:
+    """Give a player another name, on every leaderboard."""
+
+    async def work(desk: Desk) -> None:
+        print(f"{await desk.rename(player, name, reason, lock)} is now called {name.strip()}.")
+
+    _at_desk(settings, work)
+
+
+@admin.command()
+@with_settings
+def ban(settings: StoreSettings, player: Player, reason: Reason = "") -> None:
+    """Shut a player out, and take them off every leaderboard."""
+
+    async def work(desk: Desk) -> None:
+        print(f"{await desk.ban(player, True, reason)} is banned.")
+
+    _at_desk(settings, work)
+
+
+@admin.command()
+@with_settings
+def unban(settings: StoreSettings, player: Player, reason: Reason = "") -> None:
+    """Let a banned player back in, with their entries."""
+
+    async def work(desk: Desk) -> None:
+        print(f"{await desk.ban(player, False, reason)} is not banned.")
+
+    _at_desk(settings, work)
+
+
+@admin.command()
+@with_settings
+def log(
+    settings: StoreSettings,
+    player: Annotated[str | None, typer.Option(help="Only what was done to this player.")] = None,
+) -> None:
+    """Show what operators have done, oldest first."""
+    only = player and clean_id(player)
+
+    async def work(desk: Desk) -> None:
+        deeds = [deed for deed in reversed(await admin_log.read(desk.store)) if only in (None, deed.player)]
+        for deed in deeds:
+            when = f"{datetime.fromtimestamp(deed.at // 1000, UTC):%Y-%m-%dT%H:%M:%SZ}"
+            why = deed.reason and f"because: {deed.reason}"
+            print(*filter(None, (when, deed.by, f"{deed.action:7}", deed.player, deed.detail, why)), sep="  ")
+        if not deeds:
+            print("Nothing is recorded.")
+
+    _at_desk(settings, work)
+
+
+@admin.command()
+@with_settings
+def export(
+    settings: StoreSettings,
+    date: Date = "today",
+    suits: Suits = None,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", help="A file to write; else standard output.")
+    ] = None,
+) -> None:
+    """Write a day's entries as CSV, those that are off the board too."""
+
+    async def work(desk: Desk) -> None:
+        boards = await desk.boards(await desk.date(date), suits)
+        with _written(output) as file:
+            file.write(sheet.sheet(_COLUMNS, []).encode())
+            for board in boards:
+                for standing in STANDINGS:
+                    async for part in desk.rows(board, standing):
+                        file.write(sheet.lines(_cells(board, *named) for named in part).encode())
+
+    _at_desk(settings, work)
+
+
+def _cells(board: Leaderboard, row: Row, name: str) -> tuple[sheet.Cell, ...]:
+    entry = row.entry
+    place = row.place if entry.standing == "ranked" else None
+    who = (sheet.Plain(board.date), board.suits, place, entry.standing, sheet.identifier(row.player), name)
+    return (*who, entry.status, entry.ms, entry.seq, entry.runs, entry.headway, sheet.identifier(entry.code))
+
+
+@contextlib.contextmanager
+def _written(path: Path | None) -> Iterator[BinaryIO]:
+    """A file takes its name only once it is whole."""
+    if path is None:
+        yield sys.stdout.buffer
+        return
+    draft = path if path.exists() and not path.is_file() else path.with_name(f"{path.name}.part")
+    try:
+        with draft.open("wb") as file:
+            yield file
+        if draft != path:
+            draft.replace(path)
+    except OSError as error:
+        raise Refusal("bad_file", f"{path} cannot be written: {error.strerror or error}.") from None
+    finally:
+        if draft != path:
+            with contextlib.suppress(OSError):
+                draft.unlink()
+
+
+def _list(
+    settings: StoreSettings, date: str, suits: int | None, standings: tuple[Standing, ...], part: str, most: int
+) -> None:
+    async def work(desk: Desk) -> None:
+        day, lines = await desk.date(date), []
+        for board in await desk.boards(day, suits):
+            for standing in standings:
+                found: list[str] = []
+                async for rows in desk.rows(board, standing):
+                    found += (_line(board, row, name) for row, name in rows if part in name.casefold())
+                    if len(found) > most:
+                        found[most:] = [f"{board.suits:5}  and more; see --most"]
+                        break
+                lines += found
+        head = f"{day}\nsuits    place  player            room      runs  headway  moves   seconds  name"
+        print(*([head, *lines] if lines else [f"{day} has no such entries."]), sep="\n")
+
+    _at_desk(settings, work)
+
+
+def _line(board: Leaderboard, row: Row, name: str) -> str:
+    entry = row.entry
+    place = row.place if entry.standing == "ranked" else entry.standing
+    result = f"{entry.runs:4}  {entry.headway:7}  {entry.seq:5}  {entry.ms / 1000:8.3f}"
+    return f"{board.suits:5}  {place:>7}  {row.player}  {entry.code}  {result}  {name}"
+
+
+def _judge(settings: StoreSettings, player: str, date: str, suits: int | None, verdict: Verdict, reason: str) -> None:
+    async def work(desk: Desk) -> None:
+        board, entry = await desk.judge(player, await desk.boards(await desk.date(date), suits), verdict, reason)
+        outcome = "is removed" if verdict == "removed" else _WHY_OFF.get(entry.standing, "is on the board")
+        print(f"The {board.suits}-suit entry of {board.date} {outcome}.")
+
+    _at_desk(settings, work)
+
+
+def _at_desk(settings: StoreSettings, work: Callable[[Desk], Awaitable[None]]) -> None:
+    async def run(url: str) -> None:
+        store = await Store.open(url, settings)
+        try:
+            await work(Desk(store, _operator()))
+        except Unavailable as failure:
+            raise Refusal("no_redis", f"Redis failed ({failure.cause}). It is safe to run this again.") from None
+        finally:
+            await store.close()
+
+    with _redis(settings) as url:
+        asyncio.run(run(url))
+
+
+def _redis(settings: StoreSettings) -> contextlib.AbstractContextManager[str]:
+    """The named Redis, or that of the server on the data folder, or one started on the folder for the moment."""
+    folder = (settings.data_dir or default_data_dir()).expanduser()
+    if url := settings.redis_url or running_url(folder):
+        return contextlib.nullcontext(url)
+    if not (folder / "redis").is_dir():
+        raise Refusal("no_redis", f"No server has kept its data in {folder}. Give its --data-dir or --redis-url.")
+    return private_redis(folder)
+
+
+def _operator() -> str:
+    try:
+        return getpass.getuser()
+    except (OSError, KeyError):  # a container's user may have no name
+        return "operator"

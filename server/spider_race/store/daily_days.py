@@ -1,0 +1,54 @@
+"""Which day it is, and each day's deals."""
+
+from zoneinfo import ZoneInfo
+
+from msgspec import msgpack
+
+from ..race import daily, days
+from ..race.daily import Challenge
+from ..race.days import Day
+from .keys import SITE
+from .store import DAY_MS, Store
+
+_KEPT_MS = (daily.KEPT_DAYS + 3) * DAY_MS
+
+
+async def last_day(store: Store) -> Day | None:
+    """The newest day that has been opened."""
+    found = await store.link.call("GET", store.keys.site("daily", "today"))
+    return msgpack.decode(found, type=Day) if found else None
+
+
+async def today(store: Store, zone: ZoneInfo, now: int) -> Day:
+    """The first process to see a new day fixes its end for all."""
+    key = store.keys.site("daily", "today")
+    while True:
+        last = await last_day(store)
+        day = days.today(last, zone, now)
+        if day == last:
+            return day
+        change = store.transaction(SITE).expect(msgpack.encode(last) if last else None, "GET", key)
+        if await change.do("SET", key, msgpack.encode(day), "PX", _KEPT_MS).run():
+            return day
+
+
+async def read(store: Store, date: str, suits: int) -> Challenge | None:
+    found = await store.link.call("GET", store.keys.site("daily", date, suits))
+    return msgpack.decode(found, type=Challenge) if found else None
+
+
+async def add(store: Store, challenge: Challenge, now: int) -> bool:
+    """False if the day has its deal already."""
+    suits, number = challenge.rules.suits, days.number(challenge.date)
+    key, dates = store.keys.site("daily", challenge.date, suits), store.keys.site("daily", "dates", suits)
+    change = store.transaction(SITE).expect(0, "EXISTS", key)
+    change.do("SET", key, msgpack.encode(challenge), "PX", challenge.kept_until - now)
+    change.do("ZADD", dates, number, challenge.date).do("PEXPIRE", dates, _KEPT_MS)
+    return await change.do("ZREMRANGEBYSCORE", dates, "-inf", number - daily.KEPT_DAYS - 2).run() is not None
+
+
+async def dates(store: Store, suits: int, before: str | None = None, most: int = -1) -> list[str]:
+    """The days that have a deal, newest first."""
+    key, top = store.keys.site("daily", "dates", suits), f"({days.number(before)}" if before else "+inf"
+    found = await store.link.call("ZRANGE", key, top, "-inf", "BYSCORE", "REV", "LIMIT", 0, most)
+    return [date.decode() for date in found]
