@@ -71,7 +71,7 @@ export class Game {
 
     const { signal } = this.#life;
     document.addEventListener("keydown", (event) => this.#key(event), { signal });
-    document.addEventListener("languagechange", () => this.#controls.translate(), { signal });
+    document.addEventListener("languagechange", () => this.#translate(), { signal });
     // A phone may discard a hidden tab without another event.
     document.addEventListener("visibilitychange", () => this.#save(), { signal });
     window.addEventListener("pagehide", () => this.#save(), { signal });
@@ -226,6 +226,12 @@ export class Game {
   #draw(position, animate) {
     this.#position = position;
     this.#board.show(position, { action: this.#last, animate });
+  }
+
+  #translate() {
+    this.#controls.translate();
+    this.#voice.clear();
+    if (this.#position) this.#warnIfStuck(this.#position);
   }
 
   #seq() {

@@ -251,6 +251,7 @@ export class BoardView {
       const ghost = /** @type {HTMLElement} */ (element.cloneNode(true));
       ghost.className = "playing-card is-ghost";
       ghost.removeAttribute("data-column");
+      ghost.style.zIndex = "600";
       const to = translate({ x: geometry.xs[target], y: top + at.y - pieces[0].at.y });
       const frames = [
         { translate: translate(at), opacity: 0.9, easing: EASE },

@@ -50,7 +50,7 @@ export function celebrate(element, geometry, collected, wait) {
       ];
       const flyer = h("div", { class: "playing-card is-cheering" }, face(card, geometry.design));
       element.append(flyer);
-      const flight = flyer.animate(frames, { delay: wait + at * 6, duration: DURATION_MS });
+      const flight = flyer.animate(frames, { delay: wait, duration: DURATION_MS });
       flight.onfinish = flight.oncancel = () => flyer.remove();
     }
   }

@@ -20,6 +20,7 @@ export class Piece {
   face = undefined;
   /** Where it lies, or will when it lands. @type {Point} */
   at = { x: Number.NaN, y: Number.NaN };
+  #from = this.at;
   #design = "";
   #depth = 0;
   #fit = 1;
@@ -43,7 +44,7 @@ export class Piece {
 
   /** @param {number} depth Its place in the column. @param {number} fit The share of its index that has room to show. */
   stack(depth, fit) {
-    if (depth !== this.#depth) this.element.style.setProperty("--depth", String(depth));
+    if (depth !== this.#depth) this.element.style.zIndex = String(depth);
     if (fit !== this.#fit) this.element.style.setProperty("--fit", String(fit));
     this.#depth = depth;
     this.#fit = fit;
@@ -66,19 +67,22 @@ export class Piece {
     if (point.x === this.at.x && point.y === this.at.y) return;
     const flying = this.#flight.some((animation) => animation.playState === "running");
     const raised = lift || (flying && this.#flight.length > 1);
-    const from = this.seenAt();
+    this.#from = this.seenAt();
     this.put(point);
     const timing = { delay, duration, fill: /** @type {const} */ ("backwards") };
-    this.#flight.push(this.element.animate({ translate: [from, translate(point)] }, { ...timing, easing: EASE }));
+    this.#flight.push(
+      this.element.animate({ translate: [translate(this.#from), translate(point)] }, { ...timing, easing: EASE }),
+    );
     const zIndex = IN_THE_AIR + this.#depth;
     if (raised) this.#flight.push(this.element.animate({ zIndex: [zIndex, zIndex] }, timing));
     if (hidden && delay) this.#flight.push(this.element.animate({ opacity: [0, 0] }, delay));
   }
 
-  /** Its `translate` at this instant. */
+  /** Where it is at this instant. Asking the browser for its style would cost a reflow for each card. @returns {Point} */
   seenAt() {
-    const flying = this.#flight[0]?.playState === "running";
-    return flying ? getComputedStyle(this.element).translate : translate(this.at);
+    const progress = this.#flight[0]?.effect?.getComputedTiming().progress ?? 1;
+    const [from, to] = [this.#from, this.at];
+    return progress === 1 ? to : { x: from.x + (to.x - from.x) * progress, y: from.y + (to.y - from.y) * progress };
   }
 
   /**
@@ -87,7 +91,7 @@ export class Piece {
    * @param {{via?: Point, delay: number, order: number, scale?: number}} options It lands on `via` first, and waits there for `delay`.
    */
   leave(point, { via, delay, order, scale = 1 }) {
-    const from = this.seenAt();
+    const from = translate(this.seenAt());
     const rest = via ? translate(via) : from;
     const landed = via ? GLIDE_MS : 0;
     const duration = landed + delay + 300;

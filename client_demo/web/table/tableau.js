@@ -2,7 +2,7 @@
 
 import { spread } from "./geometry.js";
 import { Piece } from "./piece.js";
-import { COLUMNS, movable } from "./position.js";
+import { COLUMNS, movable, rank } from "./position.js";
 
 /**
  * @typedef {import("./geometry.js").Geometry} Geometry
@@ -10,6 +10,7 @@ import { COLUMNS, movable } from "./position.js";
  * @typedef {{column: number, count: number}} Cards The last `count` cards of a column.
  */
 
+const IN_THE_HAND = 500;
 const DEAL_STAGGER_MS = 28;
 const RUN_STAGGER_MS = 22;
 
@@ -62,8 +63,10 @@ export class Tableau {
         const covered = at < cards.length - 1 && (!this.held.length || pieces[at + 1] !== this.held[0]);
         const fit = card && covered ? (edges[at + 1] - edges[at]) / geometry.index : 1;
         piece.turn(card, geometry.design, animate && !fresh);
-        piece.stack(at + 1, Math.min(Math.round(fit * 50) / 50, 1));
+        piece.stack(at + 1 + (this.held.includes(piece) ? IN_THE_HAND : 0), Math.min(Math.round(fit * 50) / 50, 1));
         piece.element.classList.toggle("is-buried", !!card && covered && at < free);
+        const under = cards[at - 1];
+        piece.element.classList.toggle("is-break", !!card && !!under && rank(under) !== rank(card) + 1);
         piece.element.classList.toggle("is-covered", covered);
         if (!stays) piece.element.dataset.column = String(column);
         if (fresh) this.#element.append(piece.element);

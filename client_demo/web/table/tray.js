@@ -66,6 +66,6 @@ export class Tray {
   /** Whether a point is on the stock. @param {import("./geometry.js").Point} point */
   hit(point) {
     const { x, y, width, height } = this.#box;
-    return point.x >= x - 2 && point.x <= x + width + 2 && point.y >= y - 2 && point.y <= y + height + 8;
+    return point.x >= x - 2 && point.x <= x + width + 2 && point.y >= y - 2 && point.y <= y + height + 2;
   }
 }

@@ -11,7 +11,7 @@ export const t = translator({
     D: "diamonds",
     C: "clubs",
     card: "{rank} of {suit}",
-    run: "{from} to {to} of {suit}",
+    run: "{from} through {to} of {suit}",
     turning: "a card that is turning",
     column: "Column {n}: {cards}",
     empty: "empty",
@@ -69,7 +69,7 @@ export const rankName = (value) => t("ranks").split(",")[value - 1];
 export const cardName = (card) =>
   card ? t("card", { rank: rankName(rank(card)), suit: t(suit(card)) }) : t("turning");
 
-/** Cards in order, each run of one suit said as one: "9 to 7 of spades, 6 of hearts". @param {(Card | null)[]} cards */
+/** Cards in order, each run of one suit said as one: "9 through 7 of spades, 6 of hearts". @param {(Card | null)[]} cards */
 export function cardsName(cards) {
   const parts = [];
   for (let start = 0, end = 0; start < cards.length; start = ++end) {

@@ -60,10 +60,10 @@ async def test_the_table_follows_language_deck_hand_and_size(sit):
 @pytest.mark.slow
 async def test_a_screen_reader_can_play_and_axe_finds_nothing(sit):
     seat = await sit(staged("4C | 9S 8S", "TH"))
-    for name in "Column 1: 1 face down, 9 to 8 of spades", "Column 2: 10 of hearts", "Stock: 5 deals left":
+    for name in "Column 1: 1 face down, 9 through 8 of spades", "Column 2: 10 of hearts", "Stock: 5 deals left":
         await seat.page.get_by_role("button", name=name).evaluate("button => button.click()")
         await seat.answer()
-    await expect(seat.log).to_contain_text("Picked up 9 to 8 of spades from column 1. Fits: 2.")
+    await expect(seat.log).to_contain_text("Picked up 9 through 8 of spades from column 1. Fits: 2.")
     await expect(seat.log).to_contain_text("Dealt. 4 deals left.")
     await expect(seat.log).to_contain_text("Free cards: ")
 

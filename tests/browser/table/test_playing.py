@@ -26,7 +26,7 @@ async def test_a_move_shows_at_once_and_play_goes_on_while_a_card_turns(sit):
     await seat.answer()
     await seat.in_step()
     assert seat.played == [Move(0, 2, 2), Move(2, 3, 3)]
-    await expect(seat.log).to_contain_text("Moved 8 to 7 of spades to column 3.")
+    await expect(seat.log).to_contain_text("Moved 8 through 7 of spades to column 3.")
     await expect(seat.log).to_contain_text("Column 1 turned up 4 of clubs.")
 
 
