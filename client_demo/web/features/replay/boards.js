@@ -1,0 +1,129 @@
+// The boards of a replay, and the choice of whose are shown.
+
+import { formatPlace, formatTime } from "../../app/format.js";
+import { fill, h, setText } from "../../dom.js";
+import { headway } from "../../play/rules.js";
+import { BoardView } from "../../table/board.js";
+import { racerName } from "../../ui/racers.js";
+import { swatch } from "./chart.js";
+import { t } from "./texts.js";
+
+/** @typedef {import("./playback.js").Track} Track */
+
+const COLOURS = [0, 1, 2, 3];
+const SOLVER = { colour: 5, dashed: true };
+
+/** @param {Track} track */
+export const trackName = ({ game }) => game?.name ?? t("solver");
+
+export class Boards {
+  element = h("div", { class: "replay-boards" });
+  picker = h("div", { class: "replay-picker", role: "group", "aria-label": t("boards") });
+  /** @type {Map<Track, ReturnType<typeof lane>>} in the order in which they were chosen */
+  #lanes = new Map();
+  #tracks;
+  #me;
+  #onChange;
+
+  /**
+   * @param {import("./playback.js").Playback} playback
+   * @param {{me: string | undefined, first: string | null, signal: AbortSignal, onChange: () => void}} options
+   *   `first` is a player to show besides the leader
+   */
+  constructor({ tracks, racers }, { me, first, signal, onChange }) {
+    this.#tracks = tracks;
+    this.#me = me;
+    this.#onChange = onChange;
+    const wanted = racers.filter(({ game }) => game?.player === (first ?? me));
+    const room = innerWidth < 720 || racers.length < 3 ? 2 : Math.min(racers.length, COLOURS.length);
+    const chosen = [...new Set([...wanted, ...tracks])].slice(0, room);
+    for (const track of tracks) if (chosen.includes(track)) this.#add(track);
+    this.#arrange();
+    signal.addEventListener("abort", () => {
+      for (const track of this.shown) this.#remove(track);
+    });
+  }
+
+  get shown() {
+    return this.#tracks.filter((track) => this.#lanes.has(track));
+  }
+
+  /** How the chart draws this track. @param {Track} track */
+  look(track) {
+    return track.game ? (this.#lanes.get(track)?.look ?? {}) : SOLVER;
+  }
+
+  /** @param {boolean} animate */
+  draw(animate) {
+    for (const each of this.#lanes.values()) each.draw(animate);
+  }
+
+  /** @param {Track} track */
+  #add(track) {
+    const colour = COLOURS.find((free) => this.shown.every((other) => this.look(other).colour !== free));
+    this.#lanes.set(track, lane(track, track.game ? { colour } : SOLVER, this.#me));
+  }
+
+  /** @param {Track} track */
+  #remove(track) {
+    this.#lanes.get(track)?.destroy();
+    this.#lanes.delete(track);
+  }
+
+  /** One board always stays, and a fifth pushes out the oldest. @param {Track} track */
+  #toggle(track) {
+    if (!this.#lanes.has(track)) {
+      if (this.#lanes.size === COLOURS.length) this.#remove([...this.#lanes.keys()][0]);
+      this.#add(track);
+    } else if (this.#lanes.size > 1) this.#remove(track);
+    this.#arrange();
+    this.#onChange();
+  }
+
+  #arrange() {
+    this.element.dataset.count = String(this.#lanes.size);
+    fill(
+      this.element,
+      this.shown.map((track) => this.#lanes.get(track)?.element),
+    );
+    const chips = this.#tracks.map((track, index) => {
+      const state = { "aria-pressed": this.#lanes.has(track), "data-key": index };
+      const props = { type: "button", class: "replay-chip", ...state, onclick: () => this.#toggle(track) };
+      return h("button", props, swatch(this.look(track)), h("bdi", null, trackName(track)));
+    });
+    fill(this.picker, chips);
+    this.picker.hidden = chips.length < 2;
+  }
+}
+
+/** @param {Track} track @param {{colour?: number, dashed?: boolean}} look @param {string | undefined} me */
+function lane(track, look, me) {
+  const { game, actions } = track;
+  const [state, outcome] = [h("span", { class: "replay-state" }), h("strong", { class: "replay-outcome" })];
+  const table = h("div", { class: "replay-table" });
+  const name = racerName(game ?? { name: trackName(track) }, me);
+  const element = h(
+    "figure",
+    { class: "replay-lane" },
+    h("figcaption", null, swatch(look), name, outcome, state),
+    table,
+  );
+  const board = new BoardView(table, { compact: true });
+  const time = formatTime(game?.ms ?? 0, 1);
+  const ending = !game ? "" : game.status === "won" ? t("won", { time }) : formatPlace(game.place);
+  let drawn = -1;
+  return {
+    element,
+    look,
+    destroy: () => board.destroy(),
+    /** @param {boolean} animate */
+    draw(animate) {
+      const { seq, position } = track;
+      if (seq === drawn) return;
+      board.show(position, { action: actions[seq - 1], animate: animate && drawn >= 0 && seq === drawn + 1 });
+      drawn = seq;
+      setText(state, t("state", { seq, moves: actions.length, headway: headway(position) }));
+      setText(outcome, seq === actions.length ? ending : "");
+    },
+  };
+}

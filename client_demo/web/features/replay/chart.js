@@ -1,0 +1,122 @@
+// A chart of values that change in steps over a race's time. Its style sheet is chart.css.
+
+import { formatTime } from "../../app/format.js";
+import { fill, h, svg } from "../../dom.js";
+
+/**
+ * @typedef {object} Series
+ * @property {string} name
+ * @property {[number, number][]} points ms and value, in time order; each value holds until the next
+ * @property {number} [colour] 0 to 5; without one the line is faint, and left out of the legend
+ * @property {boolean} [dashed]
+ * @property {number} [until] the ms at which the line ends; by default, the chart's end
+ */
+
+const MARGIN = { left: 34, right: 18, top: 8, bottom: 22 };
+const TIME_STEPS = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 21600, 43200].map((s) => s * 1000);
+const TIME_LABEL_WIDTH = 70;
+
+/**
+ * It fills the width that it is given; `--chart-height` sets its height.
+ * @param {object} options
+ * @param {string} options.label what a screen reader hears
+ * @param {AbortSignal} options.signal
+ * @param {(ms: number) => void} [options.onSeek] makes the chart answer to a click or a drag
+ */
+export function headwayChart({ label, signal, onSeek }) {
+  const picture = svg("svg", { role: "img", "aria-label": label });
+  const plot = h("div", { class: ["chart-plot", onSeek && "is-seekable"] }, picture);
+  const legend = h("ul", { class: "chart-legend" });
+  const needle = svg("line", { class: "chart-needle" });
+  let shown = { series: /** @type {Series[]} */ ([]), length: 1, min: 0, max: 140 };
+  /** @type {number | null} */
+  let at = null;
+  let [across, down] = [0, 0];
+
+  const x = (/** @type {number} */ ms) => MARGIN.left + (ms / shown.length) * (across - MARGIN.left - MARGIN.right);
+  const y = (/** @type {number} */ value) =>
+    MARGIN.top + ((shown.max - value) / (shown.max - shown.min)) * (down - MARGIN.top - MARGIN.bottom);
+
+  /** @param {Series} series */
+  function line({ points, colour, dashed, until = shown.length }) {
+    const [first, ...rest] = points;
+    if (!first) return null;
+    const steps = rest.map(([ms, value]) => `H${x(ms).toFixed(1)}V${y(value).toFixed(1)}`).join("");
+    const d = `M${x(first[0])} ${y(first[1])}${steps}H${x(Math.min(until, shown.length))}`;
+    return svg("path", { class: ["chart-line", dashed && "is-dashed"], "data-colour": colour, d });
+  }
+
+  function paint() {
+    [across, down] = [plot.clientWidth, plot.clientHeight];
+    if (!across || !down) return;
+    const { series, length, min, max } = shown;
+    const step = TIME_STEPS.find((it) => x(it) - x(0) >= TIME_LABEL_WIDTH) ?? length;
+    const times = Array.from({ length: Math.floor(length / step) + 1 }, (_, index) => index * step);
+    const levels = [0, 1, 2, 3, 4].map((quarter) => Math.round(min + ((max - min) * quarter) / 4));
+    const faintFirst = series.toSorted((a, b) => Number(a.colour !== undefined) - Number(b.colour !== undefined));
+    fill(
+      picture,
+      levels.map((value) => [
+        svg("line", {
+          class: ["chart-grid", !value && "is-zero"],
+          x1: x(0),
+          x2: x(length),
+          y1: y(value),
+          y2: y(value),
+        }),
+        svg("text", { x: x(0) - 6, y: y(value) + 4, "text-anchor": "end" }, value),
+      ]),
+      times.map((ms) => svg("text", { x: x(ms), y: down - 5, "text-anchor": "middle" }, formatTime(ms))),
+      faintFirst.map(line),
+      needle,
+    );
+    cursor(at);
+  }
+
+  /** Marks a moment, or with null none. @param {number | null} ms */
+  function cursor(ms) {
+    at = ms;
+    const ends = { x1: x(ms ?? 0), x2: x(ms ?? 0), y1: MARGIN.top, y2: down - MARGIN.bottom };
+    for (const [name, value] of Object.entries(ends)) needle.setAttribute(name, String(value));
+    needle.setAttribute("visibility", ms === null ? "hidden" : "visible");
+  }
+
+  /** @param {MouseEvent} event */
+  function seek(event) {
+    const part = (event.clientX - plot.getBoundingClientRect().left - x(0)) / (x(shown.length) - x(0));
+    onSeek?.(Math.min(Math.max(part, 0), 1) * shown.length);
+  }
+
+  plot.addEventListener("click", seek);
+  plot.addEventListener("pointermove", (event) => event.buttons === 1 && seek(event));
+  const resizes = new ResizeObserver(paint);
+  resizes.observe(plot);
+  signal.addEventListener("abort", () => resizes.disconnect());
+
+  return {
+    element: h("div", { class: "chart" }, plot, legend),
+    cursor,
+    /**
+     * @param {Series[]} series
+     * @param {number} length in ms
+     * @param {{min?: number, max?: number}} [range] by default that of headway
+     */
+    draw(series, length, { min = 0, max = 140 } = {}) {
+      shown = { series, length: Math.max(length, 1000), min, max };
+      const keys = series.filter(({ colour }) => colour !== undefined);
+      fill(
+        legend,
+        keys.map((it) => h("li", null, swatch(it), h("bdi", null, it.name))),
+      );
+      paint();
+    },
+  };
+}
+
+/**
+ * A short piece of a series' line.
+ * @param {{colour?: number, dashed?: boolean}} series
+ */
+export function swatch({ colour, dashed }) {
+  return h("span", { class: ["chart-swatch", dashed && "is-dashed"], "data-colour": colour });
+}

@@ -1,0 +1,115 @@
+// The page replay/CODE: a finished race, played back.
+
+import { api } from "../../app/api.js";
+import { connection } from "../../app/connection.js";
+import { formatSuits } from "../../app/format.js";
+import { openRoom, readCode } from "../../app/rooms.js";
+import { site, url } from "../../app/site.js";
+import { fill, h } from "../../dom.js";
+import { roomTitle } from "../../room/parts.js";
+import { button, panel, waiting } from "../../ui/controls.js";
+import { standingsTable } from "../../ui/standings.js";
+import { Boards, trackName } from "./boards.js";
+import { headwayChart } from "./chart.js";
+import { Playback } from "./playback.js";
+import { t } from "./texts.js";
+import { transport } from "./transport.js";
+import { formatInstant, unavailable } from "./unavailable.js";
+
+/** @typedef {import("./playback.js").Replay} Replay */
+
+const GREETING_MS = 1000;
+
+/** @param {import("../../app/router.js").Page} page */
+export async function show(page) {
+  const { root, params, query, signal } = page;
+  const code = readCode(params.code ?? "");
+  page.setTitle(t("replay"));
+  fill(root, waiting(t("loading")));
+  /** @type {Replay | undefined} */
+  const replay = await api(`rooms/${encodeURIComponent(code)}/replay`, { signal }).catch(unavailable(page, code));
+  // Knowing who watches is worth a short wait, but a replay needs no socket.
+  await Promise.race([connection.greeted().catch(() => {}), new Promise((done) => setTimeout(done, GREETING_MS))]);
+  if (!replay || signal.aborted) return;
+
+  const me = connection.me?.player;
+  const playback = new Playback(replay);
+  const chart = headwayChart({ label: t("chartLabel"), signal, onSeek: (ms) => controls.seek(ms) });
+  const onChange = () => {
+    const series = playback.tracks.map((track) => ({
+      name: trackName(track),
+      points: track.points,
+      until: track.end,
+      ...boards.look(track),
+    }));
+    chart.draw(series, playback.length);
+    boards.draw(false);
+  };
+  const boards = new Boards(playback, { me, first: query.get("player"), signal, onChange });
+  const onMove = (/** @type {boolean} */ animate) => {
+    boards.draw(animate);
+    chart.cursor(playback.ms);
+  };
+  const controls = transport(playback, { shown: () => boards.shown, onMove, signal });
+  const about = [
+    roomTitle(/** @type {any} */ (replay)),
+    formatSuits(replay.rules.suits),
+    formatInstant(replay.starts_at),
+  ];
+  const solver = replay.solution ? t("solverHelp", { n: replay.solution.length }) : t("noSolver");
+  fill(
+    root,
+    h(
+      "div",
+      { class: "page replay" },
+      h(
+        "div",
+        { class: "row spread" },
+        h("div", { class: "replay-title" }, h("h1", null, t("replay")), h("p", { class: "soft" }, about.join(" · "))),
+        boards.picker,
+      ),
+      h("div", { class: "replay-stage" }, boards.element, controls.element),
+      panel(t("chart"), chart.element, h("p", { class: "help" }, t("chartHelp"), " ", solver)),
+      h("div", { class: "columns" }, standings(replay, me), keeping(replay)),
+    ),
+  );
+  onChange();
+  controls.seek(0);
+}
+
+/** @param {Replay} replay @param {string | undefined} me */
+function standings(replay, me) {
+  const games = replay.players.toSorted((a, b) => a.place - b.place);
+  const rival = games.find(({ kind, actions }) => kind !== "bot" && actions.length);
+  const { seed, kpatience, layout } = replay;
+  const { suits, undo, relaxed, face_up } = replay.rules;
+  const deal = seed !== null ? { seed } : kpatience ? { kpatience } : layout;
+  const practise = () => openRoom({ type: "practise", suits, undo, relaxed, face_up, deal });
+  const ghost = rival && `ghost/${replay.code}/${rival.player}`;
+  return panel(
+    t("standings"),
+    standingsTable(/** @type {any[]} */ (games), { me }),
+    h(
+      "div",
+      { class: "row" },
+      button(t("practise"), { icon: "cards", onclick: practise }),
+      ghost && button(t("raceGhost", { name: rival.name }), { icon: "ghost", href: ghost }),
+    ),
+  );
+}
+
+/** @param {Replay} replay */
+function keeping({ code }) {
+  const file = `spider-race-${code}.json`;
+  const n = site.replay_days;
+  return panel(
+    t("keep"),
+    h("p", null, t("kept", { n })),
+    h(
+      "div",
+      { class: "row" },
+      button(t("download"), { icon: "download", href: url(`api/rooms/${code}/replay`), download: file }),
+    ),
+    h("p", { class: "help" }, t("verify"), " ", h("code", null, `spider-race verify ${file}`)),
+  );
+}

@@ -1,0 +1,111 @@
+// Where a replay stands: one moment, and how far each game has come by then. It draws nothing and keeps no time.
+
+import { headway, opening, play, positions } from "../../play/rules.js";
+
+/**
+ * @typedef {import("../../table/position.js").Action} Action
+ * @typedef {import("../../table/position.js").Position} Position
+ * @typedef {object} Game
+ * @property {string} player
+ * @property {string} name
+ * @property {string} kind
+ * @property {"won" | "stopped"} status
+ * @property {number} place
+ * @property {number} ms
+ * @property {number} seq
+ * @property {number} runs
+ * @property {number} headway
+ * @property {(Action & {ms: number})[]} actions
+ * @typedef {object} Replay
+ * @property {string} code
+ * @property {string} kind
+ * @property {import("../../app/types.js").Rules} rules
+ * @property {string | null} named
+ * @property {string | null} seed
+ * @property {number | null} kpatience
+ * @property {number} starts_at
+ * @property {import("../../play/rules.js").Layout} layout
+ * @property {Action[] | null} solution
+ * @property {Game[]} players
+ */
+
+/** One game of the replay: a racer's, or the solver's. */
+export class Track {
+  /** How many of its actions have been played. */
+  seq = 0;
+  /** @type {Position[] | undefined} made when first shown, as a race may have 32 long games */
+  #positions;
+  #replay;
+
+  /** @param {Replay} replay @param {Game["actions"]} actions @param {Game} [game] */
+  constructor(replay, actions, game) {
+    this.#replay = replay;
+    this.actions = actions;
+    this.game = game;
+    let state = opening(replay.layout, replay.rules);
+    /** @type {[number, number][]} headway over time */
+    this.points = [[0, headway(state.position)]];
+    for (const action of actions) {
+      state = play(state, action, replay.rules, replay.layout);
+      const reached = headway(state.position);
+      if (reached !== this.points.at(-1)?.[1]) this.points.push([action.ms, reached]);
+    }
+  }
+
+  get position() {
+    this.#positions ??= positions(this.#replay.layout, this.actions, this.#replay.rules);
+    return this.#positions[this.seq];
+  }
+
+  get end() {
+    return this.actions.at(-1)?.ms ?? 0;
+  }
+
+  /** @param {number} ms */
+  seek(ms) {
+    const { actions } = this;
+    while (this.seq > 0 && (ms <= 0 || actions[this.seq - 1].ms > ms)) this.seq--;
+    while (ms > 0 && this.seq < actions.length && actions[this.seq].ms <= ms) this.seq++;
+  }
+}
+
+export class Playback {
+  ms = 0;
+
+  /** @param {Replay} replay */
+  constructor(replay) {
+    const games = replay.players.toSorted((a, b) => a.place - b.place);
+    this.racers = games.map((game) => new Track(replay, game.actions, game));
+    // It ends with the last action: a practice game's clock may have run on for a day.
+    this.length = Math.max(...this.racers.map(({ end }) => end)) || 1000 * (replay.solution?.length ?? 1);
+    // The solver's line has no times of its own, so it keeps pace with the winner.
+    const span = (games[0].status === "won" && games[0].ms) || this.length;
+    const line = replay.solution?.map((action, at, all) => ({
+      ...action,
+      ms: Math.ceil((span * (at + 1)) / all.length),
+    }));
+    this.solver = line && new Track(replay, line);
+    this.tracks = this.solver ? [...this.racers, this.solver] : this.racers;
+  }
+
+  /** @param {number} ms */
+  seek(ms) {
+    this.ms = Math.min(Math.max(ms, 0), this.length);
+    for (const track of this.tracks) track.seek(this.ms);
+  }
+
+  /**
+   * Plays or takes back exactly one action of these tracks, even where several share a millisecond.
+   * @param {1 | -1} way
+   * @param {Track[]} among
+   */
+  step(way, among) {
+    const when = (/** @type {Track} */ track) => track.actions[way > 0 ? track.seq : track.seq - 1]?.ms;
+    const inOrder = among.filter((track) => when(track) !== undefined).sort((a, b) => when(a) - when(b));
+    const track = inOrder.at(way > 0 ? 0 : -1);
+    if (!track) return this.seek(way > 0 ? this.length : 0);
+    track.seq += way;
+    this.ms = Math.max(...among.map(({ actions, seq }) => actions[seq - 1]?.ms ?? 0));
+    for (const other of this.tracks) if (!among.includes(other)) other.seek(this.ms);
+  }
+}

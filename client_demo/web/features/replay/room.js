@@ -1,0 +1,54 @@
+// On the result screen: the replay, and a challenge for a friend.
+
+import { api } from "../../app/api.js";
+import { serverNow } from "../../app/server-time.js";
+import { shareUrl, site } from "../../app/site.js";
+import { fill, h } from "../../dom.js";
+import { everyTick } from "../../ui/clock.js";
+import { button } from "../../ui/controls.js";
+import { copyField } from "../../ui/copy.js";
+import { dialog } from "../../ui/dialog.js";
+import { t } from "./texts.js";
+import { formatInstant } from "./unavailable.js";
+
+/** @typedef {import("../../app/features.js").RoomView} RoomView */
+
+/** This device's idea of the server's clock may lag the end that it was just told of. @param {RoomView} view */
+const isPublic = ({ room: { public_at, ends_at, kind } }) =>
+  public_at !== null && (kind !== "daily" || public_at <= Math.max(serverNow(), ends_at ?? 0));
+
+/** @param {RoomView} view */
+export function resultActions(view) {
+  const element = h("div", { class: "contents" });
+  everyTick(() => {
+    if (element.hasChildNodes() || !isPublic(view)) return;
+    fill(
+      element,
+      button(t("replay"), { icon: "chart", href: `replay/${view.room.code}` }),
+      !!view.seat?.seq && button(t("challenge"), { icon: "ghost", onclick: () => challenge(view) }),
+    );
+  }, view.signal);
+  return element;
+}
+
+/** @param {RoomView} view */
+export function resultPanel(view) {
+  const when = view.room.public_at;
+  if (when === null || isPublic(view)) return null;
+  const note = h("p", { class: "help" }, t("laterNote", { when: formatInstant(when) }));
+  everyTick(() => isPublic(view) && note.remove(), view.signal);
+  return note;
+}
+
+/** @param {RoomView} view */
+async function challenge({ room, me, signal }) {
+  // Asked first, so that nobody sends a link to a game that has no ghost.
+  await api(`rooms/${room.code}/ghosts/${me}`, { signal });
+  dialog(
+    t("challenge"),
+    h("p", null, t("challengeText")),
+    copyField(t("challengeLink"), shareUrl(`ghost/${room.code}/${me}`), { kind: "primary" }),
+    h("p", { class: "help" }, t("challengeKept", { n: site.replay_days }), " ", !site.reachable && t("localOnly")),
+    h("div", { class: "row" }, button(t("raceYourself"), { icon: "ghost", href: `ghost/${room.code}/${me}` })),
+  );
+}

@@ -1,0 +1,103 @@
+// Play, pause, speed, step and the scrub bar, with their keys.
+
+import { formatTime } from "../../app/format.js";
+import { fill, h, setText } from "../../dom.js";
+import { icon } from "../../ui/icons.js";
+import { t } from "./texts.js";
+
+const SPEEDS = [1, 2, 4, 8, 16, 64];
+const USUAL_SPEED = 4;
+const FASTEST_ANIMATED = 8;
+const LONGEST_FRAME_MS = 250; // a tab that was hidden goes on from where it was
+
+/**
+ * @param {import("./playback.js").Playback} playback
+ * @param {object} options
+ * @param {() => import("./playback.js").Track[]} options.shown the tracks that a step goes by
+ * @param {(animate: boolean) => void} options.onMove
+ * @param {AbortSignal} options.signal
+ */
+export function transport(playback, { shown, onMove, signal }) {
+  let speed = playback.length < 60_000 ? 1 : USUAL_SPEED;
+  let frame = 0;
+  const toggle = control("play", () => setPlaying(!frame), "btn-primary");
+  const time = h("span", { class: "clock replay-time" });
+  const range = { type: "range", min: 0, max: playback.length, step: "any", "aria-label": t("scrub") };
+  const scrub = h("input", { ...range, class: "replay-scrub", oninput: () => seek(scrub.valueAsNumber) });
+  const speeds = h(
+    "select",
+    { "aria-label": t("speed"), onchange: () => (speed = SPEEDS[speeds.selectedIndex]) },
+    SPEEDS.map((each) => h("option", { selected: each === speed }, `${each}×`)),
+  );
+
+  /** @param {boolean} animate */
+  function moved(animate) {
+    const text = `${formatTime(playback.ms)} / ${formatTime(playback.length)}`;
+    setText(time, text);
+    scrub.valueAsNumber = playback.ms;
+    scrub.ariaValueText = text;
+    onMove(animate);
+  }
+
+  /** @param {number} ms */
+  function seek(ms) {
+    playback.seek(ms);
+    moved(false);
+  }
+
+  /** @param {1 | -1} way */
+  function step(way) {
+    setPlaying(false);
+    playback.step(way, shown());
+    moved(true);
+  }
+
+  /** @param {boolean} playing */
+  function setPlaying(playing) {
+    cancelAnimationFrame(frame);
+    frame = 0;
+    name(toggle, playing ? "pause" : "play");
+    if (!playing) return;
+    if (playback.ms >= playback.length) seek(0);
+    let before = performance.now();
+    const tick = () => {
+      const now = performance.now();
+      playback.seek(playback.ms + Math.min(now - before, LONGEST_FRAME_MS) * speed);
+      before = now;
+      moved(speed <= FASTEST_ANIMATED);
+      if (playback.ms < playback.length) frame = requestAnimationFrame(tick);
+      else setPlaying(false);
+    };
+    frame = requestAnimationFrame(tick);
+  }
+
+  /** @type {Record<string, () => void>} */
+  const keys = { " ": () => setPlaying(!frame), ArrowLeft: () => step(-1), ArrowRight: () => step(1) };
+  /** @param {KeyboardEvent} event */
+  function onKey(event) {
+    const own = event.key === " " ? "button, select, summary, input:not([type=range])" : "select, input";
+    const taken = event.target instanceof Element && event.target.matches(own);
+    if (taken || event.altKey || event.ctrlKey || event.metaKey || !keys[event.key]) return;
+    event.preventDefault();
+    keys[event.key]();
+  }
+
+  document.addEventListener("keydown", onKey, { signal });
+  signal.addEventListener("abort", () => setPlaying(false));
+  const buttons = [control("previous", () => step(-1)), toggle, control("next", () => step(1))];
+  const props = { class: "replay-transport", role: "group", "aria-label": t("controls") };
+  return { element: h("div", props, buttons, scrub, time, speeds), seek };
+}
+
+/** @param {string} key names both its icon and its text @param {() => void} onclick @param {string} [kind] */
+function control(key, onclick, kind) {
+  return name(h("button", { type: "button", class: ["btn btn-icon", kind], onclick }), key);
+}
+
+/** @param {HTMLElement} element @param {string} key */
+function name(element, key) {
+  element.ariaLabel = t(key);
+  element.title = t(key);
+  fill(element, icon(key));
+  return element;
+}
