@@ -132,17 +132,22 @@ async def names(store: Store, ids: Iterable[str]) -> dict[str, Named]:
 
 
 async def update(store: Store, player: str, **fields: str | int) -> bool:
-    """False if there is no such player."""
+    """False if there is no such player. A name that the operator has locked is not changed, but refused."""
     change, key = _change(store, player)
+    if "name" in fields and "name_locked" not in fields:
+        name, locked = await store.link.call("HMGET", key, "name", "name_locked")
+        if locked == b"1" and name.decode() != fields["name"]:
+            raise Refusal("name_locked", "The operator of this site has set your name, and you cannot change it.")
+        change.expect(locked, "HGET", key, "name_locked")
     change.expect(1, "EXISTS", key).do("HSET", key, *(part for pair in fields.items() for part in pair))
     if fields.get("bot"):
         change.due("listing", player, 0)
     return await change.run() is not None
 
 
-async def rename(store: Store, player: str, name: str) -> bool:
-    """Also on the player's open connections. The name must be clean. False if there is no such player."""
-    found = await update(store, player, name=name)
+async def rename(store: Store, player: str, name: str, lock: bool = True) -> bool:
+    """The operator's way, which also reaches open connections. False if there is no such player."""
+    found = await update(store, player, name=name, name_locked=int(lock))
     if found:
         await processes.announce(store, TOPIC, player)
     return found

@@ -106,7 +106,9 @@ class Ratings:
 
     async def page(self, offset: int, limit: int) -> tuple[int, list[Listed]]:
         """How many are listed, and some of them, best first. Equal ratings share a place."""
-        found = await self._change().do("ZCARD", self._board).do("ZRANGE", self._board, offset, offset + limit - 1).run()
+        found = (
+            await self._change().do("ZCARD", self._board).do("ZRANGE", self._board, offset, offset + limit - 1).run()
+        )
         assert found is not None
         total, players = found
         stored = await self._store.link.call("HMGET", self._ratings, *players) if players else []

@@ -1,0 +1,106 @@
+"""Getting two players into a match, and seeing it settled."""
+
+import asyncio
+
+from spider_race.store.keys import SITE
+
+DEAL = {"type": "deal"}
+
+
+async def until(look, within=30):
+    """The first true answer. For what due work does, of which no message tells."""
+    async with asyncio.timeout(within):
+        while not (found := await look()):  # noqa: ASYNC110
+            await asyncio.sleep(0.01)
+    return found
+
+
+async def nothing_due(server, *kinds):
+    """Waits until no due work of these kinds is left."""
+    store = server.hub.store
+
+    async def look():
+        sets = (store.keys.due(shard) for shard in store.keys.shards)
+        entries = await store.link.call("ZUNION", len(store.keys.shards), *sets)
+        return not any(entry.decode().partition(":")[0] in kinds for entry in entries)
+
+    await until(look)
+
+
+async def queued(server, suits=1):
+    return await server.hub.store.link.call("ZCARD", server.hub.store.keys.key(SITE, "queue", suits))
+
+
+async def paired(server, one, other):
+    """The code of their match, in its countdown."""
+    await server.stock("match")
+    await one.ask("match", "queued", suits=1)
+    await other.ask("match", "queued", suits=1)
+    codes = {(await peer.expect("room", phase="countdown"))["code"] for peer in (one, other)}
+    assert len(codes) == 1
+    return codes.pop()
+
+
+async def matched(server, one, other):
+    """The code of their match, in which both have their board."""
+    code = await paired(server, one, other)
+    await server.advance(5)
+    for peer in (one, other):
+        await peer.expect("board", player=peer.player, seq=0)
+    return code
+
+
+async def finish(server, code, winner, loser, seconds=120):
+    """The winner clears the table after that long, and the loser gives up."""
+    await server.advance(seconds)
+    await winner.play(*await server.winning_line(code))
+    await loser.send("stop")
+    for peer in (winner, loser):
+        await peer.expect("room", phase="finished")
+
+
+async def verdict(server, code):
+    await nothing_due(server, "settle")
+    answer = (await server.get(f"/api/rooms/{code}/ratings")).json()
+    assert answer["settled"]
+    return answer
+
+
+async def beat(server, winner, loser):
+    """Plays and settles a whole match, and returns its code."""
+    code = await matched(server, winner, loser)
+    await finish(server, code, winner, loser)
+    await nothing_due(server, "settle")
+    return code
+
+
+async def board(server, **query):
+    entries = (await server.get("/api/ratings", params=query)).json()["entries"]
+    return [(entry["place"], entry["name"], entry["rating"], entry["matches"]) for entry in entries]
+
+
+def signed(secret):
+    return {"headers": {"authorization": f"Bearer {secret}"}}
+
+
+async def races(server, peer, own=True, **query):
+    await nothing_due(server, "settle")
+    answer = await server.get(f"/api/players/{peer.player}/races", params=query, **(signed(peer.token) if own else {}))
+    return answer.json()["races"]
+
+
+async def record(server, peer):
+    """The profile's line for one suit."""
+    await nothing_due(server, "settle")
+    return (await server.get(f"/api/players/{peer.player}")).json()["records"][0]
+
+
+async def everything(server):
+    """Every key of the store with its contents, as one string of bytes."""
+    link, found = server.hub.store.link, []
+    reads = {b"hash": ("HGETALL",), b"string": ("GET",), b"set": ("SMEMBERS",)}
+    reads |= {b"list": ("LRANGE", 0, -1), b"zset": ("ZRANGE", 0, -1), b"none": ("EXISTS",)}
+    for key in await link.call("KEYS", f"{server.hub.store.keys.prefix}:*"):
+        command, *rest = reads[await link.call("TYPE", key)]
+        found.append((key, await link.call(command, key, *rest)))
+    return repr(found)
