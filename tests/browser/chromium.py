@@ -73,7 +73,8 @@ class Visitors:
         context.on("request", lambda request: self._requested(request.url))
         context.on("page", lambda page: page.on("websocket", lambda socket: self._requested(socket.url)))
         if token:
-            await context.add_init_script(f"localStorage['spider-race.token'] ??= {json.dumps(json.dumps(token))}")
+            keep = f"localStorage['spider-race.token'] ??= {json.dumps(json.dumps(token))}"
+            await context.add_init_script(f"if (location.host) {keep}")
         if script:
             await context.add_init_script(script)
         self.allow_origin(url)

@@ -1,6 +1,6 @@
 // The page's one conversation with the server: who we are, what we have asked, and who is listening.
 
-import { Refusal } from "./errors.js";
+import { PASSING, Refusal } from "./errors.js";
 import { Link } from "./link.js";
 import { readServerTime } from "./server-time.js";
 import { recall, remember } from "./storage.js";
@@ -47,8 +47,12 @@ class Connection {
     if (this.state === "idle") this.reset();
   }
 
-  /** Takes a new socket, which is in no room and no queue. A seat stays ours. */
-  reset() {
+  /**
+   * Takes a new socket, which is in no room and no queue. A seat stays ours.
+   * @param {Message} [farewell] a last message for the old one
+   */
+  reset(farewell) {
+    if (farewell) this.#link.farewell(farewell);
     this.#link.open();
     this.#setState("connecting");
   }
@@ -140,22 +144,20 @@ class Connection {
     if (error.code === "banned") {
       this.#link.close();
       this.#setState("banned");
-      return;
-    }
-    if (["unavailable", "rate_limited", "server_full"].includes(error.code)) {
-      this.#link.fail();
-      return;
-    }
-    // Drop one thing at a time, and the token last, since it cannot be had again.
+    } else if (!PASSING.has(error.code) && this.#dropCause(error)) this.#greet();
+    else this.#link.fail();
+  }
+
+  /**
+   * Drops one thing that may have spoiled the `hello`: the token last, since it cannot be had again.
+   * @param {Message} error
+   */
+  #dropCause(error) {
     if (this.#vouching.length) this.#dismissGreeters(error);
     else if (error.code === "bad_token" && this.token) this.#forget();
-    else if (recall("name") !== undefined) remember("name", undefined);
-    else if (this.token) this.#forget();
-    else {
-      this.#link.fail();
-      return;
-    }
-    this.#greet();
+    else if (error.code === "bad_message" && !this.token && recall("name")) remember("name", undefined);
+    else return false;
+    return true;
   }
 
   /** @param {Message} error */

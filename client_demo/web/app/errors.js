@@ -16,6 +16,9 @@ export class Refusal extends Error {
   }
 }
 
+/** Codes that say nothing against the request: the same one may work in a moment. */
+export const PASSING = new Set(["unavailable", "rate_limited", "server_full", "internal"]);
+
 const t = translator({
   en: {
     offline: "The server cannot be reached. Check your connection and try again.",

@@ -29,6 +29,7 @@ export function buildFrame() {
   document.addEventListener("languagechange", draw);
   connection.on("welcome", draw);
   connection.on("forgotten", () => toast(errorText({ code: "bad_token" })));
+  connection.on("preparing", tellPreparing);
   return {
     main,
     setMode(mode) {
@@ -37,6 +38,12 @@ export function buildFrame() {
       draw();
     },
   };
+}
+
+function tellPreparing() {
+  const wait = new AbortController();
+  toast(t("preparing"), { signal: wait.signal });
+  for (const type of ["room", "error", "state"]) connection.on(type, () => wait.abort(), wait.signal);
 }
 
 /** @param {HTMLElement} main */

@@ -63,6 +63,20 @@ export class Link {
     this.#socket = undefined;
   }
 
+  /**
+   * Lets go of the socket, but closes it only once the server has handled this message.
+   * @param {Message} message
+   */
+  farewell(message) {
+    const socket = this.#socket;
+    if (!socket || !this.send(message)) return;
+    this.ping();
+    this.#socket = undefined;
+    socket.onclose = null;
+    socket.onmessage = ({ data }) => JSON.parse(data).type === "pong" && socket.close();
+    setTimeout(() => socket.close(), PONG_MS);
+  }
+
   /** Gives the socket up, and tries again later. */
   fail() {
     this.close();
@@ -96,11 +110,17 @@ export class Link {
 
   /** @param {Message} message */
   #receive(message) {
-    if (message.type === "pong") readServerTime(message.now, message.echo);
-    this.#preparing = message.type === "preparing";
-    if (this.#preparing) this.#after(PREPARING_MS, () => this.ping());
-    else if (performance.now() - this.#pingedAt > RESYNC_MS && this.#pingedAt) this.ping();
-    else this.#after(QUIET_MS, () => this.ping());
+    if (message.type === "pong") {
+      readServerTime(message.now, message.echo);
+      this.#preparing = false;
+    }
+    if (message.type === "preparing") {
+      this.#preparing = true;
+      this.ping(PREPARING_MS);
+    } else if (!this.#preparing) {
+      if (this.#pingedAt && performance.now() - this.#pingedAt > RESYNC_MS) this.ping();
+      else this.#after(QUIET_MS, () => this.ping());
+    }
     this.#events.received(message);
   }
 

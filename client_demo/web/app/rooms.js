@@ -1,16 +1,8 @@
 // Getting into a room, by whatever message, and onto its page.
 
-import { translator } from "../i18n.js";
-import { toast } from "../ui/toast.js";
 import { connection } from "./connection.js";
 import { Refusal } from "./errors.js";
 import { navigate } from "./router.js";
-
-const t = translator({
-  en: { preparing: "Finding a deal that can be won…" },
-  nb: { preparing: "Finner en kabal som kan gå opp …" },
-  da: { preparing: "Finder en kabale, der kan gå op …" },
-});
 
 /**
  * Sends a message that is answered by a room, and goes to that room's page. Rejects with a `Refusal`.
@@ -22,7 +14,6 @@ const t = translator({
 export async function openRoom(message, { replace = false, ready = false, signal } = {}) {
   const from = connection.room?.code;
   const done = new AbortController();
-  connection.on("preparing", () => toast(t("preparing"), { signal: done.signal }), done.signal);
   try {
     await connection.greeted();
     if (signal?.aborted) throw new Refusal("cancelled");

@@ -35,7 +35,7 @@ const PICTURES = {
     h(
       "span",
       { class: "lesson-run" },
-      [..."KQJT98765432A"].map((rank) => drawCard(`${rank}S`, { width: WIDTH })),
+      [..."KQJT98765432A"].map((rank) => drawCard(`${rank}S`, { width: WIDTH, design: "full" })),
     ),
   build: () => [judged(true, column("8S 7S")), judged(true, column("8S 7H")), judged(false, column("8S 6S"))],
   carry: () => [judged(true, column("9H 8H 7H")), judged(false, column("9H 8S 7H"))],

@@ -11,7 +11,8 @@ export async function loadHooks() {
   const outcomes = await Promise.allSettled(
     features.map(async ({ room, roomCss = [] }) => (await Promise.all([room?.(), ...roomCss.map(loadCss)]))[0]),
   );
-  for (const outcome of outcomes) if (outcome.status === "rejected") reportError(outcome.reason);
+  for (const outcome of outcomes)
+    if (outcome.status === "rejected") console.warn("A feature did not load:", outcome.reason);
   loaded = outcomes.flatMap((outcome) => (outcome.status === "fulfilled" && outcome.value) || []);
 }
 

@@ -61,7 +61,7 @@ export function lobby(page, view) {
     const count = `${room.players.length}/${room.seats}`;
     // The tab's title shows an arrival to a host who is away sending the invite.
     page.setTitle(room.seats > 1 ? `${count} · ${roomTitle(room)}` : roomTitle(room));
-    if (invite) invite.hidden = room.seats === 1 && view.seat !== undefined;
+    if (invite) invite.hidden = room.players.length === room.seats && (room.host !== view.me || alone(room));
     fill(rules, ruleBadges(room));
     fill(heading, t("players", { n: room.seats }), room.seats > 1 && h("span", { class: "soft" }, ` ${count}`));
     seats.classList.toggle("is-crowd", room.players.length > 6);

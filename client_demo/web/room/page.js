@@ -1,7 +1,7 @@
 // The page r/CODE. It holds the seat through lost links, and shows the screen that fits the room's phase.
 
 import { connection } from "../app/connection.js";
-import { errorText } from "../app/errors.js";
+import { errorText, PASSING } from "../app/errors.js";
 import { backoff } from "../app/link.js";
 import { readCode } from "../app/rooms.js";
 import { setAddress } from "../app/router.js";
@@ -33,11 +33,15 @@ import { t } from "./texts/page.js";
  * @property {number} [lingerMs] how long the screen stays once the race is over
  */
 
-const PASSING = new Set(["unavailable", "rate_limited"]);
+/** Errors after which we are out of the room, and which have a heading of their own. */
+const FINAL = new Set(["replaced", "removed", "no_such_room"]);
+
+// Begun on import, so that the front page's prefetch covers the hooks too.
+const hooksLoaded = loadHooks();
 
 /** @param {import("../app/router.js").Page} page */
 export async function show(page) {
-  await loadHooks();
+  await hooksLoaded;
   if (!page.signal.aborted) new Visit(page).begin();
 }
 
@@ -105,7 +109,7 @@ class Visit {
 
   /** @param {{code: string, seq?: number}} error */
   #refused(error) {
-    if (["replaced", "removed", "no_such_room"].includes(error.code)) this.#shutOut(error);
+    if (FINAL.has(error.code)) this.#shutOut(error);
     else if (error.code === "unavailable") this.#joinLater(error);
     else if (typeof error.seq !== "number") toastError(error);
   }
@@ -114,7 +118,7 @@ class Visit {
   #shutOut(error) {
     this.#out = error;
     this.#clear();
-    const title = t(["replaced", "removed", "no_such_room"].includes(error.code) ? error.code : "shut");
+    const title = t(FINAL.has(error.code) ? error.code : "shut");
     const comeBack = () => {
       this.#out = undefined;
       fill(this.#page.root, waiting(t("joining")));
@@ -195,7 +199,7 @@ class Visit {
     if (connection.room && location.href === url(`r/${connection.room.code}`)) return;
     // The seat waits for us, but a race should not start while we are on another page.
     const seat = connection.room?.players.find(({ player }) => player === connection.me?.player);
-    if (connection.room?.phase === "lobby" && seat?.ready) connection.send({ type: "ready", ready: false });
-    connection.reset();
+    const unready = connection.room?.phase === "lobby" && seat?.ready;
+    connection.reset(unready ? { type: "ready", ready: false } : undefined);
   }
 }

@@ -97,8 +97,8 @@ function why(ranked, mine) {
  * Goes to the rematch, opening it if need be.
  * @param {RoomView} view
  */
-function goOn({ room }) {
-  const message = room.next ? { type: "join", code: room.next, or_watch: true } : { type: "rematch" };
+function goOn({ room, seat, me }) {
+  const message = seat || room.host === me ? { type: "rematch" } : { type: "join", code: room.next, or_watch: true };
   return openRoom(message, { replace: true });
 }
 
@@ -107,7 +107,7 @@ function nextRace(view) {
   const element = h("div", { class: "contents" });
   const draw = () => {
     const { room, seat, me } = view;
-    const offered = room.kind === "friendly" && (room.next || seat || room.host === me);
+    const offered = ["friendly", "match"].includes(room.kind) && (room.next || seat || room.host === me);
     const label = t(room.next ? "joinRematch" : "rematch");
     fill(
       element,
@@ -132,7 +132,7 @@ function following(view) {
   };
   let { next } = view.room;
   view.onRoom((room) => {
-    if (room.next && !next) {
+    if (room.next && room.next !== next && room.kind === "friendly") {
       wait(serverNow() + FOLLOW_MS);
       announce(t("following", { n: FOLLOW_MS / 1000 }));
     }
@@ -150,7 +150,8 @@ function following(view) {
 
 /** @param {RoomView} view */
 function playOn({ room, seat }) {
-  const open = room.public_at !== null && room.public_at <= Math.max(serverNow(), room.ends_at ?? 0);
+  // A deal is public once its seed shows; one that has no seed was never a secret.
+  const open = room.seed !== null || room.commitment === null;
   const onclick = () => openRoom({ type: "play_on" });
   return seat && seat.status !== "won" && open && button(t("playOn"), { icon: "play", onclick });
 }

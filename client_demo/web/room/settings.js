@@ -14,9 +14,6 @@ import { t } from "./texts/settings.js";
 /** @typedef {(changes: object) => void} Change */
 
 const MOST_SEATS = 32;
-/** @type {Record<number, number>} */
-const USUAL_LIMIT = { 1: 900, 2: 1800, 4: 3600 };
-const usualGrace = (/** @type {number} */ seats) => (seats === 2 ? 120 : null);
 const LIMITS = [180, 300, 600, 900, 1200, 1800, 2700, 3600, 7200, 21_600, 86_400];
 const GRACES = [null, 1, 30, 60, 120, 300, 600];
 const COUNTDOWNS = [0, 3, 5, 10, 30, 60];
@@ -120,14 +117,11 @@ function durations(usual, value, none = "") {
  */
 function mainSettings(room, change) {
   const { rules, seats, players, named } = room;
-  // A limit or grace that was never chosen follows the setting that decides its default.
   const setSuits = (/** @type {number} */ suits) => {
     setPreference("suits", suits);
-    const time_limit = rules.time_limit === USUAL_LIMIT[rules.suits] ? USUAL_LIMIT[suits] : rules.time_limit;
-    change({ rules: { suits, time_limit }, ...(named === "layout" && { deal: null }) });
+    // A layout's cards decide its suits, so choosing suits gives it up.
+    change({ rules: { suits }, ...(named === "layout" && { deal: null }) });
   };
-  const setSeats = (/** @type {number} */ n) =>
-    change({ seats: n, rules: { grace: rules.grace === usualGrace(seats) ? usualGrace(n) : rules.grace } });
   const counts = Array.from({ length: MOST_SEATS }, (_, index) => index + 1).filter((n) => n >= players.length);
   return [
     suitsPicker({ label: t("suits"), value: rules.suits, help: t(`suits${rules.suits}`), onchange: setSuits }),
@@ -147,7 +141,7 @@ function mainSettings(room, change) {
         key: "seats",
         value: seats,
         options: counts.map((n) => ({ value: n, label: t("racers", { n }) })),
-        onchange: setSeats,
+        onchange: (n) => change({ seats: n }),
       }),
       select({
         label: t("limit"),

@@ -1,0 +1,150 @@
+import asyncio
+
+import pytest
+from playwright.async_api import expect
+
+from tests.browser.chromium import PHONE
+from tests.browser.racer import Racer, invited, racing
+from tests.browser.wire import Wire
+from tests.support.layouts import EASY_FACE_UP_LINE, EASY_LINE
+
+LOST = "Connection lost"
+NO_SOCKET = "WebSocket connection to .* failed"
+NO_STORAGE = """for (const name of ["localStorage", "sessionStorage"]) {
+  Object.defineProperty(window, name, { get() { throw new DOMException("Withheld", "SecurityError"); } });
+}"""
+# The opening deal, and then moves that turn no card, so that they can be played with no server.
+OPENING, QUIET = EASY_FACE_UP_LINE[:5], EASY_FACE_UP_LINE[5:8]
+
+
+async def test_a_reload_and_a_lost_network_cost_nothing(server, visit):
+    visit.allow(NO_SOCKET)
+    async with Wire(server.port) as wire:
+        ada, bo = await racing(server, visit, url=wire.url, rules={"face_up": True})
+        await ada.play(*OPENING)
+        await ada.settled()
+        cards = await ada.cards()
+        await ada.page.reload()
+        await ada.settled()
+        assert await ada.cards() == cards
+
+        wire.cut()
+        await expect(ada.page.get_by_text(LOST)).to_be_visible()
+        await ada.play(*QUIET)
+        await expect(ada.page.locator(".race")).to_have_attribute("data-pending", "3")
+        wire.mend()
+        await ada.settled()
+        await expect(ada.page.get_by_text(LOST)).to_be_hidden()
+
+        await ada.play(*EASY_FACE_UP_LINE[ada.seq :])
+        room = await bo.expect("room", lambda room: room["players"][1]["status"] == "won")
+        assert room["players"][1]["seq"] == len(EASY_FACE_UP_LINE)
+
+
+@pytest.mark.slow
+async def test_a_whole_game_through_200_ms_of_delay(server, visit):
+    async with Wire(server.port) as wire:
+        ada, bo = await racing(server, visit, url=wire.url)
+        await bo.ask("stop")
+        wire.delay = 0.1
+        watch = """() => {
+          const race = document.querySelector(".race");
+          window.ahead = new Set();
+          const note = () => race.dataset.pending > 0 && ahead.add(race.dataset.seq);
+          new MutationObserver(note).observe(race, { attributes: true });
+        }"""
+        await ada.page.evaluate(watch)
+        await ada.play(*EASY_LINE)
+        await expect(ada.page.get_by_role("heading", name="You win!")).to_be_visible()
+        assert await ada.page.evaluate("ahead.size") == len(EASY_LINE), "each action shows before its answer"
+
+
+@pytest.mark.slow
+async def test_a_link_that_died_in_silence_is_found_on_waking(server, visit):
+    async with Wire(server.port) as wire:
+        ada, bo = await racing(server, visit, url=wire.url, rules={"face_up": True}, size=PHONE)
+        await ada.play(*OPENING)
+        await ada.settled()
+        wire.deaden()
+        await ada.play(*QUIET)
+        await ada.page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+        await ada.settled()
+        await bo.expect("progress", seq=ada.seq)
+
+
+@pytest.mark.slow
+async def test_the_race_goes_on_after_the_server_restarts(server, visit):
+    visit.allow(NO_SOCKET)
+    ada, _ = await racing(server, visit, rules={"face_up": True})
+    await ada.play(*OPENING)
+    await ada.settled()
+    server.drop_peers()
+    await server.stop()
+    await ada.play(*QUIET)
+    await server.start()
+    await ada.settled()
+
+
+async def test_a_replaced_tab_says_so_and_does_not_fight_back(server, visit):
+    visit.allow(NO_SOCKET)
+    async with Wire(server.port) as wire:
+        ada, bo = await racing(server, visit, url=wire.url)
+        elsewhere = await server.client(token=await ada.page.evaluate("JSON.parse(localStorage['spider-race.token'])"))
+        await elsewhere.ask("join", code=bo.room["code"])
+        await expect(ada.page.get_by_role("heading", name="You are playing somewhere else")).to_be_visible()
+
+        wire.cut()
+        await ada.page.locator('html[data-link="offline"]').wait_for()
+        wire.mend()
+        await ada.page.locator('html[data-link="online"]').wait_for()
+        await elsewhere.play(*EASY_LINE[:2])
+
+        await ada.press("Play here instead")
+        await expect(ada.stat("moves")).to_have_text("2")
+        await elsewhere.expect("error", code="replaced")
+
+
+@pytest.mark.slow
+async def test_a_forgotten_token_makes_a_new_guest(server, visit):
+    page = await visit(server.url, token="a-token-that-no-server-gave-out")
+    await expect(page.get_by_text("you are here as a new guest")).to_be_visible()
+    name = await page.locator(".whoami").text_content()
+    await page.reload()
+    await expect(page.locator(".whoami")).to_have_text(name)
+
+
+async def test_plain_http_with_storage_withheld(server, visit):
+    await server.stock("first")
+    host = Racer(await visit(f"http://home.test:{server.port}/", script=NO_STORAGE), "mouse")
+    page = host.page
+    assert await page.evaluate("[isSecureContext, 'clipboard' in navigator, 'subtle' in crypto]") == [False] * 3
+    await host.press("Race a friend")
+    await page.evaluate("document.addEventListener('copy', (event) => { window.copied = event.target.value })")
+    await host.press("Copy")
+    await expect(host.button("Copied")).to_be_visible()
+    assert await page.evaluate("copied") == page.url
+
+    await page.reload()
+    await page.get_by_label("Seats").select_option("1 player")
+    await host.press("Start")
+    await expect(page.locator(".countdown")).to_be_visible()
+    await server.advance(5)
+    await host.seated()
+    await host.confirm("Stop")
+    await page.get_by_text("The same deal for everyone").click()
+    await expect(page.get_by_label("Seed")).to_have_value("first")
+    await expect(page.get_by_text("checked by your browser")).to_have_count(0)
+
+
+@pytest.mark.slow
+async def test_another_page_keeps_the_seat_but_takes_back_ready(server, visit):
+    ada, bo = await invited(server, visit, hand="mouse")
+    await expect(ada.button("I’m ready")).to_be_visible()
+    await bo.ask("ready", ready=False)
+    await ada.press("I’m ready")
+    await bo.expect("room", lambda room: room["players"][1]["ready"])
+    await ada.page.locator(".brand").click()
+    room = await bo.expect("room", lambda room: not room["players"][1]["online"])
+    assert not room["players"][1]["ready"]
+    await asyncio.gather(ada.page.get_by_role("link", name="Go back to it").click(), bo.expect("room"))
+    assert bo.room["players"][1]["online"]

@@ -1,0 +1,92 @@
+import re
+from pathlib import Path
+
+import pytest
+from playwright.async_api import expect
+
+from tests.browser.chromium import DESKTOP, PHONE, axe, overflow
+from tests.browser.racer import Racer
+from tests.support.layouts import EASY, EASY_LINE
+
+WEB = Path(__file__).parents[2] / "client_demo/web"
+
+
+async def test_every_language_has_every_text_with_the_same_blanks(server, visit):
+    paths = [path for path in WEB.rglob("*.js") if "= translator(" in path.read_text()]
+    page = await visit(f"{server.url}/learn")
+    catalogues = await page.evaluate(
+        """async (paths) => {
+          await Promise.all(paths.map((path) => import(new URL(`static/${path}`, document.baseURI))));
+          return (await import(new URL("static/i18n.js", document.baseURI))).catalogues;
+        }""",
+        [path.relative_to(WEB).as_posix() for path in paths],
+    )
+    assert len(catalogues) >= len(paths) > 10
+
+    def blanks(texts):
+        assert all(texts.values())
+        return {key: set(re.findall(r"\{(\w+)\}", str(text))) for key, text in texts.items()}
+
+    for catalogue in catalogues:
+        assert blanks(catalogue["en"]) == blanks(catalogue["nb"]) == blanks(catalogue["da"])
+
+
+async def test_the_language_is_the_browsers_until_it_is_switched(server, visit):
+    page = await visit(f"{server.url}/learn", locale="nn-NO")
+    await expect(page.get_by_role("main")).to_contain_text(re.compile("Edderkoppkabal.*sort.*Trekkbunken"))
+    await page.get_by_role("button", name="Innstillinger").click()
+    await page.get_by_label("Dansk").check()
+    for choice in "Mørkt", "Fire farver", "Venstrehåndet":
+        await page.get_by_label(choice).check()
+    await page.reload()
+    await expect(page.get_by_role("main")).to_contain_text(re.compile("Edderkoppekabale.*kulør.*Bunken"))
+    look = "(({ lang, dataset }) => [lang, dataset.theme, dataset.deck, dataset.hand])(document.documentElement)"
+    assert await page.evaluate(look) == ["da", "dark", "four", "left"]
+    await page.goto(f"{server.url}/learn?lang=EN&theme=light")
+    assert await page.evaluate(look) == ["en", "light", "four", "left"]
+
+
+@pytest.mark.slow
+async def test_a_site_with_its_own_name_language_and_sub_path(serve, visit):
+    server = await serve(site_name='Klubb "<i>"', language="nb", public_url="https://club.example/games/spider")
+    await server.stock("first")
+    page = await visit(f"{server.url}/games/spider/", locale="fr-FR")
+    await expect(page.locator(".brand")).to_have_text('Klubb "<i>"')
+    await page.get_by_role("button", name="Spill mot en venn").click()
+    await expect(page).to_have_url(re.compile(r"/games/spider/r/\w{8}$"))
+    await page.reload()
+    invite = f"https://club.example/games/spider/r/{page.url[-8:]}"
+    await expect(page.get_by_label("Invitasjonslenke", exact=True)).to_have_value(invite)
+    await expect(page.get_by_text("--lan")).to_have_count(0)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("size", "scheme"), [(DESKTOP, "light"), (PHONE, "dark")])
+async def test_axe_finds_nothing_serious_and_nothing_overflows(server, visit, size, scheme):
+    ada, bo = await server.client("W" * 32), await server.client("Bo")
+    code = (await ada.ask("create", deal=EASY, rules={"countdown": 60}))["code"]
+    page = await visit(f"{server.url}/learn", size=size, color_scheme=scheme, token=ada.token)
+    racer = Racer(page, "mouse")
+
+    async def check(selector):
+        await expect(page.locator(selector).first).to_be_visible()
+        assert (selector, await axe(page), await overflow(page)) == (selector, [], 0)
+
+    await check(".lesson")
+    await page.locator(".brand").click()
+    await check(".hero")
+    await racer.press("Preferences")
+    await check("dialog")
+    await page.goto(f"{server.url}/r/{code}")
+    await bo.ask("join", code=code)
+    await bo.ask("ready")
+    await page.get_by_text("More settings").click()
+    await check(".seat.is-ready")
+    await racer.press("I’m ready")
+    await check(".countdown")
+    await server.advance(60)
+    await bo.expect("board")
+    await bo.play(*EASY_LINE)
+    await check('.racer[data-status="won"]')
+    await racer.confirm("Stop")
+    await check(".result-hero")
