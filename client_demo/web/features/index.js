@@ -1,4 +1,7 @@
 // The features that this site has. Each is a folder here; docs/browser.md says what its index.js may declare.
 
+import { practice } from "./practice/index.js";
+import { replay } from "./replay/index.js";
+
 /** @type {import("../app/features.js").Feature[]} */
-export const features = [];
+export const features = [practice, replay];

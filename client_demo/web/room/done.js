@@ -6,7 +6,7 @@ import { button } from "../ui/controls.js";
 import { icon } from "../ui/icons.js";
 import { announce } from "../ui/toast.js";
 import { hooked } from "./hooks.js";
-import { leave } from "./parts.js";
+import { isRecorded, leave } from "./parts.js";
 import { t } from "./texts/race.js";
 
 /**
@@ -26,7 +26,7 @@ export function donePanel(view) {
     const n = room.players.filter((racer) => racer.status === "racing").length;
     const endAt = seat?.end_at ?? null;
     setText(wait, t("stillRacing", { n, time: formatTime((room.ends_at ?? now) - now + 999) }));
-    absence.hidden = endAt === null;
+    absence.hidden = endAt === null || isRecorded(room);
     end.hidden = endAt === null || now < endAt;
     setText(absence, end.hidden ? t("mayEndIn", { time: formatTime((endAt ?? 0) - now + 999) }) : t("mayEnd"));
   }, view.signal);

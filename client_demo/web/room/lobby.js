@@ -10,7 +10,7 @@ import { avatar, racerName } from "../ui/racers.js";
 import { announce } from "../ui/toast.js";
 import { hooked } from "./hooks.js";
 import { invitePanel } from "./invite.js";
-import { leave, roomTitle, ruleBadges, tallyPanel } from "./parts.js";
+import { isRecorded, leave, roomTitle, ruleBadges, tallyPanel } from "./parts.js";
 import { rulesInWords, settingsPanel } from "./settings.js";
 import { t } from "./texts/lobby.js";
 
@@ -71,7 +71,9 @@ export function lobby(page, view) {
       freeSeats(room.seats - room.players.length),
     );
     setText(status, statusText(view));
-    fill(actions, actionButtons(view));
+    // A button that is replaced in the middle of a click loses it, and in a crowd the room changes all the time.
+    const buttons = h("div", { class: "contents" }, actionButtons(view));
+    if (!buttons.isEqualNode(actions)) fill(actions, [...buttons.children]);
     announceChanges(before, room.players, view.me);
     before = room.players;
   };
@@ -90,7 +92,7 @@ function seatRow(racer, { room, me, signal }) {
     if (await confirmDialog(question)) await connection.request({ type: "remove", player });
   };
   const small = /** @type {const} */ ({ iconOnly: true, kind: "quiet", size: "small", key: `seat-${player}` });
-  const away = !racer.online && racer.kind !== "bot" && racer.kind !== "ghost";
+  const away = !racer.online && !isRecorded(racer);
   return h(
     "li",
     { class: ["seat", racer.ready && "is-ready"], "data-player": player },
@@ -137,7 +139,7 @@ function statusText({ room, me, seat }) {
  * @param {import("../app/types.js").Room} room
  */
 function alone(room) {
-  const recorded = room.players.filter(({ kind }) => kind === "bot" || kind === "ghost").length;
+  const recorded = room.players.filter(isRecorded).length;
   return room.seats - recorded === 1 && (room.host === null || room.players.some(({ player }) => player === room.host));
 }
 
@@ -148,10 +150,10 @@ function actionButtons(view) {
   const others = room.players.filter(({ player }) => player !== me);
   const ready = others.filter((racer) => racer.ready).length;
   const large = /** @type {const} */ ({ size: "large", key: "ready" });
-  const sayReady = () => connection.request({ type: "ready", ready: !seat?.ready });
+  const sayReady = () => connection.request({ type: "ready", ready: !view.seat?.ready });
   const takeSeat = () => connection.request({ type: "join", code: room.code });
   const start = async () => {
-    const n = others.length - ready;
+    const n = view.room.players.filter((racer) => !racer.ready && racer.player !== me).length;
     const question = { title: t("startTitle"), text: t("startText", { n }), yes: t("start"), signal: view.signal };
     if (n === 0 || (await confirmDialog(question))) await connection.request({ type: "start" });
   };

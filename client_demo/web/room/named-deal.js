@@ -13,7 +13,7 @@ const LAST_KPATIENCE = 2_147_483_647;
  * Each way to name a deal turns what was typed into the `deal` setting, or into nothing if it cannot be one.
  * @type {Record<string, (text: string) => object | undefined>}
  */
-const READERS = {
+export const READERS = {
   seed: (seed) => (seed ? { seed } : undefined),
   kpatience(text) {
     const digits = text.replace(/^#|[\s,.]/g, "");

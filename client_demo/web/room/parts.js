@@ -15,6 +15,14 @@ import { t } from "./texts/page.js";
 /** @typedef {import("../app/features.js").RoomView} RoomView */
 /** @typedef {import("../app/types.js").Room} Room */
 
+/**
+ * Whether this racer is a log played against the clock, and so is never away and never waited for.
+ * @param {{kind: string}} racer or a room, which is of the same kind as its recorded racer
+ */
+export function isRecorded({ kind }) {
+  return kind === "bot" || kind === "ghost";
+}
+
 /** @param {Room} room */
 export function roomTitle(room) {
   const kind = t(room.kind) === room.kind ? t("friendly") : t(room.kind);
@@ -25,7 +33,7 @@ export function roomTitle(room) {
  * The rules at a glance.
  * @param {Room} room
  */
-export function ruleBadges({ rules, ranked, named }) {
+export function ruleBadges({ kind, rules, ranked, named }) {
   return [
     ranked && badge(t("ranked"), "accent"),
     badge(formatSuits(rules.suits)),
@@ -33,6 +41,7 @@ export function ruleBadges({ rules, ranked, named }) {
     badge(formatDuration(rules.time_limit)),
     rules.relaxed && badge(t("relaxed")),
     rules.face_up && badge(t("face_up")),
+    kind === "bot" && badge(t("botKnows"), "accent"),
     named && badge(t("named"), "accent"),
   ];
 }

@@ -13,7 +13,7 @@ import { rank } from "../ui/racers.js";
 import { standingsTable } from "../ui/standings.js";
 import { announce, toastError } from "../ui/toast.js";
 import { hooked } from "./hooks.js";
-import { roomTitle, tallyPanel } from "./parts.js";
+import { isRecorded, roomTitle, tallyPanel } from "./parts.js";
 import { t } from "./texts/result.js";
 
 /** @typedef {import("../app/features.js").RoomView} RoomView */
@@ -40,7 +40,7 @@ export function result(page, view) {
       h("span", { class: ["result-medal", glad && "is-gold"] }, icon(glad ? "trophy" : "flag")),
       h("p", { class: "eyebrow" }, roomTitle(room)),
       h("h1", { tabindex: -1 }, title),
-      h("p", { class: "result-why" }, why(ranked, mine), " ", room.ended && room.ended !== "done" && t(room.ended)),
+      h("p", { class: "result-why" }, why(ranked, mine), " ", endedText(room)),
       h("div", { class: "row result-actions" }, nextRace(view), hooked("resultActions", view), playOn(view), home),
       following(view),
     ),
@@ -91,6 +91,12 @@ function why(ranked, mine) {
   if (above.runs !== below.runs) return t("moreRuns", { ...names, x: above.runs, y: below.runs });
   if (above.headway !== below.headway) return t("moreHeadway", { ...names, x: above.headway, y: below.headway });
   return t("sooner", { ...names, gap });
+}
+
+/** @param {import("../app/types.js").Room} room */
+function endedText(room) {
+  const plain = room.ended === null || room.ended === "done" || (room.ended === "absence" && isRecorded(room));
+  return plain ? "" : t(room.ended ?? "");
 }
 
 /**

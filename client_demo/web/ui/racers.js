@@ -56,6 +56,11 @@ export function runSlots(runs) {
   return h("span", { class: "run-slots", "aria-hidden": true }, slots);
 }
 
+/** @param {number} headway */
+export function headwayBar(headway) {
+  return h("span", { class: "headway-bar", "aria-hidden": true, style: { "--part": headway / FULL_HEADWAY } }, h("i"));
+}
+
 /**
  * One racer. `update` changes it in place, so that the bar glides.
  * @param {Racer} racer
@@ -67,7 +72,7 @@ export function racerRow(racer, me) {
   const state = h("span", { class: "racer-state", "aria-hidden": true });
   const spoken = h("span", { class: "sr-only" });
   const slots = runSlots(0);
-  const bar = h("span", { class: "headway-bar", "aria-hidden": true }, h("i"));
+  const bar = headwayBar(0);
   const element = h("li", { class: ["racer", racer.player === me && "is-me"] }, place, name, state, slots, bar, spoken);
   let drawn = "";
 

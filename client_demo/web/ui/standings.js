@@ -1,6 +1,6 @@
 import { formatNumber, formatTime } from "../app/format.js";
 import { h } from "../dom.js";
-import { racerName, runSlots } from "./racers.js";
+import { headwayBar, racerName, runSlots } from "./racers.js";
 import { t } from "./texts.js";
 
 /**
@@ -79,7 +79,10 @@ export function standingsTable(rows, { me, label = t("standings"), href, extra =
   const columns = [
     { label: t("place"), cell: (row) => placeMark(row.place) },
     { label: t("player"), cell: name, main: true },
-    { label: t("runs"), cell: (row) => [runSlots(row.runs), h("span", { class: "sr-only" }, row.runs)] },
+    {
+      label: t("runs"),
+      cell: (row) => [runSlots(row.runs), headwayBar(row.headway), h("span", { class: "sr-only" }, row.runs)],
+    },
     { label: t("headway"), cell: (row) => row.headway, number: true, wide: true },
     { label: t("moves"), cell: (row) => row.seq, number: true, wide: true },
     { label: t("time"), cell: time, number: true },
