@@ -7,13 +7,16 @@ from typing import Annotated
 import typer
 
 from ..game.refusal import Refusal
+from .admin import admin
 from .seeds import seeds
 from .serve import serve
 from .solve import solve
+from .verify import verify
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-for command in (serve, solve, seeds):
+for command in (serve, verify, solve, seeds):
     app.command()(command)
+app.add_typer(admin, name="admin")
 
 
 @app.callback(invoke_without_command=True)
