@@ -1,0 +1,75 @@
+// The daily's shapes on the wire, and following a leaderboard.
+
+import { connection } from "../../app/connection.js";
+import { PASSING } from "../../app/errors.js";
+import { language } from "../../i18n.js";
+
+/**
+ * @typedef {import("../../ui/standings.js").Standing & {ms: number, code: string | null}} Entry
+ * @typedef {Entry & {standing: string, percentile: number | null}} OwnEntry
+ * @typedef {object} Board
+ * @property {string} date
+ * @property {number} suits
+ * @property {boolean} today
+ * @property {number | null} ends_at
+ * @property {number | null} public_at
+ * @property {string | null} commitment
+ * @property {string | null} seed
+ * @property {number} total
+ * @property {number} offset
+ * @property {Entry[]} entries
+ * @property {number} bots
+ * @property {OwnEntry | null} me
+ * @property {Entry[]} around
+ * @typedef {object} Status
+ * @property {string} date
+ * @property {number} ends_at
+ * @property {{current: number, best: number}} streak
+ * @property {{date: string, suits: number, code: string, phase: string}[]} attempts
+ */
+
+const RETRY_MS = 3000;
+
+/**
+ * Calls back with the leaderboard now, whenever it changes, and after each reconnect.
+ * @param {{suits: number, date?: string, offset?: number, limit: number}} query
+ * @param {(board: Board) => void} listener
+ * @param {(error: any) => void} refused for what asking again will not mend
+ * @param {AbortSignal} signal
+ */
+export function followBoard(query, listener, refused, signal) {
+  if (signal.aborted) return;
+  /** What was followed before may still be under way. @param {any} message */
+  const fits = ({ type, suits, date, offset }) =>
+    type === "daily_board" && suits === query.suits && date === (query.date ?? date) && offset === (query.offset ?? 0);
+  const ask = () => {
+    if (signal.aborted || connection.state !== "online") return;
+    connection.request({ type: "daily_board", ...query, follow: true }, fits).catch((error) => {
+      if (signal.aborted || ["offline", "cancelled"].includes(error.code)) return;
+      if (PASSING.has(error.code)) setTimeout(ask, RETRY_MS);
+      else refused(error);
+    });
+  };
+  connection.on("daily_board", (board) => fits(board) && listener(board), signal);
+  connection.whenOnline(ask, signal);
+  signal.addEventListener("abort", () => connection.send({ type: "daily_unfollow" }));
+}
+
+/**
+ * The date is the site's, so it reads the same in every time zone.
+ * @param {string} date
+ * @param {Intl.DateTimeFormatOptions} [style]
+ */
+export function formatDay(date, style = { dateStyle: "long" }) {
+  return new Date(`${date}T12:00:00Z`).toLocaleDateString(language(), { ...style, timeZone: "UTC" });
+}
+
+/** @param {string | null} text */
+export function readSuits(text) {
+  return [1, 2, 4].find((suits) => suits === Number(text));
+}
+
+/** @param {{date: string, suits: number, today?: boolean}} day */
+export function dayPath({ date, suits, today }) {
+  return `daily${today ? "" : `/${date}`}?suits=${suits}`;
+}

@@ -1,0 +1,62 @@
+// The leaderboard's panel: its pages, and the bots, who are listed apart.
+
+import { api } from "../../app/api.js";
+import { formatNumber } from "../../app/format.js";
+import { fill, h, setText } from "../../dom.js";
+import { button, panel } from "../../ui/controls.js";
+import { toastError } from "../../ui/toast.js";
+import { boardTable } from "./table.js";
+import { t } from "./texts.js";
+
+/** @typedef {import("./data.js").Board} Board */
+
+export const PAGE = 10;
+
+/** @param {(offset: number) => void} turnTo */
+export function leaderboardPanel(turnTo) {
+  const count = h("span", { class: "soft" });
+  const body = h("div", { class: "stack tight" });
+  const [summary, botRows] = [h("summary"), h("div")];
+  const bots = h("details", { ontoggle: () => drawBots() }, summary, botRows);
+  const head = h("div", { class: "row spread" }, h("h2", null, t("leaderboard")), count);
+  /** @type {Board | undefined} */
+  let shown;
+
+  async function drawBots() {
+    if (!bots.open || !shown) return;
+    const { date, suits } = shown;
+    const list = await api("daily", { query: { date, suits, bots: true, limit: PAGE } }).catch(toastError);
+    if (list && date === shown.date && suits === shown.suits) fill(botRows, boardTable(list, t("bots")));
+  }
+
+  /** @param {Board} board */
+  function draw(board) {
+    const { total, offset, entries } = board;
+    if (offset > 0 && offset >= total) return turnTo(0);
+    const stale = shown?.bots !== board.bots || shown.date !== board.date || shown.suits !== board.suits;
+    shown = board;
+    setText(count, total ? t("players", { n: formatNumber(total) }) : "");
+    const empty = h("p", { class: "soft" }, t(board.today ? "beFirst" : "nobody"));
+    const order = h("p", { class: "help" }, t("order"));
+    fill(body, entries.length ? [boardTable(board), total > PAGE && pager(board, turnTo), order] : empty);
+    bots.hidden = board.bots === 0;
+    setText(summary, `${t("bots")} (${formatNumber(board.bots)})`);
+    if (stale) drawBots();
+  }
+  return { element: panel("", head, body, bots), draw };
+}
+
+/** @param {Board} board @param {(offset: number) => void} turnTo */
+function pager({ offset, total, entries }, turnTo) {
+  /** @type {(key: string, icon: string, to: number, disabled: boolean) => HTMLElement} */
+  const step = (key, icon, to, disabled) =>
+    button(t(key), { key, icon, iconOnly: true, size: "small", disabled, onclick: () => turnTo(to) });
+  return h(
+    "nav",
+    { class: "row end", "aria-label": t("pages") },
+    h("span", { class: "help" }, `${formatNumber(offset + 1)}–${formatNumber(offset + entries.length)}`),
+    step("top", "previous", 0, offset === 0),
+    step("higher", "back", Math.max(0, offset - PAGE), offset === 0),
+    step("lower", "arrow", offset + PAGE, offset + PAGE >= total),
+  );
+}

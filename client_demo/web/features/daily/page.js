@@ -1,0 +1,110 @@
+// The page daily/DATE: today's challenge or a past one, with its leaderboard.
+
+import { connection } from "../../app/connection.js";
+import { errorText } from "../../app/errors.js";
+import { preference, setPreference } from "../../app/preferences.js";
+import { setAddress } from "../../app/router.js";
+import { fill, h, setText } from "../../dom.js";
+import { clock } from "../../ui/clock.js";
+import { button, suitsPicker, waiting } from "../../ui/controls.js";
+import { icon } from "../../ui/icons.js";
+import { archivePanel } from "./archive.js";
+import { dayPath, followBoard, formatDay, readSuits } from "./data.js";
+import { embedding, proof } from "./footnotes.js";
+import { drawStreak, pastOffer, todayOffer } from "./hero.js";
+import { leaderboardPanel, PAGE } from "./leaderboard.js";
+import { t } from "./texts.js";
+
+/** @param {import("../../app/router.js").Page} page */
+export function show({ root, params, query, signal, setTitle }) {
+  const asked = params.date?.trim();
+  let suits = readSuits(query.get("suits")) ?? preference("suits");
+  /** @type {import("./data.js").Board | undefined} */
+  let board;
+  /** @type {import("./data.js").Status | undefined} */
+  let status;
+  /** @type {import("./data.js").Entry | undefined} */
+  let first;
+  let following = new AbortController();
+  let [drawnDay, drawnOffer, drawnProof] = ["", "", ""];
+
+  const heading = h("h1", null, t("title"));
+  const offer = h("div", { class: "daily-offer" }, waiting(t("loading")));
+  const streak = h("span", { class: "daily-streak", hidden: true });
+  const left = clock((now) => (status?.ends_at ?? now) - now + 999, signal);
+  const facts = h("p", { class: "row daily-facts" }, streak, h("span", null, icon("clock"), t("nextDeal"), " ", left));
+  const leaderboard = leaderboardPanel(follow);
+  const [archive, footnotes] = [h("div", { class: "contents" }), h("div", { class: "contents" })];
+  const picker = suitsPicker({ label: t("suits"), hideLabel: true, value: suits, onchange: chooseSuits });
+  const eyebrow = h("p", { class: "eyebrow" }, t("title"));
+  const below = h("div", { class: "page narrow", hidden: true }, leaderboard.element, archive, footnotes);
+  facts.hidden = true;
+  setTitle(t("title"));
+  fill(root, h("section", { class: "daily-hero felt on-felt" }, eyebrow, heading, picker, offer, facts), below);
+
+  /** @param {number} chosen */
+  function chooseSuits(chosen) {
+    [suits, board] = [chosen, undefined];
+    setPreference("suits", suits);
+    setAddress(dayPath({ date: asked ?? "", suits, today: !asked }));
+    drawnOffer = "";
+    fill(offer, waiting(t("loading")));
+    follow(0);
+  }
+
+  /** @param {number} offset */
+  function follow(offset) {
+    following.abort();
+    following = new AbortController();
+    followBoard({ suits, date: asked, offset, limit: PAGE }, heard, refused, following.signal);
+  }
+
+  /** @param {import("./data.js").Board} next */
+  function heard(next) {
+    if (!asked && !next.today) return follow(0); // midnight
+    if (status && next.today && next.date !== status.date) askStatus();
+    if (next.offset === 0) first = next.entries[0];
+    board = next;
+    draw();
+  }
+
+  /** @param {any} error */
+  function refused(error) {
+    const text = { not_found: t("notYet"), bad_message: t("badDate") }[/** @type {string} */ (error.code)];
+    const today = button(t("toToday"), { href: "daily", kind: "primary" });
+    fill(offer, h("p", { role: "alert" }, text ?? errorText(error)), today);
+  }
+
+  async function askStatus() {
+    try {
+      status = await connection.request({ type: "daily_status" }, "daily_status");
+      draw();
+    } catch (/** @type {any} */ error) {
+      // A lost link asks again by itself.
+      if (error.code !== "offline" && error.code !== "cancelled") setTimeout(() => signal.aborted || askStatus(), 3000);
+    }
+  }
+
+  function draw() {
+    if (!board || !status || signal.aborted) return;
+    setText(heading, formatDay(board.date));
+    setTitle(board.today ? t("title") : `${t("title")} · ${formatDay(board.date)}`);
+    // Others' entries must not replace a button that is being pressed.
+    const mine = JSON.stringify([board.date, board.today, board.seed, board.me && [board.me, board.total], status]);
+    const offered = mine + (board.today ? "" : first?.code);
+    if (offered !== drawnOffer) fill(offer, board.today ? todayOffer(board, status) : pastOffer(board, first));
+    drawStreak(streak, status.streak);
+    facts.hidden = !board.today;
+    below.hidden = false;
+    leaderboard.draw(board);
+    const day = `${board.date}:${suits}`;
+    if (day !== drawnDay) fill(archive, archivePanel(suits, board.date, signal));
+    if (day + board.seed !== drawnProof) fill(footnotes, proof(board), embedding(suits));
+    [drawnDay, drawnOffer, drawnProof] = [day, offered, day + board.seed];
+  }
+
+  signal.addEventListener("abort", () => following.abort());
+  connection.on("state", (state) => state === "banned" && refused({ code: "banned" }), signal);
+  connection.whenOnline(askStatus, signal);
+  follow(0);
+}

@@ -1,0 +1,39 @@
+// On a daily's room page: the terms before the start, and the place after the end.
+
+import { formatSuits } from "../../app/format.js";
+import { fill, h } from "../../dom.js";
+import { button, panel, waiting } from "../../ui/controls.js";
+import { icon } from "../../ui/icons.js";
+import { dayPath, followBoard, formatDay } from "./data.js";
+import { shareButton, standing } from "./standing.js";
+import { boardTable } from "./table.js";
+import { t } from "./texts.js";
+
+/** @typedef {import("../../app/features.js").RoomView} RoomView */
+
+/** @param {RoomView} view */
+export function lobbyPanel({ room, seat }) {
+  if (room.kind !== "daily" || !seat) return null;
+  const text = t("oneAttempt", { day: formatDay(room.day), suits: formatSuits(room.rules.suits) });
+  return h("p", { class: "callout" }, icon("calendar"), h("span", null, text));
+}
+
+/** @param {RoomView} view */
+export function resultPanel({ room, seat, signal }) {
+  if (room.kind !== "daily") return null;
+  const day = { date: room.day, suits: room.rules.suits };
+  const body = h("div", { class: "stack" }, waiting(t("loading")));
+  const element = panel(`${t("leaderboard")} · ${formatDay(room.day)}`, body);
+  /** @param {import("./data.js").Board} board */
+  const draw = (board) => {
+    const all = button(t("wholeBoard"), { icon: "trophy", href: dayPath(board), key: "all" });
+    fill(
+      body,
+      seat && standing(board),
+      h("div", { class: "row daily-actions" }, seat && shareButton(board), all),
+      board.total > 0 && boardTable(board),
+    );
+  };
+  followBoard({ ...day, limit: 3 }, draw, () => element.remove(), signal);
+  return element;
+}

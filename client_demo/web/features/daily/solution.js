@@ -1,0 +1,48 @@
+// The page daily/DATE/solution: the solver's line, which is kept long after the day's replays.
+
+import { api } from "../../app/api.js";
+import { formatSuits } from "../../app/format.js";
+import { fill, h } from "../../dom.js";
+import { button, notice } from "../../ui/controls.js";
+import { Boards } from "../replay/boards.js";
+import { Playback } from "../replay/playback.js";
+import { transport } from "../replay/transport.js";
+import { dayPath, formatDay, readSuits } from "./data.js";
+import { t } from "./texts.js";
+
+const STEP_MS = 2500;
+
+/** @param {import("../../app/router.js").Page} page */
+export async function show({ root, params, query, signal, setTitle }) {
+  const day = { date: params.date, suits: readSuits(query.get("suits")) ?? 1 };
+  const back = button(t("wholeBoard"), { icon: "trophy", href: dayPath(day) });
+  setTitle(t("solution"));
+  const deal = await api("daily/deal", { query: day, signal }).catch((error) => {
+    if (error.code !== "not_public" && error.code !== "not_found") throw error;
+    fill(root, notice(t("solution"), t(error.code === "not_public" ? "stillSecret" : "noDeal"), back));
+  });
+  if (!deal) return;
+
+  /** @type {import("../replay/playback.js").Game["actions"]} */
+  const line = deal.solution;
+  const actions = line.map((action, index) => ({ ...action, ms: (index + 1) * STEP_MS }));
+  // It is played back as a race of one, of which only the solver's track is shown.
+  const playback = new Playback({ ...deal, players: [{ status: "won", ms: line.length * STEP_MS, actions }] });
+  playback.racers = [];
+  playback.tracks = playback.tracks.filter(({ game }) => !game);
+  const boards = new Boards(playback, { me: undefined, first: null, signal, onChange() {} });
+  const controls = transport(playback, { shown: () => boards.shown, onMove: (on) => boards.draw(on), signal });
+  const about = [t("title"), formatDay(deal.date), formatSuits(deal.suits)].join(" · ");
+  const title = h("div", { class: "replay-title" }, h("h1", null, t("solution")), h("p", { class: "soft" }, about));
+  fill(
+    root,
+    h(
+      "div",
+      { class: "page replay" },
+      h("div", { class: "row spread" }, title, back),
+      h("div", { class: "replay-stage" }, boards.element, controls.element),
+      h("p", { class: "help" }, t("solutionHelp", { n: line.length })),
+    ),
+  );
+  controls.seek(0);
+}
