@@ -1,5 +1,0 @@
-from ..site import Site
-
-
-def install(site: Site) -> None:
-    pass
