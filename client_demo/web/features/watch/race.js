@@ -1,0 +1,173 @@
+// One race as a spectator knows it: the sum of what the server has sent.
+
+import { connection } from "../../app/connection.js";
+import { serverNow } from "../../app/server-time.js";
+import { patch } from "../../table/position.js";
+
+/**
+ * @typedef {import("../../app/types.js").Room} Room
+ * @typedef {import("../../app/types.js").Racer} Racer
+ * @typedef {import("../../table/position.js").Position} Position
+ * @typedef {{seq: number, position: Position, action: import("../../table/position.js").Action | null}} Cards
+ * @typedef {{heights: number[], stock: number, runs: number}} Outline
+ */
+
+/** These come on arriving, which may be in the lobby, long before anything draws the race. */
+const told = /** @type {Record<string, import("../../app/types.js").Message | undefined>} */ ({});
+for (const type of ["watching", "spectators"]) {
+  connection.on(type, (message) => {
+    told[type] = message;
+  });
+}
+
+export class Race {
+  /** @type {Racer[]} the room's players, with their newest progress */
+  racers = [];
+  /** @type {Map<string, Cards | Outline>} */
+  pictures = new Map();
+  /** @type {Map<string, [number, number][]>} each racer's headway over the race's ms */
+  lines = new Map();
+  #listeners = new EventTarget();
+  #hasGap = true;
+
+  /**
+   * @param {Room} room
+   * @param {AbortSignal} signal
+   * @param {{lead?: boolean}} [options] `lead` asks for what the chart has missed
+   */
+  constructor(room, signal, { lead = true } = {}) {
+    this.room = room;
+    this.signal = signal;
+    /** @param {string} type @param {(message: any) => void} listener */
+    const on = (type, listener) =>
+      connection.on(type, (message) => connection.room?.code === room.code && listener(message), signal);
+    on("room", (next) => this.#takeRoom(next));
+    on("progress", (progress) => this.#takeProgress(progress));
+    on("board", (board) => this.#takeBoard(board));
+    on("outline", (outline) => this.#show(outline.player, outline));
+    on("spectators", () => this.#emit("change"));
+    on("lead", ({ players }) => this.#takeLead(players));
+    on("watching", () => {
+      if (lead && this.#hasGap && this.started) connection.send({ type: "get_lead" });
+      this.#hasGap = false;
+      this.#emit("change");
+    });
+    const lost = () => {
+      this.#hasGap = true;
+    };
+    connection.on("state", lost, signal);
+    this.#takeRoom(room);
+  }
+
+  /** @returns {"progress" | "outlines" | "delayed" | "live" | undefined} */
+  get sight() {
+    return this.#told("watching")?.sight;
+  }
+
+  /** @returns {boolean | undefined} */
+  get caster() {
+    return this.#told("watching")?.caster;
+  }
+
+  /** @returns {number | undefined} */
+  get spectators() {
+    return this.#told("spectators")?.count;
+  }
+
+  get started() {
+    return this.room.phase === "racing" || this.room.phase === "finished";
+  }
+
+  /** The race's own clock. @param {number} [now] */
+  elapsed(now = serverNow()) {
+    const { starts_at, ends_at, phase } = this.room;
+    if (starts_at === null || ends_at === null) return 0;
+    return Math.max(0, (phase === "finished" ? ends_at : Math.min(now, ends_at)) - starts_at);
+  }
+
+  /**
+   * @param {"change" | "progress" | "picture"} type `change` is for the room, the sight and the number watching
+   * @param {(player: string) => void} listener
+   * @param {AbortSignal} [signal]
+   */
+  on(type, listener, signal = this.signal) {
+    this.#listeners.addEventListener(type, (event) => listener(/** @type {CustomEvent} */ (event).detail), { signal });
+  }
+
+  /** @param {string} type */
+  #told(type) {
+    return told[type]?.code === this.room.code ? told[type] : undefined;
+  }
+
+  /** @param {Room} room */
+  #takeRoom(room) {
+    this.room = room;
+    this.racers = room.players.map((racer) => ({ ...racer }));
+    if (room.phase === "racing") for (const racer of this.racers) this.#plot(racer);
+    this.#emit("change");
+  }
+
+  /** @param {Racer} progress */
+  #takeProgress({ player, seq, runs, headway, stock }) {
+    const racer = this.racers.find((it) => it.player === player);
+    if (!racer || seq <= racer.seq || this.room.phase === "finished") return;
+    this.#plot(Object.assign(racer, { seq, runs, headway, stock }));
+    this.#emit("progress", player);
+  }
+
+  /** @param {import("../../table/position.js").BoardMessage & {player: string}} board */
+  #takeBoard(board) {
+    const held = this.pictures.get(board.player);
+    const before = held && "position" in held ? held.position : null;
+    this.#show(board.player, { seq: board.seq, position: patch(before, board), action: board.action ?? null });
+  }
+
+  /** @param {string} player @param {Cards | Outline} picture */
+  #show(player, picture) {
+    this.pictures.set(player, picture);
+    this.#emit("picture", player);
+  }
+
+  /** @param {Racer} racer */
+  #plot({ player, seq, headway }) {
+    const line = this.lines.get(player) ?? [];
+    this.lines.set(player, line);
+    if (line.at(-1)?.[1] !== headway) line.push([seq ? Math.max(this.elapsed(), line.at(-1)?.[0] ?? 0) : 0, headway]);
+  }
+
+  /** @param {{player: string, points: [number, number, number][]}[]} players */
+  #takeLead(players) {
+    for (const { player, points } of players) {
+      const past = points.map(([ms, , headway]) => /** @type {[number, number]} */ ([ms, headway]));
+      const since = (this.lines.get(player) ?? []).filter(([ms]) => ms > (past.at(-1)?.[0] ?? 0));
+      this.lines.set(player, [...past, ...since]);
+    }
+    this.#emit("change");
+  }
+
+  /** @param {string} type @param {string} [detail] */
+  #emit(type, detail) {
+    this.#listeners.dispatchEvent(new CustomEvent(type, { detail }));
+  }
+}
+
+/**
+ * Calls back at most this often, and always once after the last request.
+ * @param {number} ms
+ * @param {() => void} draw
+ * @param {AbortSignal} signal
+ */
+export function paced(ms, draw, signal) {
+  let [resting, wanted] = [false, false];
+  const request = () => {
+    wanted = resting;
+    if (resting || signal.aborted) return;
+    resting = true;
+    setTimeout(() => {
+      resting = false;
+      if (wanted) request();
+    }, ms);
+    draw();
+  };
+  return request;
+}

@@ -1,0 +1,165 @@
+// A race on the felt, from its lobby to its result, for whoever has no game to play in it.
+
+import { connection } from "../../app/connection.js";
+import { formatDuration, formatNumber, formatTime } from "../../app/format.js";
+import { fill, h, setText } from "../../dom.js";
+import { countdown, roomTitle, ruleBadges } from "../../room/parts.js";
+import { everyTick } from "../../ui/clock.js";
+import { badge } from "../../ui/controls.js";
+import { icon } from "../../ui/icons.js";
+import { avatar, racerName, rank } from "../../ui/racers.js";
+import { announce } from "../../ui/toast.js";
+import { boards } from "./boards.js";
+import { t } from "./texts.js";
+
+/**
+ * @typedef {import("./race.js").Race} Race
+ * @typedef {import("../../app/types.js").Room} Room
+ * @typedef {import("../../dom.js").Child} Child
+ */
+
+/** The time left is shown from here on. */
+const HURRY_MS = 120_000;
+
+/** @param {Room} room */
+export function raceTitle(room) {
+  const [a, b] = room.players;
+  if (room.players.length !== 2 || room.phase === "lobby") return roomTitle(room);
+  // The marks keep a right-to-left name from turning the rest around.
+  return t("versus", { a: `\u2068${a.name}\u2069`, b: `\u2068${b.name}\u2069` });
+}
+
+/** @param {Room} room */
+export function verdict(room) {
+  const [first, second] = rank(room.players);
+  if (!first) return "";
+  if (second?.place === 1) return t("tie");
+  const facts = { name: first.name, time: formatTime(first.ms ?? 0, 1), n: first.runs };
+  return t(first.status === "won" ? "wins" : second ? "winsOnProgress" : "stoppedAt", facts);
+}
+
+/**
+ * @param {Race} race
+ * @param {object} [options]
+ * @param {Child} [options.actions] buttons for the heading
+ * @param {Child} [options.afterwards] buttons for the result
+ * @param {string} [options.without] a racer whose own board is left out
+ * @param {boolean} [options.keyed] the visitor came by a caster link
+ * @param {"h1" | "h2"} [options.heading]
+ */
+export function stage(race, { actions, afterwards, without, keyed = false, heading = "h1" } = {}) {
+  const { signal } = race;
+  const title = h(heading, { class: "watch-title" });
+  const rules = h("p", { class: "row watch-rules" });
+  const crowd = h("p", { class: "watch-crowd" });
+  const status = h("p", { class: "watch-status" });
+  const outcome = h("strong");
+  const result = h("div", { class: "watch-result" }, icon("trophy"), outcome, h("div", { class: "row" }, afterwards));
+  const body = h("div", { class: "watch-body" });
+  const head = h(
+    "div",
+    { class: "watch-head" },
+    h("div", { class: "watch-name" }, title, rules),
+    h("div", { class: "watch-facts" }, crowd, raceClock(race), actions),
+  );
+  const element = h("section", { class: "watch-stage felt on-felt" }, head, status, result, body);
+
+  let scene = "";
+  let life = new AbortController();
+  signal.addEventListener("abort", () => life.abort());
+  function drawScene() {
+    const { room } = race;
+    const next = race.started ? "boards" : room.phase;
+    if (next === "lobby") fill(body, gathering(room));
+    if (next === scene) return;
+    life.abort();
+    life = new AbortController();
+    scene = next;
+    if (scene === "boards") fill(body, boards(race, life.signal, without));
+    if (scene === "countdown") {
+      const view = /** @type {any} */ ({ room, signal: life.signal, onRoom() {} });
+      fill(body, h("div", { class: "watch-gathering" }, countdown(view), names(room)));
+    }
+  }
+
+  function draw() {
+    const { room, spectators } = race;
+    const over = room.phase === "finished";
+    Object.assign(element.dataset, { code: room.code, phase: room.phase, sight: race.sight ?? "" });
+    setText(title, raceTitle(room));
+    const round = room.round > 1 && raceTitle(room) !== roomTitle(room) && badge(t("round", { n: room.round }));
+    fill(rules, race.caster && badge(t("caster"), "accent"), round, ruleBadges(room));
+    fill(crowd, !!spectators && [icon("eye"), t("watching", { n: formatNumber(spectators) })]);
+    setText(status, connection.state === "offline" ? t("reconnecting") : explanation(race, keyed));
+    if (over && result.hidden) announce(verdict(room));
+    result.hidden = !over;
+    setText(outcome, over ? verdict(room) : "");
+    drawScene();
+  }
+
+  race.on("change", draw);
+  connection.on("state", draw, signal);
+  draw();
+  return element;
+}
+
+/**
+ * Why the visitor sees less than the racers do, or what they should know about them.
+ * @param {Race} race
+ * @param {boolean} keyed
+ */
+function explanation({ room, sight, caster }, keyed) {
+  const late = room.delay > 0 && t("delayed", { time: formatDuration(room.delay) });
+  const parts = [
+    keyed && caster === false && room.phase !== "finished" && t("deadKey"),
+    sight === "progress" && t(room.kind === "daily" ? "secretDaily" : "stillRacing"),
+    sight === "outlines" && t("blind"),
+    (sight === "delayed" || sight === "outlines") && late,
+    room.players.length > 0 && room.players.every(({ kind }) => kind === "bot") && t("onlyBots"),
+  ];
+  return parts.filter(Boolean).join(" ");
+}
+
+/** @param {Race} race */
+function raceClock(race) {
+  const time = h("span", { class: "clock", role: "timer" });
+  const left = h("span", { class: "watch-left" });
+  const element = h("p", { class: "watch-clock" }, time, left);
+  everyTick((now) => {
+    const { phase, ends_at, starts_at, rules } = race.room;
+    const remaining = (ends_at ?? now) - now;
+    const shortened = (ends_at ?? 0) - (starts_at ?? 0) < 1000 * rules.time_limit;
+    const hurry = phase === "racing" && (shortened || remaining < HURRY_MS);
+    element.hidden = !race.started;
+    setText(time, formatTime(race.elapsed(now)));
+    setText(left, hurry ? t("left", { time: formatTime(remaining + 999) }) : "");
+  }, race.signal);
+  return element;
+}
+
+/** @param {Room} room */
+function gathering(room) {
+  const ready = room.players.filter((racer) => racer.ready).length;
+  return h(
+    "div",
+    { class: "watch-gathering" },
+    h("p", { class: "watch-soon" }, t("soon")),
+    h("p", { class: "soft" }, t("readyCount", { ready, n: room.players.length, seats: room.seats })),
+    names(room),
+  );
+}
+
+/** @param {Room} room */
+function names({ players, phase }) {
+  const mark = [icon("check"), h("span", { class: "sr-only" }, t("ready"))];
+  /** @param {import("../../app/types.js").Racer} racer */
+  const chip = (racer) =>
+    h(
+      "li",
+      null,
+      avatar(racer),
+      racerName(racer),
+      phase === "lobby" && racer.ready && mark.map((it) => it.cloneNode(true)),
+    );
+  return h("ul", { class: "watch-names" }, players.map(chip));
+}

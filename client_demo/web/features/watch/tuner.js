@@ -1,0 +1,175 @@
+// Keeps the connection on the race that a page wants: through lost links, rematches and, for the TV, race after race.
+
+import { api } from "../../app/api.js";
+import { connection } from "../../app/connection.js";
+import { PASSING } from "../../app/errors.js";
+import { backoff } from "../../app/link.js";
+import { Race } from "./race.js";
+
+/**
+ * @typedef {import("../../app/types.js").Room} Room
+ * @typedef {import("../../app/types.js").Message} Message
+ * @typedef {object} Screen
+ * @property {(race: Race) => void} show the race's `signal` aborts when the next one comes
+ * @property {(error: {code: string}) => void} fail
+ * @property {boolean} [lead] whether it draws the chart
+ */
+
+/** A result stays this long before the next race takes its place. */
+export const RESULT_MS = 8000;
+const LOOK_AROUND_MS = 10_000;
+/** An overlay has nobody to press reload. */
+const AFTER_FAILURE_MS = 30_000;
+
+class Tuner {
+  /** @type {Race | undefined} */
+  race;
+  #life = new AbortController();
+  #timer = 0;
+  #failures = 0;
+  #choose;
+  #signal;
+  #screen;
+
+  /**
+   * @param {() => Promise<Message | undefined> | Message} choose the message that leads to the right race, if need be
+   * @param {Screen} screen
+   * @param {AbortSignal} signal
+   * @param {() => void} changed
+   */
+  constructor(choose, screen, signal, changed) {
+    this.#choose = choose;
+    this.#signal = signal;
+    this.#screen = screen;
+    /** @param {Room} room */
+    const heard = (room) => {
+      if (room.code !== this.race?.room.code) {
+        this.#drop();
+        this.race = new Race(room, this.#life.signal, { lead: screen.lead ?? false });
+        this.race.on("change", changed);
+        screen.show(this.race);
+        changed();
+      }
+    };
+    connection.on("room", heard, signal);
+    connection.on("unclaimed", ({ code }) => code === "no_such_room" && this.#lost(), signal);
+    connection.on("state", (state) => state === "banned" && screen.fail({ code: state }), signal);
+    signal.addEventListener("abort", () => {
+      this.#drop();
+      connection.reset();
+    });
+  }
+
+  start() {
+    connection.whenOnline(() => this.#tune(), this.#signal);
+  }
+
+  /** Chooses again after a while, unless that is planned already. @param {number} ms */
+  tuneIn(ms) {
+    this.#timer ||= window.setTimeout(() => this.#tune(), ms);
+  }
+
+  cancel() {
+    clearTimeout(this.#timer);
+    this.#timer = 0;
+  }
+
+  async #tune() {
+    this.cancel();
+    if (connection.state !== "online") return;
+    try {
+      const message = await this.#choose();
+      if (message && !this.#signal.aborted) await connection.request(message, "watching");
+      this.#failures = 0;
+    } catch (/** @type {any} */ error) {
+      if (this.#signal.aborted) return;
+      if (typeof error?.code !== "string") throw error;
+      const passing = PASSING.has(error.code) || ["offline", "cancelled", "no_deal"].includes(error.code);
+      if (!passing) {
+        this.#drop();
+        this.#screen.fail(error);
+      }
+      this.tuneIn(passing ? backoff(this.#failures++) : AFTER_FAILURE_MS);
+    }
+  }
+
+  /** A rematch that nobody played has expired. */
+  #lost() {
+    this.#drop();
+    this.#tune();
+  }
+
+  #drop() {
+    this.cancel();
+    this.#life.abort();
+    this.#life = new AbortController();
+    this.race = undefined;
+  }
+}
+
+/**
+ * Follows a series from any of its rooms' codes.
+ * @param {string} code
+ * @param {string | undefined} key
+ * @param {Screen} screen
+ * @param {AbortSignal} signal
+ * @returns {{stay(): void, goOn(): void}} `stay` keeps the finished race on the screen
+ */
+export function followSeries(code, key, screen, signal) {
+  /** @type {string | undefined} */
+  let stayAt;
+  /** @type {string | null} the rematch that was last looked for, which may have expired */
+  let sought = null;
+  const choose = () => {
+    sought = tuner.race?.room.next ?? null;
+    return { type: "watch", code: stayAt ?? tuner.race?.room.code ?? code, key, newest: !stayAt };
+  };
+  /** @type {Tuner} */
+  const tuner = new Tuner(choose, screen, signal, () => {
+    const next = tuner.race?.room.next;
+    if (next && next !== sought && !stayAt) tuner.tuneIn(RESULT_MS);
+  });
+  tuner.start();
+  return {
+    stay() {
+      stayAt = tuner.race?.room.code;
+      tuner.cancel();
+    },
+    goOn() {
+      stayAt = undefined;
+      tuner.cancel();
+      tuner.tuneIn(0);
+    },
+  };
+}
+
+/**
+ * Follows the most interesting race to its end. It leaves bots, and an empty table, as soon as people race.
+ * @param {Screen} screen
+ * @param {AbortSignal} signal
+ */
+export function followTv(screen, signal) {
+  /** @param {Room} room */
+  const playing = ({ players }) => players.filter((it) => it.online && ["waiting", "racing"].includes(it.status));
+  /** @param {Room} room */
+  const hasPeople = (room) => playing(room).some(({ kind }) => kind !== "bot" && kind !== "ghost");
+
+  async function choose() {
+    const now = tuner.race?.room;
+    if (now && hasPeople(now)) return connection.room ? undefined : { type: "watch", code: now.code };
+    /** @type {{running: {room: Room}[]}} */
+    const { running } = await api("races", { signal });
+    const better = running.find(({ room }) => room.code !== now?.code && hasPeople(room));
+    if (better) return { type: "watch", code: better.room.code };
+    if (!now || !playing(now).length || !connection.room) return { type: "watch_bots" };
+    tuner.tuneIn(LOOK_AROUND_MS);
+    return undefined;
+  }
+
+  /** @type {Tuner} */
+  const tuner = new Tuner(choose, screen, signal, () => {
+    const room = tuner.race?.room;
+    if (room && !hasPeople(room)) tuner.tuneIn(room.phase === "finished" ? RESULT_MS : LOOK_AROUND_MS);
+  });
+  tuner.start();
+}
