@@ -1,7 +1,9 @@
 // The features that this site has. Each is a folder here; docs/browser.md says what its index.js may declare.
 
+import { match } from "./match/index.js";
+import { players } from "./players/index.js";
 import { practice } from "./practice/index.js";
 import { replay } from "./replay/index.js";
 
 /** @type {import("../app/features.js").Feature[]} */
-export const features = [practice, replay];
+export const features = [match, players, practice, replay];

@@ -1,0 +1,113 @@
+// The page `ratings`: a leaderboard for each suit count.
+
+import { api } from "../../app/api.js";
+import { connection } from "../../app/connection.js";
+import { formatNumber } from "../../app/format.js";
+import { setAddress } from "../../app/router.js";
+import { fill, h } from "../../dom.js";
+import { button, panel, suitsPicker } from "../../ui/controls.js";
+import { racerName } from "../../ui/racers.js";
+import { dataTable, placeMark } from "../../ui/standings.js";
+import { toastError } from "../../ui/toast.js";
+import { chosenSuits, ratingText } from "./parts.js";
+import { t } from "./texts.js";
+
+/** @typedef {{place: number, player: string, name: string, rating: number, provisional: boolean, matches: number, wins: number}} Entry */
+/** @typedef {{suits: number, total: number, offset: number, entries: Entry[]}} Board */
+/** @typedef {{suits: number, offset?: number, around?: string | null}} Where */
+
+const PAGE = 25;
+
+/** @param {import("../../app/router.js").Page} page */
+export async function show({ root, query, signal, setTitle }) {
+  setTitle(t("ratings"));
+  const body = h("div", { class: "contents" });
+  let turn = 0;
+  /** @param {Where} where */
+  const load = async (where) => {
+    const mine = ++turn;
+    const me = (await connection.greeted().catch(() => undefined))?.player;
+    const [board, profile] = await Promise.all([
+      api("ratings", { query: { ...where, limit: PAGE }, signal }),
+      me && api(`players/${me}`, { signal }).catch(() => undefined),
+    ]);
+    if (mine !== turn) return;
+    const rated = profile?.records.some((/** @type {any} */ it) => it.suits === board.suits && it.rated);
+    setAddress(`ratings?suits=${board.suits}${board.offset ? `&offset=${board.offset}` : ""}`);
+    fill(body, controls(board, load), panel("", listing(board, me), pager(board, rated ? me : undefined, load)));
+  };
+  const offset = Math.min(1e9, Math.max(0, Math.floor(Number(query.get("offset")) || 0)));
+  await load({ suits: chosenSuits(query), offset, around: query.get("around") });
+  const lead = h("p", { class: "soft" }, t("ratingsText"));
+  root.append(
+    h("div", { class: "page narrow" }, h("div", { class: "stack tight" }, h("h1", null, t("ratings")), lead), body),
+  );
+}
+
+/**
+ * @param {Board} board
+ * @param {(where: Where) => Promise<void>} load
+ */
+function controls({ suits }, load) {
+  const onchange = (/** @type {number} */ chosen) => load({ suits: chosen }).catch(toastError);
+  return h(
+    "div",
+    { class: "row spread" },
+    suitsPicker({ label: t("suits"), hideLabel: true, value: suits, onchange }),
+    button(t("play"), { kind: "primary", icon: "bolt", href: `match?suits=${suits}` }),
+  );
+}
+
+/**
+ * @param {Board} board
+ * @param {string | undefined} me
+ */
+function listing({ entries, total }, me) {
+  if (!total) return h("p", { class: "soft" }, t("empty"));
+  /** @type {import("../../ui/standings.js").Column<Entry>[]} */
+  const columns = [
+    { label: t("place"), cell: (row) => placeMark(row.place) },
+    { label: t("player"), main: true, cell: (row) => h("a", { href: `player/${row.player}` }, racerName(row, me)) },
+    { label: t("matches"), number: true, wide: true, cell: (row) => formatNumber(row.matches) },
+    { label: t("wins"), number: true, wide: true, cell: (row) => formatNumber(row.wins) },
+    { label: t("rating"), number: true, cell: ratingText },
+  ];
+  return [
+    dataTable(t("ratings"), columns, entries, (row) => row.player === me),
+    entries.some((row) => row.provisional) && h("p", { class: "help" }, t("provisionalHelp")),
+  ];
+}
+
+/**
+ * @param {Board} board
+ * @param {string | undefined} me if they are on this board
+ * @param {(where: Where) => Promise<void>} load
+ */
+function pager({ suits, offset, total, entries }, me, load) {
+  if (!offset && total <= PAGE) return null;
+  /** @type {(key: string, where: Omit<Where, "suits">, disabled: boolean) => HTMLElement} */
+  const step = (key, where, disabled) =>
+    button(t(key), { key, disabled, size: "small", onclick: () => load({ suits, ...where }) });
+  const [from, to] = [Math.min(offset + 1, total), Math.min(offset + PAGE, total)].map(formatNumber);
+  return h(
+    "div",
+    { class: "row spread" },
+    h(
+      "span",
+      { class: "help", role: "status" },
+      t("range", { from: from ?? "", to: to ?? "", total: formatNumber(total) }),
+    ),
+    h(
+      "div",
+      { class: "row" },
+      me &&
+        step(
+          "findMe",
+          { around: me },
+          entries.some((row) => row.player === me),
+        ),
+      step("previous", { offset: Math.max(0, Math.min(offset, total) - PAGE) }, !offset),
+      step("next", { offset: offset + PAGE }, offset + PAGE >= total),
+    ),
+  );
+}

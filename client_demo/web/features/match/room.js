@@ -1,0 +1,54 @@
+// On a match's result screen: what it did to the ratings, and the way to the next.
+
+import { api } from "../../app/api.js";
+import { fill, h } from "../../dom.js";
+import { button, panel } from "../../ui/controls.js";
+import { racerName } from "../../ui/racers.js";
+import { dataTable } from "../../ui/standings.js";
+import { changeBadge } from "./parts.js";
+import { t } from "./texts.js";
+
+/** @typedef {import("../../app/features.js").RoomView} RoomView */
+/** @typedef {{player: string, before: number, after: number}} Change */
+
+const LONGEST_PAUSE_MS = 3000;
+
+/** @param {RoomView} view */
+export function resultActions({ room, seat }) {
+  const href = `match?suits=${room.rules.suits}`;
+  return room.kind === "match" && seat && button(t("another"), { icon: "bolt", href });
+}
+
+/** @param {RoomView} view */
+export function resultPanel(view) {
+  if (view.room.kind !== "match") return null;
+  const element = h("div", { class: "contents" }, panel(t("ratings"), h("p", { class: "soft" }, t("settling"))));
+  // A match is settled a moment after its end, or some seconds after if a server dies on it.
+  const look = async (/** @type {number} */ pause) => {
+    const verdict = await api(`rooms/${view.room.code}/ratings`, { signal: view.signal }).catch((error) => error);
+    if (view.signal.aborted) return;
+    if (verdict.status === 404) fill(element);
+    else if (!verdict.settled) setTimeout(look, pause, Math.min(2 * pause, LONGEST_PAUSE_MS));
+    else if (verdict.void) fill(element, panel(t("unrated"), h("p", null, t(verdict.void))));
+    else fill(element, changes(view, verdict.changes));
+  };
+  look(150);
+  return element;
+}
+
+/**
+ * @param {RoomView} view
+ * @param {Change[]} all
+ */
+function changes({ room, me }, all) {
+  const seats = [...room.players].sort((a, b) => (a.place ?? 0) - (b.place ?? 0));
+  const rows = seats.flatMap((seat) => all.filter((it) => it.player === seat.player).map((it) => ({ ...seat, ...it })));
+  /** @type {import("../../ui/standings.js").Column<(typeof rows)[number]>[]} */
+  const columns = [
+    { label: t("player"), main: true, cell: (row) => h("a", { href: `player/${row.player}` }, racerName(row, me)) },
+    { label: t("rating"), number: true, cell: (row) => [h("strong", null, row.after), " ", changeBadge(row)] },
+  ];
+  const link = h("p", null, h("a", { href: `ratings?suits=${room.rules.suits}&around=${me}` }, t("seeAll")));
+  const table = dataTable(t("ratings"), columns, rows, (row) => row.player === me);
+  return panel(t("ratings"), table, link);
+}

@@ -1,0 +1,132 @@
+// The page `match`: waiting for an opponent. Leaving it leaves the queue.
+
+import { connection } from "../../app/connection.js";
+import { errorText, PASSING } from "../../app/errors.js";
+import { formatSuits } from "../../app/format.js";
+import { openRoom } from "../../app/rooms.js";
+import { navigate, prefetch } from "../../app/router.js";
+import { fill, h } from "../../dom.js";
+import { clock } from "../../ui/clock.js";
+import { button, notice } from "../../ui/controls.js";
+import { icon } from "../../ui/icons.js";
+import { announce } from "../../ui/toast.js";
+import { chosenSuits } from "./parts.js";
+import { t } from "./texts.js";
+
+const RETRY_MS = 3000;
+
+/** @param {import("../../app/router.js").Page} page */
+export function show(page) {
+  const wait = new Wait(page);
+  const { signal } = page;
+  page.onLanguage(() => wait.draw());
+  connection.on("queued", (queued) => wait.change({ queued, problem: undefined }), signal);
+  connection.on("preparing", () => wait.change({ preparing: true }), signal);
+  connection.on("bot_offer", () => wait.offerBot(), signal);
+  connection.on("unclaimed", (error) => wait.refused(error), signal);
+  connection.on("room", (room) => wait.arrive(room), signal);
+  connection.whenOnline(() => wait.ask(), signal);
+  // A new socket is also out of a match that was made at this very moment.
+  signal.addEventListener("abort", () => wait.settled || connection.reset());
+  wait.draw();
+  prefetch("r/-");
+}
+
+class Wait {
+  /** @type {{queued?: {since: number, rating: number}, preparing?: boolean, alone?: boolean, problem?: any}} */
+  #state = {};
+  /** The connection is in a room, or on its way to one. */
+  settled = false;
+  #page;
+  #suits;
+  #clock;
+
+  /** @param {import("../../app/router.js").Page} page */
+  constructor(page) {
+    this.#page = page;
+    this.#suits = chosenSuits(page.query);
+    this.#clock = clock((now) => now - (this.#state.queued?.since ?? now), page.signal);
+  }
+
+  ask() {
+    if (this.settled || this.#page.signal.aborted || this.#state.problem?.code === "replaced") return;
+    connection.send({ type: "match", suits: this.#suits });
+  }
+
+  /** @param {object} changes */
+  change(changes) {
+    Object.assign(this.#state, changes);
+    this.draw();
+  }
+
+  offerBot() {
+    if (!this.#state.alone) announce(t("alone"));
+    this.change({ alone: true, preparing: false });
+  }
+
+  /** @param {import("../../app/types.js").Message} error */
+  refused(error) {
+    if (PASSING.has(error.code)) setTimeout(() => this.ask(), RETRY_MS);
+    this.change({ problem: error, queued: undefined });
+  }
+
+  /** @param {import("../../app/types.js").Room} room */
+  arrive(room) {
+    // Until the server says `queued`, news may still come from the room that we were in.
+    if (this.settled || !this.#state.queued || room.kind !== "match") return;
+    this.settled = true;
+    navigate(`r/${room.code}`, { replace: true });
+  }
+
+  async #raceBot() {
+    await connection.request({ type: "cancel_match" }, "match_cancelled");
+    if (this.settled) return;
+    this.settled = true;
+    try {
+      await openRoom({ type: "race_bot", suits: this.#suits }, { replace: true, signal: this.#page.signal });
+    } catch (error) {
+      this.settled = false;
+      this.ask();
+      throw error;
+    }
+  }
+
+  draw() {
+    const { problem, preparing } = this.#state;
+    this.#page.setTitle(t(problem ? "title" : preparing ? "preparing" : "looking"));
+    fill(this.#page.root, problem ? this.#trouble(problem) : this.#search());
+  }
+
+  /** @param {import("../../app/types.js").Message} problem */
+  #trouble(problem) {
+    const onclick = () => {
+      this.change({ problem: undefined });
+      this.ask();
+    };
+    const elsewhere = problem.code === "replaced";
+    return notice(
+      t(elsewhere ? "elsewhere" : "failed"),
+      elsewhere ? t("elsewhereText") : errorText(problem),
+      button(t(elsewhere ? "waitHere" : "again"), { kind: "primary", onclick }),
+      button(t("home"), { href: "./" }),
+    );
+  }
+
+  #search() {
+    const { queued, preparing, alone } = this.#state;
+    /** @type {(label: string, value: import("../../dom.js").Child) => HTMLElement} */
+    const fact = (label, value) => h("div", null, h("dt", null, t(label)), h("dd", null, value));
+    const raceBot = button(t("raceBot"), { kind: "primary", icon: "bot", key: "bot", onclick: () => this.#raceBot() });
+    const offered = alone && !preparing;
+    return h(
+      "section",
+      { class: "match-wait felt on-felt" },
+      h("span", { class: "match-pulse" }, icon("bolt")),
+      h("p", { class: "eyebrow" }, `${t("title")} · ${formatSuits(this.#suits)}`),
+      h("h1", null, t(preparing ? "preparing" : "looking")),
+      h("dl", { class: "match-facts" }, fact("yourRating", queued?.rating ?? "–"), fact("waited", this.#clock)),
+      h("p", { class: "match-note" }, t(preparing ? "preparingText" : offered ? "alone" : "widening")),
+      h("div", { class: "row" }, offered && raceBot, button(t("cancel"), { href: "./", key: "cancel" })),
+    );
+  }
+}

@@ -1,0 +1,54 @@
+// The page `link#SECRET`: becomes, on this device, the player who made the link. Only a click spends it.
+
+import { api } from "../../app/api.js";
+import { connection } from "../../app/connection.js";
+import { navigate, setAddress } from "../../app/router.js";
+import { remember } from "../../app/storage.js";
+import { fill } from "../../dom.js";
+import { button, notice } from "../../ui/controls.js";
+import { t } from "./texts.js";
+
+/** Kept here, and out of the address bar and the history. */
+let secret = "";
+
+/** @param {import("../../app/router.js").Page} page */
+export async function show({ root, signal, setTitle }) {
+  secret = location.hash.slice(1) || secret;
+  setAddress("link");
+  setTitle(t("addDevice"));
+  const home = () => button(t("home"), { href: "./" });
+  const spoilt = () => fill(root, notice(t("badLink"), t("badLinkText"), home()));
+  const id = /^([0-9a-f]{16})\.[\w-]+$/.exec(secret)?.[1];
+  const them = id && (await api(`players/${id}`, { signal }).catch(unlessMissing));
+  if (!them) return spoilt();
+
+  const me = await connection.greeted().catch(() => undefined);
+  if (me?.player === id) {
+    return fill(root, notice(t("already", { name: them.name }), t("alreadyText"), button(t("me"), { href: "me" })));
+  }
+  const mine = me && (await api(`players/${me.player}`, { signal }).catch(unlessMissing));
+  const hasRaced = mine?.records.some((/** @type {{races: number}} */ record) => record.races);
+  const accept = async () => {
+    const made = await api("link", { method: "POST", token: secret }).catch(unlessMissing);
+    secret = "";
+    if (!made) return spoilt();
+    remember("room", undefined);
+    connection.become(made.token);
+    navigate("me", { replace: true });
+  };
+  fill(
+    root,
+    notice(
+      t("continueAs", { name: them.name }),
+      hasRaced ? t("leaving", { name: mine.name }) : t("continueText"),
+      button(t("continue"), { kind: "primary", onclick: accept }),
+      home(),
+    ),
+  );
+}
+
+/** @param {any} error */
+function unlessMissing(error) {
+  if (error.status !== 404) throw error;
+  return undefined;
+}
