@@ -1,0 +1,150 @@
+"""The pool of secret, proven deals, and the worker that fills it."""
+
+import asyncio
+import contextlib
+import os
+import signal
+from pathlib import Path
+
+import pytest
+
+from spider_race.game.actions import unpack_line
+from spider_race.game.solver import wins
+from spider_race.live import pool as live_pool
+from spider_race.live import prover
+from spider_race.store import pool
+from tests.support.server import ServerProcess
+
+on_linux = pytest.mark.skipif(not Path("/proc/self/stat").exists(), reason="reads /proc")
+
+
+def assert_proven(deal, suits):
+    assert deal.named is None and len(bytes.fromhex(deal.seed)) >= 16
+    for face_up in (False, True):
+        assert wins(deal.layout(suits), unpack_line(deal.solution(face_up)), face_up=face_up)
+
+
+def stat(pid):
+    """The fields of /proc/PID/stat from the state on, or None once the process has ended."""
+    with contextlib.suppress(OSError):
+        fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
+        return None if fields[0] == "Z" else fields
+    return None
+
+
+def workers(parent):
+    """Suit count -> process id."""
+    found = {}
+    for folder in Path("/proc").glob("[0-9]*"):
+        if (fields := stat(folder.name)) and int(fields[1]) == parent:
+            with contextlib.suppress(OSError):
+                words = (folder / "cmdline").read_text().split("\0")
+                if prover.__name__ in words:
+                    found[int(words[-2])] = int(folder.name)
+    return found
+
+
+async def until(look):
+    """Other processes announce nothing, so this asks again and again."""
+    async with asyncio.timeout(100):
+        while not (found := await look()):  # noqa: ASYNC110
+            await asyncio.sleep(0.02)
+    return found
+
+
+async def test_each_seed_is_used_once_across_servers(serve):
+    servers = [await serve(), await serve()]
+    await servers[0].stock(*(f"once-{number}" for number in range(6)))
+    hosts = [await servers[number % 2].client() for number in range(9)]
+    rooms = await asyncio.gather(*(host.ask("create") for host in hosts))
+    seeds = [(await servers[0].hub.rooms.read(room["code"])).room.deal.seed for room in rooms]
+    assert len(set(seeds)) == 9
+    assert {f"once-{number}" for number in range(6)} < set(seeds)
+
+
+async def test_a_dry_pool_says_so_and_then_gives_a_proven_deal(server):
+    ada = await server.client()
+    room = await ada.ask("create")
+    assert ada.heard[-2] == {"type": "preparing", "suits": 1}
+    assert_proven((await server.hub.rooms.read(room["code"])).room.deal, 1)
+
+    await server.stock("ready")
+    ada.heard.clear()
+    await ada.ask("create")
+    assert "preparing" not in [message["type"] for message in ada.heard]
+
+
+@pytest.mark.parametrize("asked", ["create", "race_bot", "practise"])
+async def test_with_no_proof_in_time_there_is_no_game(serve, monkeypatch, asked):
+    monkeypatch.setattr(live_pool.DealPool, "start", lambda *_: None)
+    monkeypatch.setattr(live_pool, "_LONGEST_WAIT", 0.05)
+    ada = await (await serve()).client()
+    assert await ada.refused(asked) == "no_deal"
+    assert ada.room is None
+
+
+def test_a_seed_that_the_solver_cannot_win_is_passed_over(monkeypatch):
+    tried, prove = [], prover.prove
+
+    def only_the_third(layout):
+        tried.append(layout)
+        return prove(layout) if len(tried) >= 3 else None
+
+    monkeypatch.setattr(prover, "prove", only_the_third)
+    deal = prover.proven_deal(1)
+    assert deal.layout(1) == tried[-1] and deal.layout(1) not in tried[:2]
+    assert_proven(deal, 1)
+
+
+@on_linux
+@pytest.mark.slow
+async def test_the_workers_sleep_when_the_pool_is_full_and_refill_it(serve):
+    store = (server := await serve(pool_size=1)).hub.store
+
+    async def full():
+        return [await pool.depth(store, suits) for suits in (1, 2, 4)] == [1, 1, 1]
+
+    def cpu():
+        return [stat(pid)[11:13] for pid in pids.values()]
+
+    await until(full)
+    pids = workers(os.getpid())
+    before = cpu()
+    await asyncio.sleep(0.5)  # that nothing happens can only be seen over some time
+    assert 4 in pids and cpu() == before and await full()
+    assert all(int(stat(pid)[16]) > os.nice(0) or os.nice(0) == 19 for pid in pids.values())
+
+    first = await server.hub.pool.take(1)
+    await until(full)
+    for suits in (1, 2, 4):
+        deal = await pool.take(store, suits)
+        assert_proven(deal, suits)
+        assert deal.seed != first.seed
+
+
+@on_linux
+@pytest.mark.slow
+async def test_a_worker_that_is_killed_is_replaced(redis_url, key_prefix):
+    async with ServerProcess("--redis-url", redis_url, "--key-prefix", key_prefix) as server:
+        ada = await server.client()
+        await ada.ask("create")
+        os.kill(workers(server.process.pid)[1], signal.SIGKILL)
+        assert (await ada.ask("create"))["commitment"]
+
+
+@on_linux
+@pytest.mark.slow
+@pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGTERM], ids=["kill", "term"])
+async def test_busy_workers_end_with_the_server(redis_url, key_prefix, how):
+    async with ServerProcess("--redis-url", redis_url, "--key-prefix", key_prefix, "--pool-size", 10000) as server:
+
+        async def all_three():
+            return len(pids := workers(server.process.pid)) == 3 and pids
+
+        async def gone():
+            return not any(map(stat, pids.values()))
+
+        await (await server.client()).ask("create")
+        pids = await until(all_three)
+        await server.stop(how)
+        assert await until(gone)
