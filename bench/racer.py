@@ -73,19 +73,33 @@ class Racer(asyncio.Protocol):
         self._awaited: tuple[str, asyncio.Future[Heard]] | None = None
 
     async def connect(self) -> Self:
+        await self._dial()
+        await self._hello()
+        return self
+
+    async def _dial(self) -> None:
         self._buffer, self._open = b"", False
         transport, _ = await asyncio.get_running_loop().create_connection(lambda: self, "127.0.0.1", self.port)
         self._transport = cast(asyncio.Transport, transport)
         self._transport.write(_HANDSHAKE)
         await self.until("open")
+
+    async def _hello(self) -> None:
         self.token = (await self.ask("welcome", type="hello", token=self.token or None)).token
-        return self
 
     def cut(self) -> None:
         self._transport.abort()
 
     async def resume(self) -> None:
-        await self.connect()
+        while True:
+            try:
+                # The kernel drops what overflows its queue of new connections, and any client then tries again.
+                async with asyncio.timeout(3):
+                    await self._dial()
+                break
+            except OSError:
+                self.cut()
+        await self._hello()
         board = await self.ask("board", type="join", code=self.code)
         assert board.seq == self.seq, "an answered action was lost"
 

@@ -73,10 +73,10 @@ async def load(count: int, rate: int, apart: bool, servers: list[Server]) -> Fig
 
 
 async def reconnect(count: int, servers: list[Server]) -> Figures:
-    """Every racer is 50 actions in when all the connections are cut in the same instant."""
+    """Every racer is 20 actions in when all the connections are cut in the same instant."""
     racers = await crowd(servers, count, Tally())
     for start in range(0, count, 50):
-        await asyncio.gather(*(racer.play(50) for racer in racers[start : start + 50]))
+        await asyncio.gather(*(racer.play(20) for racer in racers[start : start + 50]))
     servers[0].take_pauses()
     began, before = time.monotonic(), cpu(servers)
     for racer in racers:

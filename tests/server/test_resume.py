@@ -6,6 +6,7 @@ import signal
 import pytest
 from websockets.exceptions import ConnectionClosed
 
+from spider_race.live.tasks import Tasks
 from tests.support.layouts import EASY_LINE
 from tests.support.peer import race
 from tests.support.server import ServerProcess
@@ -101,3 +102,20 @@ async def test_kill_9_in_mid_race_loses_no_answered_action(tmp_path):
         room = await again.expect("room", phase="finished")
         assert [(seat["place"], seat["seq"]) for seat in room["players"]] == [(1, len(EASY_LINE)), (2, len(EASY_LINE))]
         assert await server.stop() == 0
+
+
+async def test_work_that_asks_for_more_as_it_is_cancelled_does_not_hold_up_a_stop():
+    tasks, runs = Tasks(), []
+
+    async def work():
+        try:
+            runs.append(None)
+            await asyncio.Event().wait()
+        finally:
+            if len(runs) < 5:
+                tasks.spawn(work())
+
+    tasks.spawn(work())
+    await tasks.spawn(asyncio.sleep(0))
+    await tasks.close()
+    assert len(runs) == 1

@@ -64,9 +64,10 @@ class DealPool:
                     await self._prove_while_short(suits)
             except Unavailable:
                 pass
-            except (OSError, EOFError) as error:
-                logger.error("The worker that proves %d-suit deals failed: %s", suits, error)
+            except (OSError, EOFError, ValueError) as error:
+                logger.warning("The worker that proves %d-suit deals failed, and is replaced: %s", suits, error)
                 await asyncio.sleep(1)
+                continue
             await _wait(self._wanted[suits], _LOOK_SECONDS)
 
     async def _short(self, suits: int) -> bool:
@@ -82,8 +83,10 @@ class DealPool:
             while True:
                 self._wanted[suits].clear()
                 if await self._short(suits):
+                    if worker.returncode is not None or worker.stdin.is_closing():
+                        raise EOFError("it has ended")
                     worker.stdin.write(b"\n")
-                    if not (line := await worker.stdout.readline()):
+                    if not (line := await worker.stdout.readline()).endswith(b"\n"):
                         raise EOFError("it ended early")
                     deal = msgpack.decode(bytes.fromhex(line.decode()), type=RoomDeal)
                     # Not sent again after a failure: it may be stored already, and a seed is used once.

@@ -14,9 +14,12 @@ logger = logging.getLogger(__name__)
 class Tasks:
     def __init__(self) -> None:
         self._running: set[asyncio.Task[Any]] = set()
+        self._closed = False
 
     def spawn(self, work: Coroutine[Any, Any, Any]) -> asyncio.Task[Any]:
         task = asyncio.create_task(work)
+        if self._closed:
+            task.cancel()  # cancelled work may ask for more as it unwinds, and that must not go on for ever
         self._running.add(task)
         task.add_done_callback(self._done)
         return task
@@ -27,6 +30,7 @@ class Tasks:
             logger.error("Background work failed", exc_info=error)
 
     async def close(self) -> None:
+        self._closed = True
         while self._running:
             for task in self._running:
                 task.cancel()

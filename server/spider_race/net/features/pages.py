@@ -1,5 +1,7 @@
 """The browser client."""
 
+import functools
+import hashlib
 import html
 import mimetypes
 from typing import Any
@@ -9,6 +11,7 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 from starlette.routing import Mount
 from starlette.staticfiles import StaticFiles
+from starlette.types import Scope
 
 from ...bundled import WEB
 from ...game.refusal import Refusal
@@ -25,6 +28,7 @@ def install(site: Site) -> None:
     mimetypes.add_type("text/javascript", ".js")  # some systems' tables say otherwise, and modules then do not load
     page = (WEB / "index.html").read_text(encoding="utf-8")
     page = page.replace('<base href="/"', f'<base href="{html.escape(site.addresses.base)}"')
+    page = page.replace('="static/', f'="static/v/{_fingerprint()}/')
     described = html.escape(msgspec.json.encode(_describe(site)).decode())
     page = described.join(
         part.replace("__NAME__", html.escape(site.settings.site_name)) for part in page.split("__SITE__")
@@ -42,8 +46,26 @@ def install(site: Site) -> None:
         return json_response(_describe(site))
 
     site.route("/api/site", get_site)
+    site.routes.append(Mount("/static/v/{fingerprint}", _LastingFiles(directory=WEB)))
     site.routes.append(Mount("/static", StaticFiles(directory=WEB)))
     site.route("/{path:path}", get_page)
+
+
+@functools.cache
+def _fingerprint() -> str:
+    files = sorted(path for path in WEB.rglob("*") if path.is_file())
+    everything = b"".join(path.relative_to(WEB).as_posix().encode() + path.read_bytes() for path in files)
+    return hashlib.sha256(everything).hexdigest()[:10]
+
+
+class _LastingFiles(StaticFiles):
+    """A reload in mid-race asks for no file. In a rolling upgrade, another version's are served but not kept."""
+
+    async def get_response(self, path: str, scope: Scope) -> Response:
+        response = await super().get_response(path, scope)
+        if scope["path_params"]["fingerprint"] == _fingerprint():
+            response.headers["cache-control"] = "public, max-age=31536000, immutable"
+        return response
 
 
 def _describe(site: Site) -> dict[str, Any]:
