@@ -13,7 +13,14 @@ const routes = [
   {
     path: "r/:code",
     load: () => import("./room/page.js"),
-    css: ["room/room.css", "room/race.css", ...CARDS, "play/play.css"],
+    css: [
+      "room/room.css",
+      "room/race.css",
+      "room/race-upright.css",
+      "room/race-sideways.css",
+      ...CARDS,
+      "play/play.css",
+    ],
   },
   ...features.flatMap((feature) => feature.routes ?? []),
 ];

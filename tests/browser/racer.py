@@ -60,6 +60,9 @@ class Racer:
             shown = f'.race[data-seq="{self.seq}"], .result-hero'
             await self.page.wait_for_function("(shown) => document.querySelector(shown)", arg=shown)
 
+    async def token(self):
+        return await self.page.evaluate("JSON.parse(localStorage['spider-race.token'])")
+
     async def cards(self):
         return await self.page.locator(".board-column").evaluate_all("(all) => all.map((it) => it.ariaLabel)")
 

@@ -13,7 +13,16 @@ NO_SOCKET = "WebSocket connection to .* failed"
 NO_STORAGE = """for (const name of ["localStorage", "sessionStorage"]) {
   Object.defineProperty(window, name, { get() { throw new DOMException("Withheld", "SecurityError"); } });
 }"""
-# The opening deal, and then moves that turn no card, so that they can be played with no server.
+FIRST_ACTION_UNAVAILABLE = """{
+  const send = WebSocket.prototype.send;
+  WebSocket.prototype.send = function (text) {
+    if (window.refused || JSON.parse(text).seq !== 1) return send.call(this, text);
+    window.refused = true;
+    const data = JSON.stringify({ type: "error", code: "unavailable", message: "No Redis.", seq: 1 });
+    setTimeout(() => this.dispatchEvent(new MessageEvent("message", { data })));
+  };
+}"""
+# The moves of QUIET turn no card, so they can be played with no server.
 OPENING, QUIET = EASY_FACE_UP_LINE[:5], EASY_FACE_UP_LINE[5:8]
 
 
@@ -89,7 +98,7 @@ async def test_a_replaced_tab_says_so_and_does_not_fight_back(server, visit):
     visit.allow(NO_SOCKET)
     async with Wire(server.port) as wire:
         ada, bo = await racing(server, visit, url=wire.url)
-        elsewhere = await server.client(token=await ada.page.evaluate("JSON.parse(localStorage['spider-race.token'])"))
+        elsewhere = await server.client(token=await ada.token())
         await elsewhere.ask("join", code=bo.room["code"])
         await expect(ada.page.get_by_role("heading", name="You are playing somewhere else")).to_be_visible()
 
@@ -102,6 +111,37 @@ async def test_a_replaced_tab_says_so_and_does_not_fight_back(server, visit):
         await ada.press("Play here instead")
         await expect(ada.stat("moves")).to_have_text("2")
         await elsewhere.expect("error", code="replaced")
+
+
+@pytest.mark.slow
+async def test_a_hidden_tab_that_missed_being_replaced_waits_until_it_is_looked_at(server, visit):
+    visit.allow(NO_SOCKET)
+    hide = """(value) => {
+      Object.defineProperty(document, "hidden", { value, configurable: true });
+      document.dispatchEvent(new Event("visibilitychange"));
+    }"""
+    async with Wire(server.port) as wire:
+        ada, bo = await racing(server, visit, url=wire.url)
+        await ada.page.evaluate(hide, True)
+        wire.cut()
+        elsewhere = await server.client(token=await ada.token())
+        await elsewhere.ask("join", code=bo.room["code"])
+        async with ada.page.expect_response("**/api/rooms/*"):
+            wire.mend()
+        await elsewhere.play(*EASY_LINE[:2])
+        await expect(ada.stat("moves")).to_have_text("0")
+
+        await ada.page.evaluate(hide, False)
+        await expect(ada.stat("moves")).to_have_text("2")
+
+
+@pytest.mark.slow
+async def test_an_action_that_could_not_be_stored_is_sent_again(server, visit):
+    ada, bo = await racing(server, visit, browsing={"script": FIRST_ACTION_UNAVAILABLE})
+    await ada.play(EASY_LINE[0])
+    await ada.settled()
+    assert await ada.page.evaluate("refused")
+    await bo.expect("progress", seq=1)
 
 
 @pytest.mark.slow

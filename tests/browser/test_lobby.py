@@ -96,6 +96,17 @@ async def test_a_guest_reads_the_settings_and_is_told_when_removed(server, visit
     await expect(ada.page.get_by_text("The host changed the settings")).to_be_visible()
     await bo.ask("remove", player=room["players"][1]["player"])
     await expect(ada.page.get_by_role("heading", name="You are out of this room")).to_be_visible()
+    await expect(ada.button("Watch the race")).to_be_hidden()
+
+
+@pytest.mark.slow
+async def test_whoever_the_host_starts_without_can_watch(server, visit):
+    ada, bo = await invited(server, visit)
+    await expect(ada.button("I’m ready")).to_be_visible()
+    await bo.ask("start")
+    await ada.press("Watch the race")
+    await bo.ask("stop")
+    await expect(ada.page.get_by_role("table", name="Standings")).to_contain_text("Bo")
 
 
 @pytest.mark.slow

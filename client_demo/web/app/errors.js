@@ -38,6 +38,8 @@ const t = translator({
     rate_limited: "That was too much at once. Wait a moment and try again.",
     no_deal: "No winnable deal was ready in time. Try again in a moment.",
     server_full: "The server is full. Try again in a few minutes.",
+    sign_in_first: "Sign in on this site to play ranked games.",
+    name_locked: "Your name was set by this site, and cannot be changed here.",
     unknown: "Something went wrong.",
   },
   nb: {
@@ -58,6 +60,8 @@ const t = translator({
     rate_limited: "Det ble for mye på en gang. Vent litt og prøv igjen.",
     no_deal: "Ingen kabal som går opp, ble klar i tide. Prøv igjen om litt.",
     server_full: "Serveren er full. Prøv igjen om noen minutter.",
+    sign_in_first: "Logg inn på nettstedet for å spille rangerte spill.",
+    name_locked: "Navnet ditt er satt av nettstedet og kan ikke endres her.",
     unknown: "Noe gikk galt.",
   },
   da: {
@@ -78,6 +82,8 @@ const t = translator({
     rate_limited: "Det var for meget på én gang. Vent lidt, og prøv igen.",
     no_deal: "Ingen kabale, der går op, blev klar i tide. Prøv igen om lidt.",
     server_full: "Serveren er fuld. Prøv igen om nogle minutter.",
+    sign_in_first: "Log ind på webstedet for at spille rangerede spil.",
+    name_locked: "Dit navn er fastsat af webstedet og kan ikke ændres her.",
     unknown: "Noget gik galt.",
   },
 });

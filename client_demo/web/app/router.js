@@ -70,6 +70,8 @@ export function startRouter(all, within) {
   addEventListener("popstate", () => render(true));
   document.addEventListener("languagechange", () => (redraw ? redraw() : render(false)));
   document.addEventListener("click", followLink);
+  // The header, and the socket that it opens, need not wait for the first page's files.
+  frame.setMode(find(location)?.route.frame === false ? "bare" : "page");
   render(false);
 }
 
@@ -98,7 +100,7 @@ export function loadCss(path) {
   const loading =
     sheets.get(path) ??
     new Promise((resolve, reject) => {
-      const link = h("link", { rel: "stylesheet", href: url(`static/${path}`) });
+      const link = h("link", { rel: "stylesheet", href: new URL(`../${path}`, import.meta.url) });
       link.onload = () => resolve();
       link.onerror = () => {
         sheets.delete(path);

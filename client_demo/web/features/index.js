@@ -1,9 +1,11 @@
 // The features that this site has. Each is a folder here; docs/browser.md says what its index.js may declare.
 
+import { daily } from "./daily/index.js";
 import { match } from "./match/index.js";
 import { players } from "./players/index.js";
 import { practice } from "./practice/index.js";
 import { replay } from "./replay/index.js";
+import { watch } from "./watch/index.js";
 
 /** @type {import("../app/features.js").Feature[]} */
-export const features = [match, players, practice, replay];
+export const features = [daily, match, practice, replay, players, watch];

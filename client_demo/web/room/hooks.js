@@ -1,13 +1,17 @@
 // Lets features add to the room page. One that fails is reported, and the race goes on without it.
 
+import { Refusal } from "../app/errors.js";
 import { features } from "../app/features.js";
 import { loadCss } from "../app/router.js";
 import { fill, h } from "../dom.js";
 
-/** @type {import("../app/features.js").RoomHooks[]} */
-let loaded = [];
+/** @type {import("../app/features.js").RoomHooks[] | undefined} */
+let loaded;
 
-export async function loadHooks() {
+/** Begun on import, and not waited for: a lobby or a table can be shown without them. */
+export const hooksLoaded = loadHooks();
+
+async function loadHooks() {
   const outcomes = await Promise.allSettled(
     features.map(async ({ room, roomCss = [] }) => (await Promise.all([room?.(), ...roomCss.map(loadCss)]))[0]),
   );
@@ -22,16 +26,21 @@ export async function loadHooks() {
  * @param {import("../app/features.js").RoomView} view
  */
 export function hooked(name, view) {
-  return loaded
-    .filter((hooks) => hooks[name])
-    .map((hooks) => {
-      const place = h("div", { class: "contents" });
-      const draw = async () => fill(place, await hooks[name]?.(view));
-      draw().catch((error) => view.signal.aborted || typeof error?.code === "string" || reportError(error));
-      return place;
-    });
+  const all = h("div", { class: "contents" });
+  /** @param {import("../app/features.js").RoomHooks} hooks */
+  const draw = async (hooks) => {
+    const place = all.appendChild(h("div", { class: "contents" }));
+    try {
+      fill(place, await hooks[name]?.(view));
+    } catch (error) {
+      if (!view.signal.aborted && !(error instanceof Refusal)) reportError(error);
+    }
+  };
+  hooksLoaded.then(() => view.signal.aborted || loaded?.filter((hooks) => hooks[name]).forEach(draw));
+  return all;
 }
 
+/** The feature's view for spectators; null if there is none, and undefined while that is not known. */
 export function spectateHook() {
-  return loaded.find((hooks) => hooks.spectate)?.spectate;
+  return loaded && (loaded.find((hooks) => hooks.spectate)?.spectate ?? null);
 }

@@ -6,7 +6,7 @@ import { fill, h } from "../dom.js";
 import { clock } from "../ui/clock.js";
 import { panel } from "../ui/controls.js";
 import { racerList } from "../ui/racers.js";
-import { spectateHook } from "./hooks.js";
+import { hooksLoaded, spectateHook } from "./hooks.js";
 import { countdown, roomTitle, ruleBadges } from "./parts.js";
 import { t } from "./texts/page.js";
 
@@ -15,9 +15,12 @@ export function onlooker(page, view) {
   page.setTitle(roomTitle(view.room));
   const element = h("div");
   fill(page.root, h("div", { class: "felt on-felt" }, countdown(view)), element);
-  (spectateHook() ?? ranking)(element, view);
-  // Boards are sent once, on joining, so a view that is drawn anew must join anew.
-  return { relabel: () => navigate(location.href, { replace: true }) };
+  // Boards are sent once, on joining, so a view that comes late or is drawn anew must join anew.
+  const rejoin = () => navigate(location.href, { replace: true });
+  const spectate = spectateHook();
+  (spectate ?? ranking)(element, view);
+  if (spectate === undefined) hooksLoaded.then(() => view.signal.aborted || (spectateHook() && rejoin()));
+  return { relabel: rejoin };
 }
 
 /**

@@ -1,5 +1,6 @@
 // The page r/CODE. It holds the seat through lost links, and shows the screen that fits the room's phase.
 
+import { api } from "../app/api.js";
 import { connection } from "../app/connection.js";
 import { errorText, PASSING } from "../app/errors.js";
 import { backoff } from "../app/link.js";
@@ -10,7 +11,6 @@ import { remember } from "../app/storage.js";
 import { fill } from "../dom.js";
 import { button, notice, waiting } from "../ui/controls.js";
 import { toastError } from "../ui/toast.js";
-import { loadHooks } from "./hooks.js";
 import { lobby } from "./lobby.js";
 import { onlooker } from "./onlooker.js";
 import { race } from "./race.js";
@@ -30,19 +30,15 @@ import { t } from "./texts/page.js";
  * @property {() => void} [relabel] without it, a change of language draws the screen anew
  * @property {() => void} [suspend] the seat is out of reach
  * @property {() => void} [resume] it is about to be joined again
- * @property {number} [lingerMs] how long the screen stays once the race is over
+ * @property {() => number} [lingerMs] how much longer the screen should stay, now that the race is over
  */
 
 /** Errors after which we are out of the room, and which have a heading of their own. */
 const FINAL = new Set(["replaced", "removed", "no_such_room"]);
 
-// Begun on import, so that the front page's prefetch covers the hooks too.
-const hooksLoaded = loadHooks();
-
 /** @param {import("../app/router.js").Page} page */
-export async function show(page) {
-  await hooksLoaded;
-  if (!page.signal.aborted) new Visit(page).begin();
+export function show(page) {
+  new Visit(page).begin();
 }
 
 class Visit {
@@ -52,6 +48,7 @@ class Visit {
   #shown;
   /** @type {{code: string} | undefined} why we are out of the room; then only the player may send us back in */
   #out;
+  #yielding = false;
   #failures = 0;
   #retry = 0;
   #linger = 0;
@@ -73,12 +70,31 @@ class Visit {
     connection.on("unclaimed", (error) => this.#refused(error), signal);
     connection.on("state", (state) => state === "online" || this.#shown?.handles.suspend?.(), signal);
     connection.on("forgotten", () => this.#clear(), signal);
-    connection.whenOnline(() => this.#join(), signal);
+    connection.whenOnline(() => this.#return(), signal);
+    document.addEventListener("visibilitychange", () => this.#yielding && this.#join(), { signal });
     this.#page.onLanguage(() => this.#relabel());
     signal.addEventListener("abort", () => this.#end());
   }
 
+  /** A tab that was cut off has not heard if the player moved on to another. Unseen, it takes no seat that is in use. */
+  async #return() {
+    if (document.hidden && this.#room && !this.#out) {
+      const room = await this.#lookUp();
+      const inUse = room?.players.some(({ player, online }) => online && player === connection.me?.player);
+      if (this.#page.signal.aborted) return;
+      this.#yielding = !!inUse && document.hidden;
+      if (this.#yielding) return;
+    }
+    this.#join();
+  }
+
+  /** @returns {Promise<Room | undefined>} */
+  #lookUp() {
+    return api(`rooms/${this.#code}`, { signal: this.#page.signal }).catch(() => undefined);
+  }
+
   async #join() {
+    this.#yielding = false;
     clearTimeout(this.#retry);
     if (this.#out || connection.state !== "online") return;
     this.#shown?.handles.resume?.();
@@ -124,7 +140,12 @@ class Visit {
       fill(this.#page.root, waiting(t("joining")));
       this.#join();
     };
-    const back = error.code === "replaced" && button(t("playHere"), { kind: "primary", onclick: comeBack });
+    const back = button(t(error.code === "replaced" ? "playHere" : "watch"), { kind: "primary", onclick: comeBack });
+    back.hidden = error.code !== "replaced";
+    if (error.code === "removed") {
+      // Whoever the host started without can watch.
+      this.#lookUp().then((room) => room && room.phase !== "lobby" && back.removeAttribute("hidden"));
+    }
     const message = notice(title, errorText(error), back, button(t("home"), { href: "./" }));
     message.setAttribute("role", "alert");
     this.#page.setTitle(title);
@@ -140,13 +161,12 @@ class Visit {
     const screen = { lobby, countdown: running, racing: running, finished: result }[room.phase];
     if (seated || room.host === connection.me?.player) remember("room", screen === result ? undefined : room.code);
     const shown = this.#shown;
-    const lingerMs = screen === result && shown?.handles.lingerMs;
-    if (shown?.screen !== screen && !lingerMs) {
-      this.#mount(screen);
-      return;
-    }
-    for (const listener of shown?.listeners ?? []) listener(room);
-    if (lingerMs) this.#linger ||= window.setTimeout(() => this.#mount(result), lingerMs);
+    const lingers = screen === result && shown?.handles.lingerMs;
+    if (shown?.screen === screen || lingers) for (const listener of shown?.listeners ?? []) listener(room);
+    if (shown?.screen === screen) return;
+    const ms = lingers ? lingers() : 0;
+    if (ms > 0) this.#linger ||= window.setTimeout(() => this.#mount(result), ms);
+    else if (!this.#linger) this.#mount(screen);
   }
 
   /** @param {Screen} screen */
@@ -176,7 +196,7 @@ class Visit {
     this.#shown = { screen, life, listeners, handles: screen(this.#page, view) ?? {} };
     if (!moved) return;
     scrollTo(0, 0);
-    if (screen === result) this.#page.root.querySelector("h1")?.focus({ preventScroll: true });
+    this.#page.root.querySelector("h1")?.focus({ preventScroll: true });
   }
 
   #relabel() {

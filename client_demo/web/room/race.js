@@ -5,27 +5,33 @@ import { showPreferences } from "../app/dialogs.js";
 import { formatTime } from "../app/format.js";
 import { fill, h, setText } from "../dom.js";
 import { Game } from "../play/game.js";
-import { everyTick } from "../ui/clock.js";
 import { button } from "../ui/controls.js";
 import { confirmDialog, dialog } from "../ui/dialog.js";
 import { racerList } from "../ui/racers.js";
 import { announce, toast } from "../ui/toast.js";
 import { donePanel } from "./done.js";
 import { countdown, leave, roomTitle, ruleBadges } from "./parts.js";
+import { statistics } from "./statistics.js";
 import { t } from "./texts/race.js";
 
 /** @typedef {import("../app/features.js").RoomView} RoomView */
 /** @typedef {import("../app/types.js").Racer} Racer */
 
-/** The time left is shown from here on, or from the first win. */
-const HURRY_MS = 120_000;
 /** Long enough to see the last run leave the table. */
-const LINGER_AFTER_WIN_MS = 2500;
+const CHEER_MS = 2500;
+/** Long enough that a tap meant for a card does not land on a button of the result. */
+const CUT_OFF_MS = 1200;
+
+const COVERS = {
+  countdown,
+  done: donePanel,
+  over: () => h("div", { class: "race-done" }, h("h2", null, t("over"))),
+};
 
 /** @type {import("./page.js").Screen} */
 export function race(page, view) {
   const { signal, me } = view;
-  const heading = h("h1", { class: "sr-only" });
+  const heading = h("h1", { class: "sr-only", tabindex: -1 });
   const table = h("div", { class: "race-table" });
   const menu = h("div", { class: "race-menu" });
   const stop = h("div", { class: "race-stop" });
@@ -43,11 +49,16 @@ export function race(page, view) {
   page.setFullScreen(true);
   fill(page.root, element);
 
+  let holdUntil = 0;
+  let runs = view.seat?.runs ?? 0;
   const game = new Game(table, {
     rules: view.room.rules,
     id: `${view.room.code}/${me}`,
     send: (/** @type {any} */ message) => connection.send(message),
     onChange(/** @type {any} */ state) {
+      const cheering = state.runs === 8 && runs < 8 && matchMedia("(prefers-reduced-motion: no-preference)").matches;
+      if (cheering) holdUntil = performance.now() + CHEER_MS;
+      runs = state.runs;
       stats.update(state);
       racers.progress({ ...state, player: me });
       Object.assign(element.dataset, { seq: state.seq, pending: Number(state.pending) });
@@ -83,14 +94,16 @@ export function race(page, view) {
     racers.update(room.players);
     game.setActive(playing);
     stop.inert = !playing;
-    const state = room.phase === "countdown" ? "countdown" : !playing && room.phase === "racing" ? "done" : "";
-    if (state !== covered) fill(cover, state === "countdown" && countdown(view), state === "done" && donePanel(view));
+    const state = coverFor(view, before);
+    if (state === "over") holdUntil = performance.now() + CUT_OFF_MS;
+    if (state !== covered) fill(cover, state && COVERS[state](view));
     covered = state;
+    // The tab's title calls back a player who is waiting in another.
+    page.setTitle(state === "countdown" ? t("starting") : roomTitle(room));
     tellNews(before, view);
     before = room;
   };
   const relabel = () => {
-    page.setTitle(roomTitle(view.room));
     setText(heading, roomTitle(view.room));
     field.ariaLabel = t("racers");
     const open = () => showMenu(view, racers.ranked());
@@ -106,50 +119,21 @@ export function race(page, view) {
     relabel,
     suspend: () => game.suspend(),
     resume: () => game.resume(),
-    get lingerMs() {
-      // Only for a win that ended the race this moment.
-      return view.seat?.status === "won" && covered !== "done" ? LINGER_AFTER_WIN_MS : 0;
-    },
+    lingerMs: () => holdUntil - performance.now(),
   };
 }
 
-/** @param {RoomView} view */
-function statistics(view) {
-  const cells = ["time", "moves", "score", "deals"].map((name) => ({ name, label: h("dt"), value: h("dd") }));
-  const [time, moves, score, deals] = /** @type {any[]} */ (cells);
-  const element = h(
-    "dl",
-    { class: "race-stats" },
-    cells.map(({ name, label, value }) => h("div", { "data-stat": name }, label, value)),
-  );
-  let warned = false;
-  everyTick((now) => {
-    const { room, seat } = view;
-    const left = (room.ends_at ?? Number.POSITIVE_INFINITY) - now;
-    const won = room.players.some(({ status }) => status === "won");
-    const hurry = room.phase === "racing" && (left < HURRY_MS || (won && room.rules.grace !== null));
-    const elapsed = Math.min(now, room.ends_at ?? now) - (room.starts_at ?? now);
-    setText(time.value, formatTime(seat?.status === "won" ? (seat.ms ?? elapsed) : elapsed));
-    setText(time.label, hurry ? t("left", { time: formatTime(left + 999) }) : t("time"));
-    element.classList.toggle("is-hurried", hurry);
-    if (hurry && !warned) announce(time.label.textContent);
-    warned = hurry;
-  }, view.signal);
-  /** @param {{seq: number, score: number, stock: number}} state */
-  const update = (state) => {
-    setText(moves.value, state.seq);
-    setText(score.value, state.score);
-    setText(deals.value, state.stock);
-  };
-  const { seq = 0, runs = 0, stock = 5 } = view.seat ?? {};
-  update({ seq, stock, score: 500 - seq + 100 * runs });
-  return {
-    element,
-    update,
-    relabel() {
-      for (const { name, label } of cells) setText(label, t(name));
-    },
-  };
+/**
+ * What lies over the table, if anything.
+ * @param {RoomView} view
+ * @param {import("../app/types.js").Room} before
+ * @returns {keyof typeof COVERS | ""}
+ */
+function coverFor({ room, seat, me }, before) {
+  if (room.phase === "countdown") return "countdown";
+  if (room.phase === "racing") return seat?.status === "racing" ? "" : "done";
+  const wasRacing = before.players.some(({ player, status }) => player === me && status === "racing");
+  return wasRacing && seat?.status !== "won" && room.ended !== "done" ? "over" : "";
 }
 
 /**

@@ -31,6 +31,8 @@ export function result(page, view) {
   const glad = mine ? mine.place === 1 && (ranked.length > 1 || mine.status === "won") : true;
   const proof = h("div", { class: "contents" }, proofPanel(room));
   const home = button(t("home"), { href: "./", kind: "quiet" });
+  const order = ranked.length > 1 && h("p", { class: "help" }, t("order"));
+  const standings = panel(t("standings"), standingsTable(ranked, { me }), order);
   page.setTitle(title);
   fill(
     page.root,
@@ -47,7 +49,8 @@ export function result(page, view) {
     h(
       "div",
       { class: "page narrow" },
-      panel(t("standings"), standingsTable(ranked, { me }), ranked.length > 1 && h("p", { class: "help" }, t("order"))),
+      // A daily attempt has its place on the leaderboard, not in its room of one.
+      room.kind !== "daily" && standings,
       hooked("resultPanel", view),
       tallyPanel(view),
       proof,

@@ -1,0 +1,50 @@
+import { formatTime } from "../app/format.js";
+import { h, setText } from "../dom.js";
+import { everyTick } from "../ui/clock.js";
+import { announce } from "../ui/toast.js";
+import { t } from "./texts/race.js";
+
+/** The time left is shown from here on, or from the first win. */
+const HURRY_MS = 120_000;
+
+/**
+ * A racer's clock, moves, score and deals left.
+ * @param {import("../app/features.js").RoomView} view
+ */
+export function statistics(view) {
+  const cells = ["time", "moves", "score", "deals"].map((name) => ({ name, label: h("dt"), value: h("dd") }));
+  const [time, moves, score, deals] = /** @type {any[]} */ (cells);
+  const element = h(
+    "dl",
+    { class: "race-stats" },
+    cells.map(({ name, label, value }) => h("div", { "data-stat": name }, label, value)),
+  );
+  let warned = false;
+  everyTick((now) => {
+    const { room, seat } = view;
+    const left = (room.ends_at ?? Number.POSITIVE_INFINITY) - now;
+    const won = room.players.some(({ status }) => status === "won");
+    const hurry = room.phase === "racing" && (left < HURRY_MS || (won && room.rules.grace !== null));
+    const elapsed = Math.min(now, room.ends_at ?? now) - (room.starts_at ?? now);
+    setText(time.value, formatTime(seat?.status === "won" ? (seat.ms ?? elapsed) : elapsed));
+    setText(time.label, hurry ? t("left", { time: formatTime(left + 999) }) : t("time"));
+    element.classList.toggle("is-hurried", hurry);
+    if (hurry && !warned) announce(time.label.textContent);
+    warned = hurry;
+  }, view.signal);
+  /** @param {{seq: number, score: number, stock: number}} state */
+  const update = (state) => {
+    setText(moves.value, state.seq);
+    setText(score.value, state.score);
+    setText(deals.value, state.stock);
+  };
+  const { seq = 0, runs = 0, stock = 5 } = view.seat ?? {};
+  update({ seq, stock, score: 500 - seq + 100 * runs });
+  return {
+    element,
+    update,
+    relabel() {
+      for (const { name, label } of cells) setText(label, t(name));
+    },
+  };
+}
