@@ -94,7 +94,7 @@ class Racer(asyncio.Protocol):
         while True:
             try:
                 # The kernel drops what overflows its queue of new connections, and any client then tries again.
-                async with asyncio.timeout(3):
+                async with asyncio.timeout(20):
                     await self._dial()
                 break
             except OSError:

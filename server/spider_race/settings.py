@@ -53,6 +53,8 @@ class Settings(StoreSettings):
     max_spectators: A[int, "Spectators of one room on one process.", 0] = 10000
     hello_seconds: A[float, "Time in which a new socket must say hello.", 0.01] = 10
     ping_seconds: A[float, "Silence after which a socket is pinged, and then again dropped.", 0.01] = 20
+    request_seconds: A[float, "Time in which an HTTP request must arrive whole.", 0.01] = 10
+    max_http_connections: A[int, "HTTP connections on one process; the oldest makes way.", 16] = 10000
     messages_per_second: A[int, "Messages from one socket, with bursts of ten seconds' worth.", 1] = 50
     connections_per_address: A[int, "Sockets from one address on one process.", 1] = 500
     guests_per_hour: A[int, "New players from one address.", 1] = 1000

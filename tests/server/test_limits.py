@@ -74,6 +74,14 @@ async def test_too_fast_is_refused_and_a_flood_is_closed(serve):
     assert (await close_frame(ada)).code == 1008
 
 
+async def test_a_flood_of_pings_is_closed_too(serve):
+    ada = await (await serve(messages_per_second=1)).client()
+    with contextlib.suppress(ConnectionClosed):
+        for _ in range(60):
+            await ada.socket.ping()
+    assert (await close_frame(ada)).code == 1008
+
+
 async def test_quotas_of_an_address(serve):
     server = await serve(guests_per_hour=2, rooms_per_hour=1, wrong_codes_per_hour=2, connections_per_address=3)
     ada, bo, third = await server.client(), await server.client(), await server.connect()

@@ -93,6 +93,7 @@ async def test_a_host_without_a_seat_starts_the_race_and_loses_the_caster_link_b
 
     ada = await server.client(token=ada.token)
     assert len((await ada.ask("join", code=code, or_watch=True))["players"]) == 1
+    await ada.ask("rename", "welcome", name="Ada L")
     room = await ada.ask("configure", seated=True, seats=2)
     assert (room["caster"], ada.seat()["online"]) == (False, True)
     await bo.ask("ready")

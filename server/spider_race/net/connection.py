@@ -50,7 +50,7 @@ class Connection(asyncio.Protocol):
         self._wire = ServerProtocol(select_subprotocol=_choose, max_size=site.settings.max_message_bytes, logger=_quiet)
         self._session: Session | None = None
         self._address: str | None = None
-        self._parts: bytearray | None = None
+        self._parts = b""
         self._timer: asyncio.TimerHandle | None = None
         self._heard = self._pinged = self._paused = self._text = False
 
@@ -77,20 +77,17 @@ class Connection(asyncio.Protocol):
         session, data = self._session, bytes(frame.data)
         if session is None or session.closed:
             return
-        if frame.opcode is Opcode.CONT:
-            assert self._parts is not None
-            self._parts += data
-            if not frame.fin:
-                return
-            data, self._parts = bytes(self._parts), None
-        elif frame.opcode is Opcode.TEXT or frame.opcode is Opcode.BINARY:
+        if frame.opcode is Opcode.TEXT or frame.opcode is Opcode.BINARY:
             self._text = frame.opcode is Opcode.TEXT
-            if not frame.fin:
-                self._parts = bytearray(data)
-                return
+        elif frame.opcode is Opcode.CONT:
+            data, self._parts = self._parts + data, b""
         else:
+            session.within_rate()
             return
-        if self._text and not data.isascii() and not _is_utf8(data):
+        if not frame.fin:
+            self._parts = data
+            session.within_rate()
+        elif self._text and not data.isascii() and not _is_utf8(data):
             self.close(1007, "A text frame must be UTF-8.")
         else:
             session.receive(data, self._text)
@@ -207,6 +204,7 @@ class Connection(asyncio.Protocol):
             self._site.limits.disconnect(self._address)
         self._stop_talking()
         self._session = self._timer = None
+        self._wire.parser.close()  # it refers back to its protocol, which would then wait for a full collection
 
 
 def _choose(_: ServerProtocol, offered: Sequence[Subprotocol]) -> Subprotocol | None:

@@ -81,23 +81,23 @@ class PlayOn(Struct, tag="play_on"):
     pass
 
 
-class Move(actions.Move, frozen=True, tag="move"):
+class MoveAction(actions.Move, frozen=True, tag="move"):
     seq: Seq
 
 
-class Deal(actions.Deal, frozen=True, tag="deal"):
+class DealAction(actions.Deal, frozen=True, tag="deal"):
     seq: Seq
 
 
-class Undo(actions.Undo, frozen=True, tag="undo"):
+class UndoAction(actions.Undo, frozen=True, tag="undo"):
     seq: Seq
 
 
-class Restart(actions.Restart, frozen=True, tag="restart"):
+class RestartAction(actions.Restart, frozen=True, tag="restart"):
     seq: Seq
 
 
-ACTIONS = (Move, Deal, Undo, Restart)
+ACTIONS = (MoveAction, DealAction, UndoAction, RestartAction)
 
 
 class Welcome(Struct, tag="welcome"):

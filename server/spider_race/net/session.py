@@ -104,7 +104,7 @@ class Session:
             message = self._codec.decode(data)
         except Unreadable as refusal:
             message = refusal
-        if self._rate and not self._within_rate():
+        if self._rate and not self.within_rate():
             message = _TooFast(self._rate, getattr(message, "seq", None))
         if self._waiting is not None or not self._play(message):
             self.later(message)
@@ -127,7 +127,10 @@ class Session:
             return visit.racer.play(message, message.seq)
         return False
 
-    def _within_rate(self) -> bool:
+    def within_rate(self) -> bool:
+        """Counts one frame against the connection's allowance, and closes a flood."""
+        if not self._rate:
+            return True
         now, burst = time.monotonic(), self._rate * BURST_SECONDS
         self._allowance = min(burst, self._allowance + (now - self._checked) * self._rate) - 1
         self._checked = now

@@ -139,7 +139,9 @@ def sit(room: Room, player: Player, now: int) -> Room:
 
 
 def rename(room: Room, player: Player) -> Room:
-    return room.with_member(player.id, name=_name_in(room, player)) if room.phase == "lobby" else room
+    if room.phase != "lobby" or not room.seat(player.id):
+        return room
+    return room.with_member(player.id, name=_name_in(room, player))
 
 
 def ready(room: Room, player: str, is_ready: bool, now: int) -> Room:
