@@ -6,6 +6,7 @@ import logging
 import pytest
 
 from spider_race.game.refusal import Refusal
+from spider_race.net.features.players import account
 from spider_race.race.history import Raced
 from spider_race.store import history, players
 from spider_race.store.store import DAY_MS
@@ -121,6 +122,7 @@ async def test_todays_daily_leaves_by_neither_profile_nor_download(server):
     assert (await server.hub.rooms.read(code)).room.deal.seed not in export.text
     await server.advance(2 * 86400)
     assert (await races(server, ada, own=False))[0]["code"] == code
+    assert (await server.get(f"/api/players/{ada.player}")).json()["streak"]["best"] == 1
 
 
 async def test_a_link_brings_the_player_to_one_other_device_once(serve):
@@ -179,7 +181,7 @@ async def test_no_token_or_link_is_stored_logged_or_taken_from_a_url(server, cap
     assert (await server.get("/api/me", params={"token": ada.token})).status_code == 401
 
 
-async def test_the_download_has_the_players_own_games_and_what_features_add(server):
+async def test_the_download_has_the_players_own_games_and_what_features_add(server, monkeypatch):
     async def extra(player):
         return {"extra": player}
 
@@ -194,6 +196,10 @@ async def test_the_download_has_the_players_own_games_and_what_features_add(serv
         {name: value for name, value in action.items() if name != "ms"} for action in data["races"][0]["actions"]
     ]
     assert actions == await server.winning_line(code)
+
+    monkeypatch.setattr(account, "MOST_EXPORTED_ACTIONS", len(actions) - 1)
+    (line,) = (await server.get("/api/me/export", **signed(ada.token))).json()["races"]
+    assert (line["code"], line["actions"]) == (code, None)
 
 
 async def test_deletion_leaves_the_name_nowhere_and_the_opponent_whole(serve):

@@ -7,6 +7,7 @@ from collections import Counter
 import pytest
 from msgspec import msgpack
 
+from spider_race.race.matching import Ticket
 from spider_race.race.rating import Rating
 from spider_race.store import players, pool, queue
 from spider_race.store.link import Unavailable
@@ -95,6 +96,22 @@ async def test_nobody_is_paired_with_someone_who_has_gone(serve, how):
     ada, bo = await here.client("Ada"), await here.client("Bo")
     await paired(here, ada, bo)
     assert names(ada.room) == {"Ada", "Bo"}
+
+
+async def test_a_ticket_whose_process_was_last_heard_a_moment_ago_is_not_paired(server):
+    ada, bo, gone = [await server.client(name) for name in ("Ada", "Bo", "Gone")]
+    queues, then = queue.Queues(server.hub.store), server.hub.clock.now() - 50
+    await queues.enter(Ticket("t", gone.player, 1, 1500, False, then, "dead"), None, then)
+    await queues.report("dead", [1], then)
+    pairing = asyncio.create_task(paired(server, ada, bo))
+
+    async def both_have_asked():
+        return ada.room or any(message["type"] == "queued" for message in bo.heard)
+
+    await until(both_have_asked)
+    await server.advance(4)
+    await pairing
+    assert (names(ada.room), await queued(server)) == ({"Ada", "Bo"}, 0)
 
 
 @pytest.mark.slow

@@ -18,6 +18,8 @@ from ...responses import json_response
 from ...site import Site
 from . import profile
 
+MOST_EXPORTED_ACTIONS = 50_000  # the rest can be had race by race, as replays
+
 
 def bearer(request: Request) -> str | None:
     scheme, _, secret = request.headers.get("authorization", "").strip().partition(" ")
@@ -79,8 +81,11 @@ async def get_export(request: Request) -> Response:
         "ratings": [{"suits": suits, **asdict(await Ratings(hub.store, suits).of(player))} for suits in (1, 2, 4)],
         "races": (await profile.races(hub, player, 0, history.MOST_RACES, own=True))["races"],
     }
+    allowance = MOST_EXPORTED_ACTIONS
     for race in data["races"]:  # one at a time, so that races on this process go on between them
-        race["actions"] = await _actions(hub, race["code"], player) if race["replay"] == "ready" else None
+        fits = race["replay"] == "ready" and race["seq"] <= allowance
+        race["actions"] = await _actions(hub, race["code"], player) if fits else None
+        allowance -= race["seq"] if fits else 0
     for part in await asyncio.gather(*(hook(player) for hook in hub.player_hooks.export)):
         data |= part
     return json_response(data, headers={"content-disposition": 'attachment; filename="spider-race.json"'})
