@@ -51,9 +51,11 @@ async def test_an_attempt_not_started_before_midnight_is_gone(server):
 
 async def test_the_last_attempt_of_a_day_runs_out_before_the_deal_is_public(server):
     await server.stock(*SEEDS[:2])
-    first = await at(server, 23, 59, 56)
-    room = await begin(server, await server.client())
+    first, ada = await at(server, 23, 58), await server.client()
     midnight = datetime.fromisoformat(shifted(first, 1)).replace(tzinfo=UTC).timestamp() * 1000
+    await ada.ask("daily")
+    await go_to(server, midnight - 4900)
+    room = await ada.ask("ready")
     assert room["day"] == first
     assert midnight < room["starts_at"] < room["ends_at"] < room["public_at"] == midnight + 905_000
 

@@ -23,7 +23,8 @@ export function resultPanel({ room, seat, signal }) {
   if (room.kind !== "daily") return null;
   const day = { date: room.day, suits: room.rules.suits };
   const body = h("div", { class: "stack" }, waiting(t("loading")));
-  const element = panel(`${t("leaderboard")} · ${formatDay(room.day)}`, body);
+  const date = h("span", { class: "soft" }, formatDay(room.day));
+  const element = panel("", h("div", { class: "row spread" }, h("h2", null, t("leaderboard")), date), body);
   /** @param {import("./data.js").Board} board */
   const draw = (board) => {
     const all = button(t("wholeBoard"), { icon: "trophy", href: dayPath(board), key: "all" });

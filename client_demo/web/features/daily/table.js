@@ -36,9 +36,10 @@ export function boardTable({ entries, around, me, seed }, label = t("leaderboard
     extra: replays ? [{ label: t("replay"), cell: watch }] : [],
   });
   for (const link of table.querySelectorAll("a")) link.dataset.key ??= link.pathname;
-  if (others.length && others.length === around.length) {
+  const split = above ? others.length : entries.length;
+  if (others.length && others.length === around.length && rows[split]?.place !== (rows[split - 1]?.place ?? 0) + 1) {
     const gap = h("tr", { class: "daily-gap", "aria-hidden": true }, h("td", { colspan: 7 }, "⋮"));
-    table.tBodies[0].rows[above ? others.length : entries.length]?.before(gap);
+    table.tBodies[0].rows[split]?.before(gap);
   }
   table.classList.add("daily-table");
   return table;

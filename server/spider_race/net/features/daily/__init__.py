@@ -56,9 +56,11 @@ class _Feature:
                     raise
 
     async def status(self, session: Session, message: AskStatus) -> None:
+        self._site.limits.requests.spend(session.address)
         session.send(await Reader(self._daily).status(session.player.id))
 
     async def board(self, session: Session, message: AskBoard) -> None:
+        self._site.limits.requests.spend(session.address)  # it costs what the route costs
         reader = Reader(self._daily)
         view = await reader.with_player(await reader.board(message), session.player.id, own=True)
         self.followers.remove(session)
