@@ -8,13 +8,14 @@ import typer
 
 from ..game.refusal import Refusal
 from .admin import admin
+from .backup import backup, restore
 from .seeds import seeds
 from .serve import serve
 from .solve import solve
 from .verify import verify
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-for command in (serve, verify, solve, seeds):
+for command in (serve, verify, solve, seeds, backup, restore):
     app.command()(command)
 app.add_typer(admin, name="admin")
 
