@@ -9,6 +9,7 @@ import secrets
 import statistics
 import sys
 import time
+from contextlib import suppress
 from typing import NamedTuple
 
 from spider_race.cli.progress import with_progress
@@ -28,20 +29,24 @@ TARGETS = {1: Target(0.999, 0.03, 100), 2: Target(0.999, 0.08, 118), 4: Target(0
 def measure(suits: int, deals: int, to_shorten: int, batch: str) -> bool:
     """Prints the figures for one suit count, and says whether they meet its targets."""
     times, lengths, short_times, short_lengths, unproven = [], [], [], [], []
-    for number in with_progress(range(deals), deals, f"{suits}-suit"):
-        seed = f"{batch}-{number}"
-        layout = shuffled(seed, suits)
-        start = time.process_time()
-        proof = prove(layout)
-        times.append(time.process_time() - start)
-        if proof is None:
-            unproven.append(seed)
-            continue
-        lengths.append(len(proof.line))
-        if len(lengths) <= to_shorten:
+    with suppress(KeyboardInterrupt):  # Ctrl-C reports the deals so far
+        for number in with_progress(range(deals), deals, f"{suits}-suit"):
+            seed = f"{batch}-{number}"
+            layout = shuffled(seed, suits)
             start = time.process_time()
-            short_lengths.append(len(shorten(layout, proof.line)))
-            short_times.append(time.process_time() - start)
+            proof = prove(layout)
+            times.append(time.process_time() - start)
+            if proof is None:
+                unproven.append(seed)
+                continue
+            lengths.append(len(proof.line))
+            if len(lengths) <= to_shorten:
+                start = time.process_time()
+                short_lengths.append(len(shorten(layout, proof.line)))
+                short_times.append(time.process_time() - start)
+    deals = len(lengths) + len(unproven)
+    if not deals:
+        return False
 
     target, proven = TARGETS[suits], len(lengths) / deals
     print(f"{suits}-suit: proven {len(lengths)} of {deals}, {proven:.2%} (target {target.proven:.1%})")

@@ -47,7 +47,14 @@ def test_a_line_that_fails_face_up_gets_another():
 
 def test_a_deal_that_beats_the_first_attempt_is_still_proven():
     layout = shuffled("test-0", 4)
-    assert Beam(layout, False, proof.WIDTHS[4][0], proof.PRICES[0], proof.POSITIONS).search() is None
+    width, prices, _ = proof.ATTEMPTS[4][0]
+    assert Beam(layout, False, width, prices, proof.POSITIONS).search() is None
+    assert played(layout, solve(layout)).won
+
+
+@pytest.mark.slow
+def test_a_cramped_deal_is_proven():
+    layout = shuffled("8eabfc2c-20", 4)
     assert played(layout, solve(layout)).won
 
 

@@ -13,6 +13,7 @@ Trail = tuple[int, "Trail"] | None  # action numbers, the newest first
 Position = tuple[int, int, Table, Trail]  # cost of the table, moves made, the table, how it was reached
 
 PATIENCE = 5  # layers without a new best that end a stage
+DOGGED_PATIENCE = 12
 LAST_PATIENCE = 15
 WIDE = 500  # from this width, spare room in a layer goes to moves that are otherwise left out
 STAGE_POSITIONS = 150_000  # a stage's positions are all in memory at once
@@ -29,13 +30,20 @@ _SCORE, _PARENT = 36, 12
 
 
 class Beam:
-    """Keeps `width` positions a layer, and gives up once it has built `limit` of them."""
+    """Keeps `width` positions a layer, and gives up once it has built `limit` of them.
 
-    def __init__(self, layout: Layout, face_up: bool, width: int, prices: Prices, limit: int) -> None:
+    A `dogged` beam stays longer in each stage, and carries five times as many positions over a deal.
+    """
+
+    def __init__(
+        self, layout: Layout, face_up: bool, width: int, prices: Prices, limit: int, dogged: bool = False
+    ) -> None:
         self.layout = layout
         self.face_up = face_up
         self.width = width
         self.limit = limit
+        self.patience = DOGGED_PATIENCE if dogged else PATIENCE
+        self.carried = 5 * width if dogged else width
         self.columns = Columns(prices)
         self.built = 0
 
@@ -61,7 +69,7 @@ class Beam:
         seen = {tuple(sorted(table, key=_serial)) if last else table for _, _, table, _ in layer}
         best, stale = min((position[0] for position in layer), default=0), 0
         limit = min(self.limit, self.built + STAGE_POSITIONS)
-        while layer and stale < (LAST_PATIENCE if last else PATIENCE) and self.built < limit:
+        while layer and stale < (LAST_PATIENCE if last else self.patience) and self.built < limit:
             parents, layer = layer, []
             room = min(self.width, limit - self.built)
             stale += 1
@@ -115,13 +123,14 @@ class Beam:
                     after = score + giver.lift
                     taker = table[target]
                     if taker.top - head != 1:
-                        after += off_suit
+                        after += off_suit + taker.toll
                     elif taker.length + length == KING:
                         after += taker.lift
                     offer(after << _SCORE | origin | target << 4 | length)
                     target = find(giver.wants, target + 1)
                 if gap >= 0 and giver.pieces > 1:
-                    offer(score + giver.lift + lying[head][0] << _SCORE | origin | gap << 4 | length)
+                    after = score + giver.lift + lying[head][0] + prices.digging
+                    offer(after << _SCORE | origin | gap << 4 | length)
                 if length > 1:
                     # A run is split only to make a longer one.
                     top = giver.top
@@ -145,7 +154,7 @@ class Beam:
                     head = giver.top + count - 1
                     for target, taker in enumerate(table):
                         if not taker.top or (taker.top & RANK) - (head & RANK) == 1:
-                            score = cost + moves * move_price + lying[head][taker.top]
+                            score = cost + moves * move_price + lying[head][taker.top] + taker.toll
                             yield score << _SCORE | parent << _PARENT | source << 8 | target << 4 | count
 
     def _deal(self, kept: list[Position], cards: bytes) -> list[Position]:
@@ -172,12 +181,14 @@ class Beam:
             if table not in dealt:
                 dealt[table] = position = (sum(map(_cost, table)), moves, table, (_DEAL, trail))
                 varied.setdefault(bytes(map(_pieces, table)), position)
-                if len(varied) == self.width:
+                if len(varied) == self.carried:
                     break
         # A cramped deal has few shapes, and needs every position for which there is room.
         layer = list(varied.values())
         chosen = {position[2] for position in layer}
-        return layer + [position for table, position in dealt.items() if table not in chosen][: self.width - len(layer)]
+        return (
+            layer + [position for table, position in dealt.items() if table not in chosen][: self.carried - len(layer)]
+        )
 
     def _fill(self, position: Position, falls: list[list[int]]) -> Position | None:
         """Fills each gap by the move that is cheapest after the deal. None if the cards are too few."""

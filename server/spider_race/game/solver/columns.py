@@ -18,6 +18,7 @@ class Prices(NamedTuple):
     hidden: int = 60
     deepest: int = 95
     deepest_king: int = 75
+    digging: int = 0  # for a column's first piece, and a third less for each next: draws the search to open a gap
 
     def lying(self, card: int, under: int) -> int:
         """The cost of `card` on the face-up card `under`, which is 0 for the bare table."""
@@ -34,7 +35,7 @@ class Prices(NamedTuple):
 class Column:
     """A run of `length` cards from `head` down to `top`, lying on `base`. Equal columns are the same object."""
 
-    __slots__ = ("base", "cost", "head", "length", "lift", "pieces", "rest", "serial", "shown", "top", "wants")
+    __slots__ = ("base", "cost", "head", "length", "lift", "pieces", "rest", "serial", "shown", "toll", "top", "wants")
 
     base: "Column"
     rest: "Column"  # what lifting the run leaves: `base`, with its last card turned
@@ -46,6 +47,7 @@ class Column:
     wants: int  # the rank on which the run can go
     pieces: int  # runs, counting each face-down card as one
     cost: int
+    toll: int  # what one more piece adds to the cost, whatever its cards
     lift: int  # the change in cost when the run is lifted
 
 
@@ -58,6 +60,7 @@ class Columns:
         self.empty = empty = Column()
         empty.base = empty.rest = empty
         empty.shown = None
+        empty.toll = prices.digging
         empty.serial = empty.head = empty.top = empty.length = empty.wants = empty.pieces = empty.cost = empty.lift = 0
         self._known: dict[int, Column] = {}
         self._made = 0
@@ -102,10 +105,11 @@ class Columns:
         column.length = length
         column.wants = wants = (head & RANK) + 1
         column.pieces = base.pieces + 1
+        column.toll = base.toll * 2 // 3
         if base.shown and base.top & RANK == wants:
-            column.cost = cost = base.cost + self.prices.on_hidden_parent
+            column.cost = cost = base.cost + base.toll + self.prices.on_hidden_parent
         else:
-            column.cost = cost = base.cost + self.lying[head][base.top]
+            column.cost = cost = base.cost + base.toll + self.lying[head][base.top]
         column.lift = rest.cost - cost
         return column
 

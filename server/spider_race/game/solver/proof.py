@@ -11,15 +11,35 @@ from ..refusal import Refusal
 from .beam import Beam
 from .columns import Prices
 
-# By suit count. Most deals fall to a narrow beam; the wide ones keep the hard deals in the pool.
-WIDTHS = {
-    1: (5, 15, 45, 135, 400, 1200, 3600),
-    2: (10, 30, 90, 270, 800, 2400, 5000),
-    4: (25, 70, 200, 500, 1200, 3000, 5000),
+POSITIONS = 2_000_000
+
+
+class Attempt(NamedTuple):
+    width: int
+    prices: Prices
+    dogged: bool = False
+
+
+def _widening(*widths: int) -> list[Attempt]:
+    """A deal that misleads one set of prices often yields to another, so they take turns."""
+    prices = (Prices(), Prices(off_suit=135, move=12, hidden=80), Prices(off_suit=125, move=8))
+    return list(map(Attempt, widths, cycle(prices)))
+
+
+# A deal with few moves is opened only by building across suits, which the usual prices avoid.
+_CRAMPED = [
+    Attempt(1500, Prices(off_suit=85, move=0, hidden=0), dogged=True),
+    Attempt(1500, Prices(off_suit=50, move=0, hidden=30, digging=300), dogged=True),
+    Attempt(3000, Prices(off_suit=125, move=8)),
+    Attempt(4000, Prices(off_suit=70, move=0, hidden=10, digging=100), dogged=True),
+    Attempt(5000, Prices()),
+]
+# By suit count. Most deals fall to a narrow beam; the rest of the list keeps the hard deals in the pool.
+ATTEMPTS = {
+    1: _widening(5, 15, 45, 135, 400, 1200) + _CRAMPED,
+    2: _widening(10, 30, 90, 270, 800) + _CRAMPED,
+    4: _widening(25, 70, 200, 500, 1200) + _CRAMPED,
 }
-# Attempts take these in turn: a deal that misleads one set of prices often yields to another.
-PRICES = (Prices(), Prices(off_suit=135, move=12, hidden=80), Prices(off_suit=125, move=8))
-POSITIONS = 1_500_000
 
 
 class Proof(NamedTuple):
@@ -40,8 +60,8 @@ def wins(layout: Layout, line: Iterable[Action], *, face_up: bool = False) -> bo
 
 def solve(layout: Layout, *, face_up: bool = False, positions: int = POSITIONS) -> list[Action] | None:
     """A winning line of moves and deals, or None if `positions` were not enough, which does not prove a loss."""
-    for width, prices in zip(WIDTHS[layout.suits], cycle(PRICES)):
-        beam = Beam(layout, face_up, width, prices, positions)
+    for width, prices, dogged in ATTEMPTS[layout.suits]:
+        beam = Beam(layout, face_up, width, prices, positions, dogged)
         line = beam.search()
         if line and wins(layout, line, face_up=face_up):
             return line
