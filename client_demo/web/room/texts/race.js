@@ -71,7 +71,7 @@ export const t = translator({
   },
   da: {
     time: "Tid",
-    left: "{time} tilbage",
+    left: "{time} igen",
     moves: "Træk",
     score: "Point",
     deals: "Givninger",

@@ -178,7 +178,7 @@ export const t = translator({
     kpatienceHelp: "Nummeret på en edderkoppekabale i KPatience.",
     kpatienceBad: "Skriv et tal fra 1 til 2147483647.",
     layout: "Oplæg",
-    layoutHelp: "JSON med »columns« og »stock«, som i en fil med en genafspilning.",
+    layoutHelp: "JSON med »columns« og »stock«, som i filen med en gengivelse.",
     layoutBad: "Det er ikke JSON med 104 kort i »columns« og »stock«.",
   },
 });
