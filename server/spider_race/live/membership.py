@@ -78,6 +78,8 @@ class Membership:
     async def can_store(self) -> bool:
         try:
             async with asyncio.timeout(2):
+                if self._store.link.clustered:
+                    await processes.probe(self._store)
                 return self.joined.is_set() and await processes.beat(self._store, self._rooms.process)
         except (Unavailable, TimeoutError):
             return False

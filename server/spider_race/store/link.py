@@ -1,21 +1,30 @@
-"""The connections to Redis. Whatever goes wrong with them leaves here as `Unavailable`."""
+"""The connections to Redis: one server, Sentinel or Cluster. Whatever goes wrong leaves here as `Unavailable`."""
 
 import asyncio
-from collections.abc import AsyncIterator, Sequence
-from typing import Any
+import contextlib
+import time
+from collections.abc import AsyncGenerator, Sequence
+from typing import Any, Literal
 
 from redis.asyncio import Redis
-from redis.asyncio.retry import Retry
-from redis.backoff import NoBackoff
-from redis.exceptions import NoScriptError, RedisError
+from redis.exceptions import AskError, ConnectionError, MovedError, NoScriptError, RedisError, TryAgainError
 
 from ..game.refusal import Refusal
 from ..settings import StoreSettings
-from .pipe import TIMEOUT, Pipe
+from . import redis_url
+from .pipe import Pipe
 from .pipe import Value as Value
-from .scripts import APPEND, Script
+from .redis_url import Node
+from .scripts import APPEND, ROOM, Script
+from .subscription import Heard, Subscription
+from .topology import Cluster, Sentinels, Single
 
-_MOST_CALLS = 32
+# Actions have a connection of their own, so that a crowd of joins does not hold them up.
+# Questions about a node itself have one that never waits for replicas.
+_Lane = Literal["actions", "data", "node"]
+
+_MIGRATION_SECONDS = 3  # how long a command waits for a slot that is on the move
+_SHAPES = Redis(protocol=2).response_callbacks
 
 
 class Unavailable(Refusal):
@@ -23,76 +32,179 @@ class Unavailable(Refusal):
 
     def __init__(self, cause: object) -> None:
         super().__init__("unavailable", "The server cannot reach its store just now. Join again and resend.")
-        self.cause = str(cause)  # for the operator only, as it names addresses
+        # For the operator only, as it names addresses. Redis quotes the arguments of a command that it does not know.
+        self.cause = str(cause).partition(", with args beginning")[0] or "no answer came"
 
 
 class Link:
-    clustered = False
+    """Nothing is sent twice unless Redis has said that it did not run it."""
 
     def __init__(self, url: str, settings: StoreSettings) -> None:
+        self._url, self._replicas = redis_url.parse(url), settings.wait_replicas
+        self._topology = Sentinels(self._url) if self._url.service else Single(self._url.nodes[0])
+        self.clustered = False
+        self._pipes: dict[tuple[Node, _Lane], Pipe] = {}
+        self._subscriptions: set[Subscription] = set()
+        self._watcher: asyncio.Task[None] | None = None
+
+    async def open(self) -> None:
+        """Finds out what the URL leads to. After a failure it may be called again."""
         try:
-            # A retry would repeat a write whose answer was lost.
-            self._redis = Redis.from_url(url, retry=Retry(NoBackoff(), 0), socket_timeout=TIMEOUT)
-        except ValueError as error:
-            raise Refusal("bad_setting", f"--redis-url is not usable: {error}") from None
-        self._calls = asyncio.Semaphore(_MOST_CALLS)
-        self._for_actions, self._for_scripts = (Pipe(self._redis.connection_pool.make_connection) for _ in range(2))
+            if not self._url.service and not self.clustered and await self._is_cluster():
+                self._topology, self.clustered = Cluster(self._url.nodes, lambda node: self._pipe(node, "node")), True
+            await self._topology.look()
+        except (RedisError, OSError) as error:
+            raise Unavailable(error) from error
+        if self._topology.look_seconds and not self._watcher:
+            self._watcher = asyncio.create_task(self._watch(self._topology.look_seconds))
+
+    async def _is_cluster(self) -> bool:
+        nodes = self._url.nodes
+        asked = (self._pipe(node, "node").ask(("INFO", "server")) for node in nodes)
+        answers = await asyncio.gather(*asked, return_exceptions=True)
+        for answer in answers:
+            if isinstance(answer, bytes):
+                if b"_mode:sentinel" in answer:
+                    raise Refusal(
+                        "bad_setting", "--redis-url leads to a sentinel. Use redis+sentinel://HOST:PORT/NAME."
+                    )
+                if b"_mode:cluster" not in answer and len(nodes) > 1:
+                    raise Refusal("bad_setting", "--redis-url has several addresses, but they are not of a cluster.")
+                return b"_mode:cluster" in answer
+        raise answers[0]
+
+    async def _watch(self, seconds: float) -> None:
+        while True:
+            await asyncio.sleep(seconds)
+            before = self._topology.primaries()
+            with contextlib.suppress(RedisError, OSError):
+                await self._topology.look()
+            self._check_subscriptions()
+            if (primaries := self._topology.primaries()) != before:
+                await self._close_pipes([place for place in self._pipes if place[0] not in primaries])
+
+    def _check_subscriptions(self) -> None:
+        for subscription in self._subscriptions:
+            try:
+                if any(self._topology.owner(channel) != home for channel, home in subscription.homes.items()):
+                    raise ConnectionError("another node has taken over")
+            except ConnectionError as error:
+                subscription.fail(error)
+
+    def _pipe(self, node: Node, lane: _Lane) -> Pipe:
+        if (node, lane) not in self._pipes:
+            self._pipes[node, lane] = Pipe(self._url.connection(node), 0 if lane == "node" else self._replicas)
+        return self._pipes[node, lane]
 
     def groups(self, shards: Sequence[str]) -> list[Sequence[str]]:
         """Splits the shards into those that one script may touch together."""
         return [[shard] for shard in shards] if self.clustered else [shards]
 
-    async def call(self, *command: Value) -> Any:
-        """One command, whose answer is shaped as redis-py shapes it. Text comes back as bytes."""
+    def one_for_each_node(self, keys: Sequence[str]) -> list[str]:
         try:
-            async with self._calls:
-                return await self._redis.execute_command(*command)  # type: ignore[no-untyped-call]
+            return list({self._topology.owner(key): key for key in keys}.values())
+        except ConnectionError as error:
+            raise Unavailable(error) from error
+
+    async def call(self, name: str, *arguments: Value) -> Any:
+        """One command, its key first. The answer is shaped as redis-py shapes it, and text comes back as bytes."""
+        key = arguments[0] if arguments else ""
+        key = key.decode(errors="replace") if isinstance(key, bytes) else str(key)
+        try:
+            return _shaped(name, await self._send((*name.split(), *arguments), key, "data"))
         except (RedisError, OSError) as error:
             raise Unavailable(error) from error
+
+    async def call_each(self, name: str, *arguments: Value) -> dict[Node, Any]:
+        """A command that has no key, on every primary."""
+        nodes, command = self._topology.primaries(), (*name.split(), *arguments)
+        try:
+            answers = await asyncio.gather(*(self._pipe(node, "node").ask(command) for node in nodes))
+        except (RedisError, OSError) as error:
+            raise Unavailable(error) from error
+        return {node: _shaped(name, answer) for node, answer in zip(nodes, answers, strict=True)}
 
     async def run(self, script: Script, keys: Sequence[str], *arguments: Value) -> Any:
-        # Actions have a connection of their own, so that a crowd of joins does not hold them up.
-        pipe = self._for_actions if script is APPEND else self._for_scripts
+        key, rest = keys[0] if keys else "", (len(keys), *keys, *arguments)
+        lane: _Lane = "actions" if script is APPEND else "data"
+        # These two publish, and use keys that they do not declare. On the node to which a slot is moving,
+        # nobody would hear them, and a log that had yet to arrive would read as empty.
+        may_ask = script is not APPEND and script is not ROOM
         try:
             try:
-                return await pipe.ask(("EVALSHA", script.sha, len(keys), *keys, *arguments))
+                return await self._send(("EVALSHA", script.sha, *rest), key, lane, may_ask)
             except NoScriptError:
-                return await pipe.ask(("EVAL", script.source, len(keys), *keys, *arguments))
+                return await self._send(("EVAL", script.source, *rest), key, lane, may_ask)
         except (RedisError, OSError) as error:
             raise Unavailable(error) from error
+
+    async def _send(self, command: tuple[Value, ...], key: str, lane: _Lane, may_ask: bool = True) -> Any:
+        # An append shows nothing but what it wrote itself.
+        fence = key[: key.find("}") + 1] + ":fence" if self._replicas and lane == "data" and "}" in key else ""
+        topology = self._topology
+        if not isinstance(topology, Cluster):
+            return await self._pipe(topology.owner(key), lane).ask(command, fence)
+
+        deadline, pause, importer = time.monotonic() + _MIGRATION_SECONDS, 0.0, None
+        while True:
+            node = importer or topology.owner(key)
+            pipe = self._pipe(node, lane)
+            try:
+                if importer:
+                    return (await asyncio.gather(pipe.ask(("ASKING",)), pipe.ask(command, fence)))[1]
+                return await pipe.ask(command, fence)
+            except (AskError, TryAgainError) as error:
+                # A script that fails midway names itself in the error, and keeps what it has written.
+                if time.monotonic() > deadline or " script: " in str(error):
+                    raise
+                importer = None
+                if isinstance(error, MovedError):
+                    topology.moved(error.slot_id, Node(error.host or node.host, error.port))
+                    self._check_subscriptions()
+                elif isinstance(error, AskError) and may_ask:
+                    importer = Node(error.host or node.host, error.port)
+            if not importer:
+                await asyncio.sleep(pause)
+                pause = min(0.2, 2 * pause + 0.01)
 
     async def memory_used(self) -> float:
-        """As a share of `maxmemory`; 0 where there is no limit."""
-        info = await self.call("INFO", "memory")
-        return float(info["used_memory"] / info["maxmemory"]) if info.get("maxmemory") else 0.0
+        """As a share of `maxmemory`, on the fullest node; 0 where there is no limit."""
+        limited = [info for info in (await self.call_each("INFO", "memory")).values() if info.get("maxmemory")]
+        used = (
+            (info["used_memory"] - info.get("mem_not_counted_for_evict", 0)) / info["maxmemory"] for info in limited
+        )
+        return float(max(used, default=0))
 
-    async def listen(self, channels: Sequence[str]) -> AsyncIterator[tuple[bytes, bytes] | None]:
-        """Yields None once subscribed, then (channel, message). Raises as soon as a message may have been missed."""
-        subscriber = self._redis.pubsub()
+    async def listen(self, channels: Sequence[str]) -> AsyncGenerator[Heard]:
+        """Yields None once subscribed, then (channel, message).
+
+        Raises as soon as a message may have been missed, or another node has taken over a channel's keys.
+        """
         try:
-            await subscriber.ssubscribe(*channels)
-            unconfirmed, silent = len(channels), False
-            while True:
-                message = await subscriber.get_message(timeout=TIMEOUT)
-                if message is None:
-                    if silent:
-                        raise Unavailable("Redis does not answer")
-                    await subscriber.ping()
-                elif message["type"] == "smessage":
-                    yield message["channel"], message["data"]
-                elif message["type"] == "ssubscribe":
-                    unconfirmed -= 1
-                    if unconfirmed < 0:
-                        raise Unavailable("the subscription was made anew")
-                    if unconfirmed == 0:
-                        yield None
-                silent = message is None
+            homes = {channel: self._topology.owner(channel) for channel in channels}
+            subscription = Subscription(homes, self._url.connection)
+            self._subscriptions.add(subscription)
+            try:
+                while True:
+                    yield await subscription.next()
+            finally:
+                self._subscriptions.discard(subscription)
+                await subscription.close()
         except (RedisError, OSError) as error:
             raise Unavailable(error) from error
-        finally:
-            await subscriber.aclose()
+
+    async def _close_pipes(self, places: Sequence[tuple[Node, _Lane]]) -> None:
+        await asyncio.gather(*[self._pipes.pop(place).close() for place in places])
 
     async def close(self) -> None:
-        await self._for_actions.close()
-        await self._for_scripts.close()
-        await self._redis.aclose()
+        if watcher := self._watcher:
+            self._watcher = None
+            watcher.cancel()
+            await asyncio.wait([watcher])
+        await self._topology.close()
+        await self._close_pipes(list(self._pipes))
+
+
+def _shaped(name: str, answer: Any) -> Any:
+    shape = _SHAPES.get(name)
+    return shape(answer) if shape else answer

@@ -1,5 +1,7 @@
 """What Redis knows of the server processes: that they live, what they follow, and what time it is."""
 
+import asyncio
+import contextlib
 from collections.abc import AsyncGenerator
 from typing import Any, NamedTuple
 
@@ -37,6 +39,12 @@ async def beat(store: Store, process: str) -> bool:
     return bool(await store.link.call("SET", store.keys.site("alive", process), 1, "PX", LIFE_MS, "XX"))
 
 
+async def probe(store: Store) -> None:
+    """Writes on each node of a cluster, as one can be full while the others are not."""
+    keys = store.link.one_for_each_node([store.keys.key(shard, "fence") for shard in store.keys.shards])
+    await asyncio.gather(*(store.link.call("SET", key, 1, "PX", LIFE_MS) for key in keys))
+
+
 async def retire(store: Store, process: str) -> None:
     await store.transaction(SITE).do("DEL", store.keys.site("alive", process)).due("process", process, 0).run()
 
@@ -59,15 +67,16 @@ async def listen(store: Store, process: str) -> AsyncGenerator[list[News] | Anno
     """Yields None once subscribed. Raises `Unavailable` when anything may have been missed."""
     everyone = store.keys.site("all")
     inboxes = [store.keys.inbox(shard, process) for shard in store.keys.shards if shard != SITE]
-    async for heard in store.link.listen([everyone, *inboxes]):
-        if heard is None:
-            yield None
-        elif heard[0] == everyone.encode():
-            yield Announcement(*msgpack.unpackb(heard[1]))
-        else:
-            flat = iter(msgpack.unpackb(heard[1], raw=True))
-            rows = zip(flat, flat, flat, flat, strict=True)
-            yield [News(code.decode(), player.decode(), offset, entries) for code, player, offset, entries in rows]
+    async with contextlib.aclosing(store.link.listen([everyone, *inboxes])) as messages:
+        async for heard in messages:
+            if heard is None:
+                yield None
+            elif heard[0] == everyone.encode():
+                yield Announcement(*msgpack.unpackb(heard[1]))
+            else:
+                flat = iter(msgpack.unpackb(heard[1], raw=True))
+                rows = zip(flat, flat, flat, flat, strict=True)
+                yield [News(code.decode(), player.decode(), offset, entries) for code, player, offset, entries in rows]
 
 
 async def read_clock(store: Store) -> int:

@@ -1,15 +1,27 @@
 """An open store: its connections, its key names and its format."""
 
+import asyncio
+import logging
+import time
 from collections.abc import Callable
 from typing import Self
 
+from redis.exceptions import AuthenticationError, BusyLoadingError, NoPermissionError
+
 from ..game.refusal import Refusal
 from ..settings import StoreSettings
+from . import checkup
 from .keys import SITE, Keys
 from .link import Link, Unavailable
 from .transaction import Transaction
 
+logger = logging.getLogger(__name__)
+
 FORMAT = 1
+
+# How long to wait for a Redis that was started at the same moment, and for one that says it is loading its data.
+STARTING_SECONDS = 5.0
+LOADING_SECONDS = 300.0
 
 DAY_MS = 86_400_000
 
@@ -23,13 +35,32 @@ class Store:
     async def open(cls, url: str, settings: StoreSettings) -> Self:
         store = cls(Link(url, settings), Keys(settings.key_prefix, settings.shards))
         try:
-            store.keys = Keys(settings.key_prefix, await store._read_format(settings.shards))
-        except BaseException as error:
+            await store._open_patiently(settings.shards)
+        except BaseException:
             await store.close()
-            if isinstance(error, Unavailable):
-                raise Refusal("no_redis", f"Redis cannot be used: {error.cause}") from None
             raise
         return store
+
+    async def _open_patiently(self, shards: int) -> None:
+        began, loading = time.monotonic(), False
+        while True:
+            try:
+                await self.link.open()
+                warnings = await checkup.check(self.link)
+                self.keys = Keys(self.keys.prefix, await self._read_format(shards))
+                break
+            except Unavailable as error:
+                was_loading, loading = loading, isinstance(error.__cause__, BusyLoadingError)
+                if loading and not was_loading:
+                    logger.info("Waiting for Redis to load its data")
+                if isinstance(error.__cause__, AuthenticationError):
+                    raise Refusal("no_redis", f"Redis refuses the user or password in the URL: {error.cause}") from None
+                late = time.monotonic() - began > (LOADING_SECONDS if loading else STARTING_SECONDS)
+                if late or isinstance(error.__cause__, NoPermissionError):
+                    raise Refusal("no_redis", f"Redis cannot be used: {error.cause}") from None
+            await asyncio.sleep(0.1)
+        for warning in warnings:
+            logger.warning("%s", warning)
 
     async def _read_format(self, shards: int) -> int:
         key = self.keys.site("store")

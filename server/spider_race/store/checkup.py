@@ -1,0 +1,30 @@
+"""What a Redis must be to hold a store, and what it had better be."""
+
+from ..game.refusal import Refusal
+from .link import Link, Unavailable
+
+OLDEST_REDIS = 7  # the first with sharded channels
+
+
+async def check(link: Link) -> list[str]:
+    """Raises for what cannot work, and returns a warning for each way in which an answered move could be lost."""
+    warnings = []
+    for node, info in (await link.call_each("INFO")).items():
+        version = str(info.get("redis_version", OLDEST_REDIS))
+        if int(version.partition(".")[0]) < OLDEST_REDIS:
+            raise Refusal(
+                "no_redis", f"Redis at {node} is version {version}. Spider Race needs Redis {OLDEST_REDIS} or Valkey."
+            )
+        if info.get("role", "master") != "master":
+            raise Unavailable(f"{node} is a read-only replica")
+        if info.get("maxmemory") and (policy := info.get("maxmemory_policy", "noeviction")) != "noeviction":
+            warnings.append(
+                f"Redis at {node} has maxmemory-policy {policy}, so when it is full it deletes races and players. "
+                "Set it to noeviction."
+            )
+        if info.get("aof_enabled") == 0:
+            warnings.append(
+                f"Redis at {node} has no append-only file, so a restart loses answered moves. "
+                "Set appendonly yes and appendfsync always."
+            )
+    return warnings

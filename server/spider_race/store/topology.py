@@ -1,0 +1,127 @@
+"""Which Redis node holds a key: the only one, the one that the sentinels name, or the owner of its slot."""
+
+import asyncio
+from collections.abc import Callable
+from typing import Any
+
+from redis.crc import REDIS_CLUSTER_HASH_SLOTS, key_slot
+from redis.exceptions import ConnectionError, RedisError
+
+from .pipe import Pipe
+from .redis_url import Node, RedisUrl
+
+_SLOW_SECONDS = 1  # a node that takes longer to say what it knows is passed over
+
+
+class Single:
+    look_seconds: float | None = None  # how often to `look`
+
+    def __init__(self, node: Node) -> None:
+        self._primary = node
+
+    def owner(self, key: str) -> Node:
+        return self._primary
+
+    def primaries(self) -> list[Node]:
+        return [self._primary]
+
+    async def look(self) -> None:
+        """Asks where the keys are now. When it raises, what was known stays."""
+
+    async def close(self) -> None:
+        pass
+
+
+class Sentinels(Single):
+    """Asks again and again, because after a manual failover the old primary goes on taking writes for a while."""
+
+    look_seconds = 0.25
+
+    def __init__(self, url: RedisUrl) -> None:
+        super().__init__(Node(""))
+        self._service = url.service or ""
+        self._pipes = [Pipe(url.connection(node, sentinel=True)) for node in url.nodes]
+        self._epoch = -1
+
+    async def look(self) -> None:
+        asking = [asyncio.create_task(self._ask(pipe)) for pipe in self._pipes]
+        try:
+            await asyncio.wait(asking, timeout=_SLOW_SECONDS if self._epoch >= 0 else None)
+            answers = [task.result() for task in asking if task.done()]
+        finally:
+            for task in asking:
+                task.cancel()
+        named = [answer for answer in answers if not isinstance(answer, Exception)]
+        if not named:
+            raise next((a for a in answers if isinstance(a, Exception)), ConnectionError("no sentinel answers"))
+        epoch, primary = max(named)
+        # One that has not heard of the last failover must not lead back. All agreeing means that they were set up anew.
+        if epoch >= self._epoch or len(named) == len(self._pipes):
+            self._epoch, self._primary = epoch, primary
+
+    async def _ask(self, pipe: Pipe) -> tuple[int, Node] | Exception:
+        facts, address = await asyncio.gather(
+            pipe.ask(("SENTINEL", "MASTER", self._service)),
+            pipe.ask(("SENTINEL", "GET-MASTER-ADDR-BY-NAME", self._service)),
+            return_exceptions=True,
+        )
+        if address is None:
+            return ConnectionError(f"the sentinels know no primary named {self._service}")
+        if isinstance(facts, BaseException) or isinstance(address, BaseException):
+            error = facts if isinstance(facts, BaseException) else address
+            return ConnectionError(f"a sentinel cannot be asked: {error}")
+        return int(facts[facts.index(b"config-epoch") + 1]), Node(address[0].decode(), int(address[1]))
+
+    async def close(self) -> None:
+        await asyncio.gather(*(pipe.close() for pipe in self._pipes))
+
+
+class Cluster(Single):
+    look_seconds = 1
+
+    def __init__(self, seeds: tuple[Node, ...], pipe_to: Callable[[Node], Pipe]) -> None:
+        self._seeds, self._pipe_to = seeds, pipe_to
+        self._known = list(seeds)
+        self._owners: list[Node | None] = [None] * REDIS_CLUSTER_HASH_SLOTS
+        self._primaries: list[Node] = []
+        self._turn = 0
+
+    def owner(self, key: str) -> Node:
+        node = self._owners[key_slot(key.encode())]
+        if node is None:
+            raise ConnectionError("the cluster has slots that no node serves")
+        return node
+
+    def primaries(self) -> list[Node]:
+        return self._primaries
+
+    def moved(self, slot: int, node: Node) -> None:
+        self._owners[slot] = node
+        self._primaries = sorted({*self._primaries, node})
+
+    async def look(self) -> None:
+        """Asks the nodes in turn, as one that is cut off from the others still believes in its own slots."""
+        trouble: Exception = ConnectionError("the cluster has no slots assigned")
+        for _ in self._known:
+            self._turn += 1
+            node = self._known[self._turn % len(self._known)]
+            try:
+                async with asyncio.timeout(_SLOW_SECONDS if self._primaries else None):
+                    ranges = await self._pipe_to(node).ask(("CLUSTER", "SLOTS"))
+            except (RedisError, OSError) as error:
+                trouble = error
+            else:
+                if ranges:
+                    self._learn(ranges, node)
+                    return
+        raise trouble
+
+    def _learn(self, ranges: list[list[Any]], teller: Node) -> None:
+        owners: list[Node | None] = [None] * REDIS_CLUSTER_HASH_SLOTS
+        primaries, known = set(), set(self._seeds)
+        for first, last, *servers in ranges:
+            nodes = [Node(host.decode() if host else teller.host, port) for host, port, *_ in servers]
+            owners[first : last + 1] = [nodes[0]] * (last + 1 - first)
+            primaries.add(nodes[0])
+            known.update(nodes)
+        self._owners, self._primaries, self._known = owners, sorted(primaries), sorted(known)
