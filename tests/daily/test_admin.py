@@ -61,6 +61,19 @@ async def test_an_attempt_that_ends_after_a_ban_stays_off_the_board(server, noon
     assert await listed(server) == [(1, "Ada")]
 
 
+async def test_an_operator_s_rename_reaches_the_replay_and_holds(server, noon):
+    ada, store = await server.client("Rude"), server.hub.store
+    code = (await begin(server, ada))["code"]
+    await finish(server, ada)
+    await Desk(store, "tester").rename(ada.player, "Ida", "")
+    assert await ada.refused("rename", name="Rude") == "name_locked"
+    assert await store.link.call("TTL", store.keys.room(code)) > 30 * 86400
+    await server.advance(13 * 3600)
+    assert await listed(server, date=noon) == [(1, "Ida")]
+    replay = await server.get(f"/api/rooms/{code}/replay")
+    assert (replay.json()["players"][0]["name"], "Rude" in replay.text) == ("Ida", False)
+
+
 async def test_the_desk_names_what_is_wrong(server, noon):
     ada, desk = await server.client(), Desk(server.hub.store, "tester")
     await server.stock(SEEDS[0], suits=2)

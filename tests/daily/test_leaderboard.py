@@ -1,12 +1,13 @@
 import random
 
+import jwt
 import pytest
 
 from spider_race.race.daily import Entry
 from spider_race.race.days import shifted
 from spider_race.store import players
 from spider_race.store.leaderboard import Leaderboard
-from tests.daily.support import SEEDS, bearer, begin, best_after, board, entered, eventually, finish, listed
+from tests.daily.support import SEEDS, at, bearer, begin, best_after, board, entered, eventually, finish, listed
 
 
 async def enter(server, date, name, ms, runs=8, headway=140):
@@ -93,7 +94,7 @@ async def test_every_page_has_the_places_of_a_plain_sort(server, noon):
         results[await enter(server, noon, f"P{number}", ms, runs, headway)] = (-runs, -headway, ms)
     places = {player: 1 + sum(other < mine for other in results.values()) for player, mine in results.items()}
 
-    paged = [entry for at in range(0, 70, 7) for entry in (await board(server, offset=at, limit=7))["entries"]]
+    paged = [entry for skip in range(0, 70, 7) for entry in (await board(server, offset=skip, limit=7))["entries"]]
     assert [entry["place"] for entry in paged] == sorted(places.values())
     assert {entry["player"]: entry["place"] for entry in paged} == places
     for index in (0, 1, 30, 59):
@@ -162,6 +163,22 @@ async def test_a_player_s_entries_are_exported_and_deleted(server, noon):
     keys = server.hub.store.keys
     left = (keys.player(ada.player, "daily"), keys.player(ada.player, "days"))
     await eventually(lambda: server.hub.store.link.call("EXISTS", *left), lambda count: count == 0)
+
+
+async def test_deleting_a_signed_in_player_gives_no_second_attempt(serve):
+    key = "a secret of at least thirty-two bytes"
+    server = await serve(jwt_key=key)
+    await server.stock(SEEDS[0])
+    await at(server, 12)
+    signed = jwt.encode({"sub": "ada", "exp": 2**32}, key)
+    ada = await server.client(jwt=signed)
+    code = (await begin(server, ada))["code"]
+    await finish(server, ada)
+    assert (await server.request("DELETE", "/api/me", headers=bearer(ada))).is_success
+    again = await server.client(jwt=signed)
+    room = await again.ask("daily")
+    assert (again.player, room["code"], room["phase"]) == (ada.player, code, "finished")
+    assert await listed(server) == []
 
 
 async def test_ranked_play_can_need_signing_in(serve):

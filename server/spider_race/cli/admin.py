@@ -81,7 +81,7 @@ def rename(
     lock: Annotated[bool, typer.Option(help="Keep the player from changing it.")] = True,
     reason: Reason = "",
 ) -> None:
-    """Give a player another name, on every leaderboard."""
+    """Give a player another name, on every leaderboard and in their replays."""
 
     async def work(desk: Desk) -> None:
         print(f"{await desk.rename(player, name, reason, lock)} is now called {name.strip()}.")

@@ -9,8 +9,9 @@ from ..game.refusal import Refusal
 from ..race import days
 from ..race.daily import SUIT_COUNTS, Entry, Standing, Verdict
 from ..race.names import clean_name
-from ..store import admin_log, daily_days, daily_players, players, processes
+from ..store import admin_log, daily_days, daily_players, history, players, processes
 from ..store.leaderboard import Leaderboard, Row
+from ..store.rooms import RoomStore
 from ..store.store import Store
 
 STANDINGS: tuple[Standing, ...] = get_args(Standing)
@@ -73,7 +74,24 @@ class Desk:
         old = await self._name(player)
         await self._record("rename", player, f"{old} -> {name}", reason)
         await players.rename(self.store, player, name, lock=lock)
+        races = (await history.page(self.store, player, 0, history.MOST_RACES))[1]
+        attempts = await daily_players.claims(self.store, player)
+        for code in {race.code for race in races} | {attempt.code for attempt in attempts}:
+            await self._rename_in(code, player, name)
         return old
+
+    async def _rename_in(self, code: str, player: str, name: str) -> None:
+        """Replays are a click away from a leaderboard, so the old name must go there too."""
+        rooms = RoomStore(self.store, replay_days=0)  # no change within a phase touches a started room's expiry
+        snapshot = await rooms.read(code)
+        while snapshot and snapshot.room.started:
+            room, now = snapshot.room, await processes.read_clock(self.store)
+            tally = tuple(replace(line, name=name) if line.player == player else line for line in room.tally)
+            after = replace(room.with_member(player, name=name), tally=tally)
+            if after == room:
+                return
+            change = rooms.change(snapshot, replace(after, version=room.version + 1, changed_at=now), now)
+            snapshot = (await rooms.run(code, change, "", "same"))[1]
 
     async def ban(self, player: str, banned: bool, reason: str) -> str:
         """Returns the player's name."""

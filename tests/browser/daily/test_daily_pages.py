@@ -145,7 +145,7 @@ async def test_only_an_allowed_site_can_embed_and_read_the_leaderboard(serve, vi
         frame = page.frame_locator("iframe")
         await expect(frame.get_by_role("heading")).to_have_text("Dagens kabal")
         await expect(frame.get_by_text("2 spillere")).to_be_visible()
-        await expect(frame.get_by_text("Kortklubben")).to_be_visible()
+        await expect(frame.get_by_role("main").get_by_text("Kortklubben")).to_be_visible()
         await expect(frame.locator("html")).to_have_attribute("data-theme", "dark")
         assert await axe(page.frames[1]) == []
         assert not server.site.sessions
