@@ -117,6 +117,10 @@ def test_a_change_that_breaks_no_rule_is_named_by_its_checksum(path, value, word
     assert complaint(changed(path, value, changed(("checksums",), GONE))) is None
 
 
+def test_whole_numbers_may_be_written_with_a_point():
+    assert complaint(json.loads(json.dumps(RACE), parse_int=float)) is None
+
+
 def test_the_checksums_are_a_frozen_format():
     # CRC-16/CCITT-FALSE of "1", "free" and "false": the first three rules.
     assert RACE["checksums"][:12] == "c782843f6530"

@@ -5,11 +5,12 @@ from itertools import pairwise
 from random import Random
 
 import pytest
+from msgspec.structs import replace
 
 from spider_race.game.actions import Deal
 from spider_race.game.shuffle import kpatience, shuffled
-from spider_race.race import log, opponents
-from spider_race.race.replay import check, read
+from spider_race.race import course, lobby, log, opponents
+from spider_race.race.replay import check, read, replay_of
 from spider_race.race.room import default_rules
 from tests.support.layouts import EASY, EASY_LINE, proven
 from tests.support.peer import race
@@ -195,6 +196,16 @@ async def test_practice_takes_a_random_deal_a_kpatience_number_or_a_layout(serve
         assert (saved["solution"] is not None) == solved
         assert (saved["layout"] == kpatience(617, 2).written()) == (saved["kpatience"] == 617)
     assert (saved["rules"]["suits"], saved["rules"]["undo"]) == (1, "off")
+
+
+def test_a_race_between_two_bots_verifies():
+    deal, rules = proven("bot"), default_rules(1, 2)
+    seats, scripts = zip(*(opponents.bot(deal, rules, pace, Random(1)) for pace in ("expert", "beginner")), strict=True)
+    logs = {seat.player: script for seat, script in zip(seats, scripts, strict=True)}
+    room = lobby.count_down(replace(lobby.empty_room("ACDEFGHJ", "bot", rules, deal, 2, 0), players=seats), 0)
+    saved = replay_of(course.advance(room, logs, 10**7), logs, 10**7)
+    check(saved)
+    assert [(game.place, game.status) for game in saved.players] == [(1, "won"), (2, "won")]
 
 
 async def test_bad_choices_are_refused(server):

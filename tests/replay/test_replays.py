@@ -12,6 +12,7 @@ from typer.testing import CliRunner
 from spider_race.cli import app
 from spider_race.cli.verify import verify
 from spider_race.game.shuffle import commitment, shuffled
+from spider_race.net.features import replays
 from spider_race.race.replay import check, read
 from tests.replay.saved import saved_race
 from tests.support.layouts import EASY_FACE_UP_LINE, EASY_LINE
@@ -75,6 +76,24 @@ async def test_every_kind_of_end_verifies(server, ended):
     replay = read((await server.get(f"/api/rooms/{code}/replay")).text)
     check(replay)
     assert replay.ended == ended
+
+
+@pytest.mark.slow
+async def test_long_replays_wait_their_turn_and_a_full_queue_is_refused(serve, monkeypatch):
+    server = await serve(rate_limits="off")
+    ada, paths = await server.client(), []
+    for pairs in (501, 502):
+        paths.append(f"/api/rooms/{await race(ada)}/replay")
+        await ada.play(*[DEAL, UNDO] * pairs)
+        assert (await server.get(paths[-1])).status_code == 403
+        await ada.ask("stop")
+    answers = await asyncio.gather(*map(server.get, paths * 2))
+    assert [len(answer.json()["players"][0]["actions"]) for answer in answers] == [1002, 1004] * 2
+    check(read(answers[0].text))
+    monkeypatch.setattr(replays, "_MOST_WAITING", 0)
+    monkeypatch.setattr(replays, "_MOST_KEPT", 1)
+    assert (await server.get(paths[0])).status_code == 200  # it is kept, and now pushes the other out
+    assert (await server.get(paths[1])).json()["code"] == "server_full"
 
 
 async def test_the_operator_sets_how_long_a_replay_is_kept(serve, redis_url, key_prefix):

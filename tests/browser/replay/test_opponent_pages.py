@@ -37,6 +37,7 @@ async def nearly_won(server, page, token, code):
     await racer.play(line[-1])
 
 
+@pytest.mark.slow
 async def test_beating_a_bot_gives_the_result_at_once_and_then_a_faster_one(server, visit):
     await server.stock("bot", "replayed")
     token = (await server.client("Ada")).token

@@ -58,6 +58,8 @@ async def test_a_race_is_stepped_scrubbed_played_and_downloaded(server, visit):
     await button(page, "One move back").click()
     await expect(lanes(page)).to_contain_text(["move 1/", "move 0/"])
 
+    await page.get_by_role("slider").press("ArrowRight")
+    await expect(lanes(page).first).to_contain_text("move 2/")
     await page.get_by_role("slider").press("End")
     await expect(lanes(page)).to_contain_text(["won in 1:4", f"move {bo.seq}/{bo.seq}"])
     assert await drawn(lanes(page).last) == shown(bo)
@@ -90,6 +92,10 @@ async def test_a_large_race_shows_a_few_boards_of_your_choice(server, visit, siz
     code, racers = await finished(server, ["<b>Ada</b>", "W" * 32, *(f"Racer {n}" for n in range(3, 10))])
     page = await visit(f"{server.url}/replay/{code}?player={racers[-1].player}&theme={theme}", size=size)
     await expect(lanes(page)).to_have_count(boards)
+    await button(page, "Play").click()
+    await expect(lanes(page).first).to_be_in_viewport(ratio=0.99)
+    await expect(lanes(page).last).to_be_in_viewport(ratio=0.99)
+    await button(page, "Pause").click()
     await expect(lanes(page).first).to_contain_text("<b>Ada</b>")
     await expect(lanes(page).last).to_contain_text("Racer 9")
     await expect(page.locator(".chart-line")).to_have_count(10)
@@ -113,3 +119,26 @@ async def test_a_replay_that_is_not_there_says_why(server, visit):
     await ada.ask("stop")  # with no move at all, and no solver's line
     await page.goto(f"{server.url}/replay/{code}")
     await expect(lanes(page)).to_contain_text(["move 0/0"])
+
+
+@pytest.mark.slow
+async def test_a_daily_says_when_its_replay_opens(server, visit):
+    visit.allow("403")
+    await server.stock("replayed")
+    ada = await server.client()
+    code = (await ada.ask("daily", suits=1))["code"]
+    await server.advance((await ada.ask("ready"))["rules"]["countdown"])
+    await ada.expect("board")
+    await ada.play({"type": "deal"})
+    await ada.ask("stop")
+    page = await visit(f"{server.url}/r/{code}", token=ada.token)
+    await expect(page.get_by_text("a link to challenge a friend, open on")).to_be_visible()
+    await expect(page.get_by_role("link", name="Replay", exact=True)).to_have_count(0)
+    await page.goto(f"{server.url}/replay/{code}")
+    await expect(page.get_by_text("Others may still play it")).to_be_visible()
+
+    await server.advance(2 * 86400)
+    check(read((await server.get(f"/api/rooms/{code}/replay")).text))
+    await page.goto(f"{server.url}/r/{code}")
+    await page.get_by_role("link", name="Replay", exact=True).click()
+    await expect(lanes(page)).to_contain_text(["move 0/1", "Solver"])

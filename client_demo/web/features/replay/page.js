@@ -50,7 +50,9 @@ export async function show(page) {
     boards.draw(animate);
     chart.cursor(playback.ms);
   };
-  const controls = transport(playback, { shown: () => boards.shown, onMove, signal });
+  const onPlay = () => stage.scrollIntoView({ block: "nearest" });
+  const controls = transport(playback, { shown: () => boards.shown, onMove, onPlay, signal });
+  const stage = h("div", null, boards.element, controls.element);
   const about = [
     roomTitle(/** @type {any} */ (replay)),
     formatSuits(replay.rules.suits),
@@ -68,7 +70,7 @@ export async function show(page) {
         h("div", { class: "replay-title" }, h("h1", null, t("replay")), h("p", { class: "soft" }, about.join(" · "))),
         boards.picker,
       ),
-      h("div", { class: "replay-stage" }, boards.element, controls.element),
+      stage,
       panel(t("chart"), chart.element, h("p", { class: "help" }, t("chartHelp"), " ", solver)),
       h("div", { class: "columns" }, standings(replay, me), keeping(replay)),
     ),
@@ -110,6 +112,7 @@ function keeping({ code }) {
       { class: "row" },
       button(t("download"), { icon: "download", href: url(`api/rooms/${code}/replay`), download: file }),
     ),
-    h("p", { class: "help" }, t("verify"), " ", h("code", null, `spider-race verify ${file}`)),
+    h("p", { class: "help" }, t("verify")),
+    h("code", null, `spider-race verify ${file}`),
   );
 }

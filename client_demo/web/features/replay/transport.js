@@ -15,9 +15,10 @@ const LONGEST_FRAME_MS = 250; // a tab that was hidden goes on from where it was
  * @param {object} options
  * @param {() => import("./playback.js").Track[]} options.shown the tracks that a step goes by
  * @param {(animate: boolean) => void} options.onMove
+ * @param {() => void} options.onPlay
  * @param {AbortSignal} options.signal
  */
-export function transport(playback, { shown, onMove, signal }) {
+export function transport(playback, { shown, onMove, onPlay, signal }) {
   let speed = playback.length < 60_000 ? 1 : USUAL_SPEED;
   let frame = 0;
   const toggle = control("play", () => setPlaying(!frame), "btn-primary");
@@ -59,6 +60,7 @@ export function transport(playback, { shown, onMove, signal }) {
     name(toggle, playing ? "pause" : "play");
     if (!playing) return;
     if (playback.ms >= playback.length) seek(0);
+    onPlay();
     let before = performance.now();
     const tick = () => {
       const now = performance.now();
@@ -75,7 +77,7 @@ export function transport(playback, { shown, onMove, signal }) {
   const keys = { " ": () => setPlaying(!frame), ArrowLeft: () => step(-1), ArrowRight: () => step(1) };
   /** @param {KeyboardEvent} event */
   function onKey(event) {
-    const own = event.key === " " ? "button, select, summary, input:not([type=range])" : "select, input";
+    const own = `select, input:not([type=range])${event.key === " " ? ", button, summary" : ""}`;
     const taken = event.target instanceof Element && event.target.matches(own);
     if (taken || event.altKey || event.ctrlKey || event.metaKey || !keys[event.key]) return;
     event.preventDefault();

@@ -30,17 +30,24 @@ def read(text: str) -> Replay:
     if not text.strip():
         _refuse("It is empty.")
     try:
-        head = msgspec.json.decode(text, type=_Head, strict=False)
+        parsed = msgspec.json.Decoder(float_hook=_number).decode(text)
+        head = msgspec.convert(parsed, _Head, strict=False)
         if head.format is None and head.message:
             _refuse(f"It is a server's error, not a replay: {head.message[:200]}")
         if head.format not in (None, FORMAT):
             _refuse(f"Its format is {str(head.format)[:20]}, and this version of the program reads format {FORMAT}.")
-        return msgspec.json.decode(text, type=Replay, strict=False)
+        return msgspec.convert(parsed, Replay, strict=False)
     except msgspec.ValidationError as error:
         _refuse(f"It does not have the shape of a replay: {str(error)[:300]}.")
     except (RecursionError, ValueError, msgspec.DecodeError) as error:
         page = " It looks like a web page; save the page's download instead." if text.lstrip()[0] == "<" else ""
         _refuse(f"It is not JSON that can be read ({str(error)[:200]}).{page}")
+
+
+def _number(text: str) -> float:
+    """Some programs write every number with a point."""
+    number = float(text)
+    return int(number) if number.is_integer() else number
 
 
 def check(replay: Replay) -> None:
