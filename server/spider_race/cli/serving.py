@@ -1,35 +1,66 @@
-"""The life of a server: the port, Redis, the event loop and the signals that end it."""
+"""The life of a server: its settings are checked, then come the ports, Redis, and one process or several."""
 
-import asyncio
 import contextlib
-import gc
 import logging
-import signal
 import socket
 import sys
+from functools import partial
 
+from ..game.refusal import Refusal
+from ..net.accounts import Verifier
 from ..net.addresses import Addresses, listen_host
-from ..net.server import bind, running
+from ..net.ports import bind, bind_each, check_certificate
+from ..net.server import running
 from ..settings import Settings
 from ..store.private import default_data_dir, private_redis
+from . import logs
+from .ending import Ending
+from .process import serve_until_ended
+from .workers import supervise
+
+logger = logging.getLogger(__name__)
+
+MOST_WORKERS = 256
 
 
-def run(settings: Settings) -> None:
-    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(levelname)s %(message)s")
+def run(settings: Settings, ending: Ending) -> None:
+    logs.configure(settings)
+    try:
+        _check(settings)
+        _serve(settings, ending)
+    except Refusal as refusal:
+        if settings.log_format == "text":
+            raise
+        logger.critical("%s", refusal.message, extra={"code": refusal.code})
+        sys.exit(1)
+    logger.info("Stopped")
+
+
+def _check(settings: Settings) -> None:
+    """Before anything is started, or written to the data folder."""
+    if settings.workers > MOST_WORKERS:
+        raise Refusal("bad_setting", f"--workers is at most {MOST_WORKERS}; one for each core is enough.")
+    if settings.workers > 1 and sys.platform == "win32":
+        raise Refusal("bad_setting", "Windows has no --workers. Run several servers on one Redis instead.")
+    check_certificate(settings)
+    Verifier(settings)
+
+
+def _serve(settings: Settings, ending: Ending) -> None:
     _lift_file_limit()
     with contextlib.ExitStack() as stack:
-        listener = stack.enter_context(bind(listen_host(settings), settings.port))
+        listeners = [
+            stack.enter_context(it) for it in bind_each(listen_host(settings), settings.port, settings.workers)
+        ]
+        metrics = None
+        if settings.metrics_port is not None:
+            metrics = stack.enter_context(bind(settings.metrics_host, settings.metrics_port, "--metrics-port"))
+        announce = partial(_announce, settings, Addresses(settings, listeners[0].getsockname()[1]), metrics)
         url = settings.redis_url or stack.enter_context(private_redis(settings.data_dir or default_data_dir()))
-        with asyncio.Runner(loop_factory=_new_loop) as runner:
-            runner.run(_serve(settings, url, listener))
-
-
-def _new_loop() -> asyncio.AbstractEventLoop:
-    if sys.platform == "win32":
-        return asyncio.new_event_loop()
-    import uvloop
-
-    return uvloop.new_event_loop()
+        if settings.workers == 1:
+            serve_until_ended(running(settings, url, listeners[0], metrics), ending, announce)
+        else:
+            supervise(settings, url, listeners, metrics, ending, announce)
 
 
 def _lift_file_limit() -> None:
@@ -43,22 +74,17 @@ def _lift_file_limit() -> None:
                 return
 
 
-async def _serve(settings: Settings, url: str, listener: socket.socket) -> None:
-    stop, loop = asyncio.Event(), asyncio.get_running_loop()
-    for number in (signal.SIGINT, signal.SIGTERM):
-        with contextlib.suppress(NotImplementedError):
-            loop.add_signal_handler(number, stop.set)
-    async with running(settings, url, listener) as site:
-        # What is loaded by now lives for ever, and need not be looked at in every collection.
-        gc.freeze()
-        gc.set_threshold(20_000, 10, 20)
-        _announce(site.addresses)
-        await stop.wait()
-
-
-def _announce(addresses: Addresses) -> None:
-    print(f"Spider Race is at {addresses.local}", flush=True)
+def _announce(settings: Settings, addresses: Addresses, metrics: socket.socket | None) -> None:
+    lines = [f"Spider Race is at {addresses.local}"]
     if addresses.invite_base:
-        print(f"Friends can join at {addresses.invite_base}", flush=True)
+        lines.append(f"Friends can join at {addresses.invite_base}")
     elif not addresses.reachable:
-        print("Only this machine can reach it. Add --lan for your home network, or --public-url.", flush=True)
+        lines.append("Only this machine can reach it. Add --lan for your home network, or --public-url.")
+    if metrics:
+        host, port = metrics.getsockname()[:2]
+        lines.append(f"Metrics are at http://{f'[{host}]' if ':' in host else host}:{port}/metrics")
+    if settings.log_format == "text":
+        print(*lines, sep="\n", flush=True)
+    else:
+        for line in lines:
+            logger.info("%s", line)

@@ -2,74 +2,83 @@
 
 import asyncio
 import contextlib
-import errno
 import socket
+from collections import OrderedDict
 from collections.abc import AsyncIterator, Iterator
 from functools import partial
 from typing import Any, cast
 
 import uvicorn
+from starlette.routing import Router
+from starlette.types import ASGIApp
 
-from ..game.refusal import Refusal
 from ..live.hub import Hub
+from ..live.tally import Tally
 from ..settings import Settings
 from ..store.store import Store
-from . import features
+from . import features, gauges
 from .connection import Connection
+from .features import health
 from .http import application
+from .http_link import HttpLink
+from .ports import BACKLOG
+from .ports import bind as bind
 from .site import Site
 
-_BACKLOG = 4096
-_SHUTDOWN_SECONDS = 5
-
-
-def bind(host: str, port: int) -> socket.socket:
-    try:
-        return socket.create_server(
-            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET, backlog=_BACKLOG
-        )
-    except (OSError, OverflowError) as error:
-        in_use = getattr(error, "errno", None) == errno.EADDRINUSE
-        cause = "the port is in use. Stop what uses it, or choose another with --port" if in_use else error
-        raise Refusal("bad_setting", f"Cannot listen on {host} port {port}: {cause}.") from None
+_SHUTDOWN_SECONDS = 5.5  # a socket has 3 s to be answered and 2 s to close
 
 
 @contextlib.asynccontextmanager
-async def running(settings: Settings, redis_url: str, listener: socket.socket) -> AsyncIterator[Site]:
+async def running(
+    settings: Settings,
+    redis_url: str,
+    listener: socket.socket,
+    metrics_listener: socket.socket | None = None,
+    sheet: tuple[Tally, int] | None = None,
+) -> AsyncIterator[Site]:
     """Serves until the block is left, then finishes the writes under way and closes every socket with 1012."""
     hub = Hub(await Store.open(redis_url, settings), settings)
-    try:
+    async with contextlib.AsyncExitStack() as stack:
+        stack.push_async_callback(hub.stop)
+        if sheet:
+            hub.metrics.share(*sheet)
         site = Site(hub, listener.getsockname()[1])
         features.install(site)
-        server = _Server(_config(site))
         await hub.start()
-        serving = asyncio.create_task(server.serve([listener]))
-        try:
-            await asyncio.wait([serving, server.up], return_when=asyncio.FIRST_COMPLETED)
-            if not serving.done():
-                yield site
-        finally:
-            server.stopping.set()
-            await serving
-    finally:
-        await hub.stop()
+        hub.tasks.spawn(gauges.keep_reading(site))
+        if metrics_listener:
+            await stack.enter_async_context(_serving(site, Router(health.routes(site)), metrics_listener, ws="none"))
+        tls = {"ssl_certfile": settings.tls_cert, "ssl_keyfile": settings.tls_key}
+        public = _serving(site, application(site), listener, ws=partial(Connection, site), **tls)
+        await stack.enter_async_context(public)
+        yield site
 
 
-def _config(site: Site) -> uvicorn.Config:
-    return uvicorn.Config(
-        application(site),
-        ws=cast(Any, partial(Connection, site)),
-        lifespan="off",
-        log_config=None,
-        log_level="warning",
-        access_log=False,
-        server_header=False,
-        proxy_headers=False,
-        backlog=_BACKLOG,
-        timeout_graceful_shutdown=_SHUTDOWN_SECONDS,
-        ssl_certfile=site.settings.tls_cert,
-        ssl_keyfile=site.settings.tls_key,
+@contextlib.asynccontextmanager
+async def _serving(site: Site, app: ASGIApp, listener: socket.socket, **options: Any) -> AsyncIterator[None]:
+    server = _Server(
+        uvicorn.Config(
+            app,
+            http=cast(Any, partial(HttpLink, site, OrderedDict())),
+            lifespan="off",
+            log_config=None,
+            log_level="warning",
+            access_log=False,
+            server_header=False,
+            proxy_headers=False,
+            backlog=BACKLOG,
+            timeout_graceful_shutdown=cast(int, _SHUTDOWN_SECONDS),
+            **options,
+        )
     )
+    serving = asyncio.create_task(server.serve([listener]))
+    try:
+        await asyncio.wait([serving, server.up], return_when=asyncio.FIRST_COMPLETED)
+        if not serving.done():
+            yield
+    finally:
+        server.stopping.set()
+        await serving
 
 
 class _Server(uvicorn.Server):

@@ -1,29 +1,37 @@
 """What load balancers and Prometheus ask."""
 
-from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
+from functools import partial
+
 from starlette.requests import Request
 from starlette.responses import Response
+from starlette.routing import Route
 
 from ...game.refusal import Refusal
-from ..responses import json_response
+from .. import gauges
+from ..responses import error_response, json_response
 from ..site import Site
 
 
 def install(site: Site) -> None:
-    site.route("/healthz", _alive)
-    site.route("/readyz", _ready)
-    site.route("/metrics", _metrics)
+    public = site.settings.metrics_port is None
+    site.routes += [route for route in routes(site) if public or route.path != "/metrics"]
 
 
-async def _alive(request: Request) -> Response:
+def routes(site: Site) -> list[Route]:
+    """These are also all that the metrics port serves."""
+    endpoints = {"/healthz": _alive, "/readyz": _ready, "/metrics": _metrics}
+    return [Route(path, partial(endpoint, site)) for path, endpoint in endpoints.items()]
+
+
+async def _alive(site: Site, request: Request) -> Response:
     return json_response({"status": "alive"})
 
 
-async def _ready(request: Request) -> Response:
-    if not await request.state.site.hub.membership.can_store():
-        raise Refusal("unavailable", "Redis cannot store a move just now.")
+async def _ready(site: Site, request: Request) -> Response:
+    if not await site.hub.membership.can_store():
+        return error_response(Refusal("unavailable", "Redis cannot store a move just now."))
     return json_response({"status": "ready"})
 
 
-async def _metrics(request: Request) -> Response:
-    return Response(generate_latest(request.state.site.hub.metrics.registry), media_type=CONTENT_TYPE_LATEST)
+async def _metrics(site: Site, request: Request) -> Response:
+    return await gauges.report(site)

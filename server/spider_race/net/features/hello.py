@@ -1,41 +1,102 @@
 """Who is on a connection."""
 
 import secrets
+from functools import partial
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from ...game.refusal import Refusal
+from ...live.clock import Timer
 from ...race import lobby
 from ...race.names import clean_name, suggested_name
 from ...race.room import Player
-from ...store import players
+from ...store import accounts, players
+from ...store.link import Unavailable
 from ...store.store import Store
+from ..accounts import Verifier
 from ..messages import Error, Hello, Ping, Pong, Rename, Welcome
 from ..session import Session
 from ..site import Site
 
 
+class Renew(Struct, tag="renew"):
+    jwt: str
+
+
 def install(site: Site) -> None:
-    site.on(Hello, _hello)
+    sign_in = _SignIn(site)
+    site.on(Hello, partial(_hello, sign_in))
+    site.on(Renew, sign_in.renew)
     site.on(Rename, _rename)
     site.on(Ping, _ping)
     site.replies += [Welcome, Pong, Error]
 
 
-async def _hello(session: Session, message: Hello) -> None:
+class _SignIn:
+    """A connection is signed in for as long as its JWT lasts. The player's own token never signs anyone in."""
+
+    def __init__(self, site: Site) -> None:
+        self._hub, self._verifier = site.hub, Verifier(site.settings)
+        self._timers: dict[Session, Timer] = {}
+        site.on_close.append(self._end)
+
+    async def enter(self, session: Session, jwt: str, token: str | None, name: str | None, bot: bool) -> None:
+        store, now = self._hub.store, self._hub.clock.now()
+        account = self._verifier.account(jwt, now)
+        player_id, name = await accounts.player_id(store, account.subject), account.name or name
+        player = await players.get_or_create(store, player_id, name or suggested_name(secrets.randbits(16)), now)
+        player = await _amended(store, player, name, bot)
+        session.token = await self._token(player_id, token)
+        session.known = player
+        self._keep(session, account.until)
+
+    async def _token(self, player: str, offered: str | None) -> str:
+        """A device keeps the token that it has, or its reconnects would push out those of the player's others."""
+        if offered and offered.startswith(player):
+            try:
+                await players.by_token(self._hub.store, offered)
+                return offered
+            except Unavailable:
+                raise
+            except Refusal:
+                pass
+        return await players.add_token(self._hub.store, player, self._hub.clock.now())
+
+    async def renew(self, session: Session, message: Renew) -> None:
+        account = self._verifier.account(message.jwt, self._hub.clock.now())
+        if await accounts.player_id(self._hub.store, account.subject) != session.player.id:
+            raise Refusal("bad_token", "The JWT is another player's. Say hello with it on a new connection.")
+        self._keep(session, account.until)
+        welcome(session)
+
+    def _keep(self, session: Session, until: int) -> None:
+        self._end(session)
+        session.signed_in = True
+        self._timers[session] = self._hub.clock.call_at(until, partial(self._end, session))
+
+    def _end(self, session: Session) -> None:
+        session.signed_in = False
+        if timer := self._timers.pop(session, None):
+            timer.close()
+
+
+async def _hello(sign_in: _SignIn, session: Session, message: Hello) -> None:
     if session.known:
         raise Refusal("bad_message", "This connection has said hello already.")
-    site, hub = session.site, session.site.hub
+    site, hub, bot = session.site, session.site.hub, bool(message.bot)
     name = None if message.name is None else clean_name(message.name)
-    if message.token is None:
+    token = None if message.token is None else message.token.strip()
+    if message.jwt is not None:
+        await sign_in.enter(session, message.jwt, token, name, bot)
+    elif token is None:
         site.limits.guests.spend(session.address)
         name = name or suggested_name(secrets.randbits(16))
-        player, token = await players.create(hub.store, name, bool(message.bot), hub.clock.now())
+        session.known, session.token = await players.create(hub.store, name, bot, hub.clock.now())
     else:
-        token = message.token.strip()
         # Not under the limit on guesses: a token cannot be guessed, and a classmate's typos must not lock a racer out.
-        player = await _amended(hub.store, await players.by_token(hub.store, token), name, bool(message.bot))
-    session.known, session.token = player, token
+        session.known = await _amended(hub.store, await players.by_token(hub.store, token), name, bot)
+        session.token = token
     welcome(session)
 
 

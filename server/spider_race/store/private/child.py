@@ -24,9 +24,10 @@ _SETTINGS = {
     "appendonly": "yes",
     "appendfsync": "always",
     "save": "",
+    "lazyfree-lazy-expire": "yes",  # an old leaderboard is large, and freeing it must not hold up the moves
     "loglevel": "warning",
 }
-_STOP_SECONDS = 2
+_STOP_SECONDS = 1
 
 
 class Child:

@@ -49,6 +49,14 @@ class Folder:
                 )
             yield child.fileno()
 
+    @contextmanager
+    def backing_up(self) -> Iterator[None]:
+        """Redis has one name for its snapshot, so backups take turns."""
+        with (self.files / "backup.lock").open("a") as lock:
+            if not _take(lock.fileno(), _CHILD_SECONDS):
+                raise Refusal("no_redis", f"Another backup of {self.path} is under way.")
+            yield
+
     def writer(self) -> Binary | None:
         try:
             return msgspec.json.decode(self._writer_note.read_bytes(), type=Binary)
@@ -58,6 +66,15 @@ class Folder:
     def note(self, writer: Binary, socket_path: Path) -> None:
         _replace(self._writer_note, msgspec.json.encode(writer))
         _replace(self.socket_note, bytes(socket_path))
+
+
+def sync(path: Path) -> None:
+    """Waits until a file, or a folder's list of names, is on the disk."""
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
 
 
 def _replace(path: Path, content: bytes) -> None:

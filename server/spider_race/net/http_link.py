@@ -1,0 +1,97 @@
+"""An HTTP connection: uvicorn's, which would wait for a request for ever and take one of any size, with bounds."""
+
+import asyncio
+import logging
+from collections import OrderedDict
+from typing import Any
+
+from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
+
+from ..game.refusal import Refusal
+from .responses import error_response
+from .site import Site
+
+MOST_REQUEST_BYTES = 65536  # no route takes a body
+ANSWER_SECONDS = 120
+_FAREWELL_SECONDS = 3
+
+# Anyone can cause uvicorn's warnings about junk, as often as they like. They are counted instead.
+_unheard = logging.getLogger(__name__)
+_unheard.setLevel(logging.ERROR)
+
+
+class HttpLink(HttpToolsProtocol):
+    def __init__(self, site: Site, open_links: "OrderedDict[HttpLink, None]", **uvicorns: Any) -> None:
+        super().__init__(**uvicorns)
+        self.logger = _unheard
+        self._site, self._open = site, open_links
+        self._timer: asyncio.TimerHandle | None = None
+        self._unanswered_bytes = 0
+
+    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
+        super().connection_made(transport)
+        self._open[self] = None
+        self._allow(self._site.settings.request_seconds)
+        # Refusing the newest would let a crowd of silent connections shut everyone out.
+        if len(self._open) > self._site.settings.max_http_connections:
+            next(iter(self._open))._cut("server_full")
+
+    def data_received(self, data: bytes) -> None:
+        self._unanswered_bytes += len(data)
+        if self._unanswered_bytes <= MOST_REQUEST_BYTES:
+            super().data_received(data)
+        elif self.cycle is None or self.cycle.response_complete:
+            self._refuse("413 Content Too Large", f"A request may have {MOST_REQUEST_BYTES} bytes.")
+        else:
+            self._cut("bad_message")
+
+    def send_400_response(self, msg: str) -> None:
+        self._refuse("400 Bad Request", "That is not an HTTP request that this server can read.")
+
+    def on_message_complete(self) -> None:
+        super().on_message_complete()
+        if self.cycle and not self.cycle.response_complete:
+            self._allow(ANSWER_SECONDS)
+
+    def on_response_complete(self) -> None:
+        if not self.pipeline and self in self._open:
+            self._unanswered_bytes = 0
+            self._open.move_to_end(self)
+            unread = self.transport.get_write_buffer_size()
+            self._allow(ANSWER_SECONDS if unread else self._site.settings.request_seconds)
+        super().on_response_complete()  # type: ignore[no-untyped-call, unused-ignore]
+
+    def handle_websocket_upgrade(self) -> None:
+        self._release()
+        self._unset_keepalive_if_required()
+        super().handle_websocket_upgrade()
+
+    def shutdown(self) -> None:
+        super().shutdown()
+        self._allow(_FAREWELL_SECONDS)
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._release()
+        super().connection_lost(exc)
+
+    def _allow(self, seconds: float) -> None:
+        if self._timer:
+            self._timer.cancel()
+        self._timer = self.loop.call_later(seconds, self._cut, "slow_request")
+
+    def _refuse(self, status: str, message: str) -> None:
+        self._site.hub.metrics.refusal("bad_message")
+        body = bytes(error_response(Refusal("bad_message", message)).body)
+        head = f"HTTP/1.1 {status}\r\ncontent-type: application/json\r\ncontent-length: {len(body)}\r\n"
+        self.transport.write(f"{head}connection: close\r\n\r\n".encode() + body)
+        self.transport.close()
+
+    def _cut(self, code: str) -> None:
+        self._site.hub.metrics.refusal(code)
+        self._release()
+        self.transport.abort()
+
+    def _release(self) -> None:
+        self._open.pop(self, None)
+        if self._timer:
+            self._timer.cancel()

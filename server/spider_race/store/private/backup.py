@@ -1,0 +1,107 @@
+"""A backup is one RDB file: Redis's own picture of everything at one instant."""
+
+import contextlib
+import shutil
+import tempfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from redis import Redis
+from redis.exceptions import RedisError, ResponseError
+
+from spider_race.game.refusal import Refusal
+
+from .folder import Folder, sync
+from .keeper import private_redis, running_url
+
+_BASE = "appendonly.aof.1.base.rdb"
+
+
+def back_up(data_dir: Path, target: Path) -> None:
+    """From a running server, which goes on serving, or from the folder of a stopped one."""
+    folder = Folder(data_dir)
+    if not folder.files.is_dir():
+        raise Refusal("no_redis", f"No server has kept its data in {folder.path}. Give its --data-dir.")
+    if target.is_dir() or (target.exists() and target.stat().st_size and not _is_backup(target)):
+        raise Refusal("bad_file", f"{target} exists and is not a backup, so it was left alone. Name another file.")
+    url = running_url(data_dir)
+    with (
+        _explained("No backup was made"),
+        folder.backing_up(),
+        contextlib.nullcontext(url) if url else private_redis(data_dir) as url,
+        Redis.from_url(url) as redis,
+        # An earlier backup of that name stays until the new one is whole.
+        tempfile.TemporaryDirectory(prefix=".backup-", dir=target.parent) as drafts,
+    ):
+        _save(redis)
+        draft = Path(shutil.move(folder.files / "dump.rdb", drafts))
+        draft.chmod(0o600)
+        sync(draft)
+        draft.replace(target)
+        sync(target.parent)
+
+
+def _save(redis: Any) -> None:
+    while True:
+        try:
+            redis.bgsave(schedule=False)
+            break
+        except ResponseError as error:
+            if "in progress" not in str(error) and "child process" not in str(error):
+                raise
+            time.sleep(0.1)
+    while (state := redis.info("persistence"))["rdb_bgsave_in_progress"]:
+        time.sleep(0.02)
+    if state["rdb_last_bgsave_status"] != "ok":
+        raise OSError("Redis could not write its snapshot. Is the disk full?")
+
+
+def restore(source: Path, data_dir: Path) -> None:
+    """Into a folder with no data in it, which gets them only once a Redis has read them all."""
+    folder = Folder(data_dir)
+    with _explained("Nothing was restored"):
+        if not _is_backup(source):
+            raise Refusal("bad_file", f"{source} is not a backup: one begins with REDIS or VALKEY. Is it compressed?")
+        if folder.files.exists() and any(folder.files.iterdir()):
+            raise Refusal(
+                "bad_setting",
+                f"{folder.path} holds data already. Stop its server and move the folder away, or name another.",
+            )
+        folder.path.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(prefix=".restore-", dir=folder.path) as trial:
+            files = Folder(Path(trial)).files
+            files.mkdir(mode=0o700)
+            _lay_out(source, files / "appendonlydir")
+            try:
+                with private_redis(Path(trial)) as url, Redis.from_url(url) as redis:
+                    # Deals that were waiting then may have been played, and so published, since.
+                    for key in redis.scan_iter("*:{site}:pool:*", count=10_000):
+                        redis.delete(key)
+            except Refusal as refusal:
+                cause = refusal.message.partition(" (the rest is in")[0]
+                raise Refusal("bad_file", f"{source} is damaged, or from a newer Redis. {cause}") from None
+            files.replace(folder.files)
+            sync(folder.path)
+
+
+def _lay_out(source: Path, log: Path) -> None:
+    """A Redis that keeps a log ignores dump.rdb, and would start empty. So the backup becomes the log's beginning."""
+    log.mkdir()
+    shutil.copyfile(source, log / _BASE)
+    sync(log / _BASE)
+    (log / "appendonly.aof.manifest").write_text(f"file {_BASE} seq 1 type b\n")
+
+
+def _is_backup(path: Path) -> bool:
+    with _explained(f"{path} cannot be read"), path.open("rb") as file:
+        return file.read(6).startswith((b"REDIS0", b"VALKEY"))
+
+
+@contextlib.contextmanager
+def _explained(outcome: str) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, RedisError) as error:
+        raise Refusal("bad_file", f"{outcome}: {error}") from None
