@@ -94,6 +94,7 @@ async def test_the_race_goes_on_after_the_server_restarts(server, visit):
     await ada.settled()
 
 
+@pytest.mark.slow
 async def test_a_replaced_tab_says_so_and_does_not_fight_back(server, visit):
     visit.allow(NO_SOCKET)
     async with Wire(server.port) as wire:

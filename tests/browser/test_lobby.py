@@ -54,6 +54,21 @@ async def test_every_setting_reaches_the_room(server, visit):
 
 
 @pytest.mark.slow
+async def test_a_dry_pool_is_explained_while_the_deal_is_found(server, visit):
+    page = await visit(server.url)
+    await page.evaluate(
+        """() => {
+          const shelf = document.querySelector(".toasts");
+          new MutationObserver(() => { window.told ||= shelf.textContent }).observe(shelf, { childList: true });
+        }"""
+    )
+    await page.get_by_role("button", name="Race a friend").click()
+    await expect(page.locator(".lobby")).to_be_visible()
+    assert await page.evaluate("told") == "Finding a deal that can be won…"
+    await expect(page.locator(".toast")).to_have_count(0)
+
+
+@pytest.mark.slow
 async def test_a_host_without_a_seat_removes_starts_early_watches_and_runs_the_next_round(server, visit):
     host, code = await hosting(server, visit)
     page = host.page

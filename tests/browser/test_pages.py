@@ -31,6 +31,7 @@ async def test_every_language_has_every_text_with_the_same_blanks(server, visit)
         assert blanks(catalogue["en"]) == blanks(catalogue["nb"]) == blanks(catalogue["da"])
 
 
+@pytest.mark.slow
 async def test_the_language_is_the_browsers_until_it_is_switched(server, visit):
     page = await visit(f"{server.url}/learn", locale="nn-NO")
     await expect(page.get_by_role("main")).to_contain_text(re.compile("Edderkoppkabal.*sort.*Trekkbunken"))
@@ -58,6 +59,23 @@ async def test_a_site_with_its_own_name_language_and_sub_path(serve, visit):
     invite = f"https://club.example/games/spider/r/{page.url[-8:]}"
     await expect(page.get_by_label("Invitasjonslenke", exact=True)).to_have_value(invite)
     await expect(page.get_by_text("--lan")).to_have_count(0)
+
+
+@pytest.mark.slow
+async def test_a_feature_adds_to_hello_and_a_refusal_of_that_keeps_the_guest(server, visit):
+    listing = """export const features = [{
+      hello: async () => ({ name: new URLSearchParams(location.search).get("as") }),
+      helloRefused: (error) => { window.refusal = error.code; },
+    }];"""
+    visit.allow_origin(server.url)
+    page = await visit("about:blank")
+    await page.route("**/features/index.js", lambda route: route.fulfill(body=listing, content_type="text/javascript"))
+    await page.goto(f"{server.url}/learn?as=Member")
+    await expect(page.locator(".whoami")).to_have_text("Member")
+    token = await Racer(page).token()
+    await page.goto(f"{server.url}/learn?as={'x' * 33}")
+    await expect(page.locator(".whoami")).to_have_text("Member")
+    assert (await page.evaluate("refusal"), await Racer(page).token()) == ("bad_message", token)
 
 
 @pytest.mark.slow

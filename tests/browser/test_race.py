@@ -117,6 +117,7 @@ async def test_sixteen_racers_are_all_in_sight_and_leave_the_table_its_room(serv
             await expect(part).to_be_in_viewport(ratio=0.95)
 
 
+@pytest.mark.slow
 async def test_the_countdown_follows_the_servers_clock_not_the_devices(server, visit):
     wrong = "{ const now = Date.now; Date.now = () => now() + 86_400_000; }"
     ada, _ = await invited(server, visit, rules={"countdown": 60}, browsing={"script": wrong})

@@ -30,6 +30,7 @@ class Connection {
   #questions = [];
   /** @type {import("./features.js").Feature[]} */
   #vouching = [];
+  #greetings = 0;
   #greetedAt = 0;
   #link = new Link({
     opened: () => this.#greet(),
@@ -132,7 +133,11 @@ class Connection {
   }
 
   async #greet() {
-    const extras = await Promise.all(this.greeters.map((feature) => feature.hello?.()));
+    const turn = ++this.#greetings;
+    const asked = this.greeters.map(async (feature) => feature.hello?.());
+    const extras = await Promise.all(asked.map((fields) => fields.catch(reportError)));
+    // A slow feature may answer when a newer socket is already being greeted.
+    if (turn !== this.#greetings) return;
     this.#vouching = this.greeters.filter((_, index) => extras[index]);
     const who = this.token ? { token: this.token } : { name: recall("name") };
     this.#greetedAt = performance.now();
