@@ -90,7 +90,7 @@ async def test_whoever_beats_the_bot_can_end_the_race_at_once(server):
     line = await server.winning_line(code)
     await ada.play(*line)
     await ada.send("end")
-    await ada.expect("room", phase="finished")
+    assert (await ada.expect("room", phase="finished"))["ended"] == "early"
     await server.advance(3600)
     person, bot = (await replay(server, code))["players"]
     assert (person["place"], bot["place"], bot["status"]) == (1, 2, "stopped")

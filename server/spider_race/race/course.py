@@ -157,7 +157,8 @@ def end(room: Room, logs: Logs, player: str, now: int) -> Room:
     allowed_at = end_at(room, seat) if seat else None
     if allowed_at is None or now < allowed_at:
         raise Refusal("not_allowed", "You can end the race once you are done and the others have been away a minute.")
-    return _finish(room, logs, now, "absence", now)
+    people_left = any(other.status == "racing" and not other.scripted for other in room.players)
+    return _finish(room, logs, now, "absence" if people_left else "early", now)
 
 
 def disconnect(room: Room, now: int, *, process: str | None = None, epoch: str | None = None) -> Room:

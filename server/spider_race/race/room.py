@@ -17,7 +17,7 @@ RoomKind = Literal["friendly", "practice", "bot", "ghost", "daily", "match"]
 SeatKind = Literal["human", "program", "bot", "ghost"]
 Status = Literal["waiting", "racing", "won", "stopped"]
 Spectate = Literal["open", "blind"]
-Ending = Literal["done", "time_limit", "grace", "absence"]
+Ending = Literal["done", "time_limit", "grace", "absence", "early"]
 Naming = Literal["seed", "kpatience", "layout"]
 
 Logs = Mapping[str, Log]  # by player; a seat with no action yet may be missing

@@ -181,7 +181,7 @@ def _check_end(replay: Replay) -> None:
         return
     if replay.ended == "done" and (len(done) < len(replay.players) or length != max(last, *done)):
         _refuse(f"{claim}, but by done_ms that is not when the last racer won or stopped.")
-    if replay.ended == "absence" and not 0 < len(done) < len(replay.players):
+    if replay.ended in ("absence", "early") and not 0 < len(done) < len(replay.players):
         _refuse(f"{claim}, which needs one racer who is done and one who is not.")
 
 
