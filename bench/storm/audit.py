@@ -1,0 +1,119 @@
+"""Compares what the racers were told with what Redis holds, once the faults are over."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+import msgspec
+
+from bench.storm.racers import Game
+from spider_race.game.refusal import Refusal
+from spider_race.game.view import view
+from spider_race.race import log, replay
+from spider_race.race.history import Raced
+from spider_race.race.rating import START, Rating, Verdict
+from spider_race.store import history, players
+from spider_race.store.leaderboard import Leaderboard
+from spider_race.store.ratings import Ratings
+from spider_race.store.rooms import RoomStore, Snapshot
+from spider_race.store.store import Store
+
+
+@dataclass
+class Stored:
+    rooms: dict[str, Snapshot] = field(default_factory=dict)
+    verdicts: dict[str, Verdict | None] = field(default_factory=dict)
+    races: dict[str, list[Raced]] = field(default_factory=dict)  # these three by player
+    totals: dict[str, history.Totals] = field(default_factory=dict)
+    ratings: dict[str, Rating] = field(default_factory=dict)
+    daily: list[tuple[str, int]] = field(default_factory=list)  # player and seq of each leaderboard row
+
+
+async def read(store: Store) -> Stored:
+    stored, records, ratings = Stored(), RoomStore(store, 1), Ratings(store, 1)
+    found = await store.link.call_each("KEYS", f"{store.keys.prefix}:*:room:????????")
+    for code in (key[-8:].decode() for keys in found.values() for key in keys):
+        if snapshot := await records.read(code):
+            stored.rooms[code] = snapshot
+            if snapshot.room.kind == "match":
+                stored.verdicts[code] = await ratings.verdict(code)
+    for player in {seat.player for room, _ in stored.rooms.values() for seat in room.players}:
+        stored.races[player] = (await history.page(store, player, 0, history.MOST_RACES))[1]
+        stored.totals[player] = history.totals(await players.read(store, player), 1)
+        stored.ratings[player] = await ratings.of(player)
+    for day in {room.day for room, _ in stored.rooms.values() if room.day}:
+        for standing in ("ranked", "flagged"):
+            page = await Leaderboard(store, day, 1).page(0, 100_000, standing)
+            stored.daily += [(row.player, row.entry.seq) for row in page.rows]
+    return stored
+
+
+def problems(games: list[Game], stored: Stored) -> list[str]:
+    found = [f"{game.code} {game.player}: {problem}" for game in games for problem in _game(game, stored)]
+    found += [f"{code}: {problem}" for code, snapshot in stored.rooms.items() for problem in _room(snapshot)]
+    return found + list(_results(stored))
+
+
+def _game(game: Game, stored: Stored) -> Iterator[str]:
+    if game.code not in stored.rooms:
+        yield "the room is lost"
+        return
+    room, logs = stored.rooms[game.code]
+    actions = [entry.action for entry in log.entries(logs.get(game.player, b""))]
+    if actions != game.actions:
+        yield f"the log is not the actions that were answered ({len(actions)} stored, {len(game.actions)} answered)"
+        return
+    board = room.rules.board(room.layout())
+    for seen in sorted(game.boards, key=lambda seen: seen["seq"]):
+        for action in actions[board.seq : seen["seq"]]:
+            board.play(action)
+        due = msgspec.to_builtins(view(board, game.player, [column["index"] for column in seen["columns"]]))
+        if any(seen[name] != value for name, value in due.items()):
+            yield f"board {seen['seq']} is not what the log gives"
+    if game.finished:
+        told = {seat["player"]: (seat["place"], seat["seq"]) for seat in game.finished["players"]}
+        if told != {seat.player: (seat.result.place, seat.result.seq) for seat in room.players if seat.result}:
+            yield "the standings are not those that were announced"
+
+
+def _room(snapshot: Snapshot) -> Iterator[str]:
+    room, logs = snapshot
+    if any(member.via for member in room.members):
+        yield "someone who has gone is shown as online"
+    if room.phase == "finished":
+        try:
+            replay.check(replay.replay_of(room, logs, room.public_at or 0))
+        except Refusal as refusal:
+            yield f"the replay fails its check: {refusal.message}"
+    elif room.phase != "lobby":
+        yield "the race has not ended"
+
+
+def _results(stored: Stored) -> Iterator[str]:
+    finished = [room for room, _ in stored.rooms.values() if room.phase == "finished"]
+    raced, wins = defaultdict[str, list[str]](list), Counter[str]()
+    for room in finished:
+        for seat in room.players:
+            raced[seat.player].append(room.code)
+            wins[seat.player] += seat.status == "won"
+    for player, races in stored.races.items():
+        if sorted(race.code for race in races) != sorted(raced[player]):
+            yield f"{player}: their history does not hold each of their races once"
+        if stored.totals[player][:2] != (len(raced[player]), wins[player]):
+            yield f"{player}: their totals do not count each race once"
+
+    steps = defaultdict[str, list[tuple[int, int]]](list)
+    for code, verdict in stored.verdicts.items():
+        if verdict is None:
+            yield f"{code}: the match is not settled"
+        for change in verdict.changes if verdict else ():
+            steps[change.player].append((change.before, change.after))
+    for player, rating in stored.ratings.items():
+        # Each change begins where another ended, whatever the order in which the matches were settled.
+        begun = sorted([*(before for before, _ in steps[player]), rating.points])
+        if rating.matches != len(steps[player]) or begun != sorted([START, *(after for _, after in steps[player])]):
+            yield f"{player}: their rating does not count each match once"
+
+    attempts = [(seat.player, seat.result.seq) for r in finished if r.day for seat in r.players if seat.result]
+    if sorted(attempts) != sorted(stored.daily):
+        yield f"the daily leaderboard does not hold each attempt once ({len(stored.daily)} for {len(attempts)})"

@@ -1,0 +1,137 @@
+"""The faults. Each one does its harm, lets it last, and takes it away again; the servers must do the rest."""
+
+import asyncio
+import random
+import signal
+import socket
+import time
+from collections.abc import Awaitable, Callable, Sequence
+
+from bench.storm.fleet import Balancer, Server
+from bench.storm.redises import HOST, Cluster, Process, Redises, Sentinel, wait_for
+from spider_race.store.keys import Keys
+
+Fault = Callable[[], Awaitable[None]]
+
+
+class Harm:
+    def __init__(self, redises: Redises, servers: Sequence[Server], balancer: Balancer, keys: Keys, seed: str) -> None:
+        self._redises, self._servers, self._balancer, self._keys = redises, servers, balancer, keys
+        self._chance = random.Random(seed)
+
+    def faults(self) -> dict[str, Fault]:
+        """Those that this arrangement of Redis can have."""
+        blocking = {
+            "Redis connections cut": self._cut_redis,
+            "Redis killed and restarted": self._kill_redis,
+            "Redis frozen": self._freeze_redis,
+            "Redis full": self._fill_redis,
+        }
+        if isinstance(self._redises, Sentinel):
+            blocking |= {"failover by command": self._redises.fail_over, "primary lost": self._lose_primary}
+        elif isinstance(self._redises, Cluster):
+            blocking["slot moved"] = self._move_slot
+            if self._redises.replicas:
+                blocking |= {"failover by command": self._fail_over_node, "primary lost": self._lose_primary}
+        else:
+            blocking["Redis read-only"] = self._demote_redis
+        return {
+            "server killed": lambda: self._end_server(signal.SIGKILL),
+            "server stopped": lambda: self._end_server(signal.SIGTERM),
+            "server frozen": self._freeze_server,
+            "players' connections cut": self._cut_players,
+            **{name: self._in_thread(fault) for name, fault in blocking.items()},
+        }
+
+    def _in_thread(self, fault: Callable[[], None]) -> Fault:
+        async def run() -> None:
+            await asyncio.to_thread(fault)
+            await asyncio.to_thread(self._redises.wait_until_whole)
+
+        return run
+
+    def _a_while(self) -> float:
+        """One in four outlasts the servers' patience with Redis, so that writes land after they were given up."""
+        return self._chance.uniform(5.5, 7) if self._chance.random() < 0.25 else self._chance.uniform(0.2, 1.5)
+
+    async def _a_server(self) -> Server:
+        server = self._chance.choice(self._servers)
+        await server.started.wait()
+        return server
+
+    async def _end_server(self, how: signal.Signals) -> None:
+        (await self._a_server()).signal(how)
+
+    async def _freeze_server(self) -> None:
+        server = await self._a_server()
+        server.signal(signal.SIGSTOP)
+        try:
+            await asyncio.sleep(0.2)
+            self._balancer.cut(0.5)  # they go elsewhere, and leave actions behind for it to find when it wakes
+            await asyncio.sleep(self._a_while())
+        finally:
+            server.signal(signal.SIGCONT)
+
+    async def _cut_players(self) -> None:
+        for _ in range(3):
+            self._balancer.cut(0.6)
+            await asyncio.sleep(self._chance.uniform(0.05, 0.4))
+
+    def _a_primary(self) -> Process:
+        return self._chance.choice(self._redises.primaries())
+
+    def _cut_redis(self) -> None:
+        node = self._a_primary()
+        for _ in range(5):
+            node.call("CLIENT", "KILL", "TYPE", self._chance.choice(["normal", "pubsub"]))
+            time.sleep(self._chance.uniform(0.01, 0.2))
+
+    def _kill_redis(self) -> None:
+        node = self._a_primary()
+        node.kill()
+        time.sleep(self._chance.uniform(0, 1))
+        node.start()
+
+    def _freeze_redis(self) -> None:
+        node = self._a_primary()
+        node.freeze()
+        time.sleep(self._a_while())
+        node.thaw()
+
+    def _fill_redis(self) -> None:
+        node = self._a_primary()
+        node.call("CONFIG", "SET", "maxmemory", 1)
+        time.sleep(self._a_while())
+        node.call("CONFIG", "SET", "maxmemory", 0)
+
+    def _demote_redis(self) -> None:
+        node = self._a_primary()
+        with socket.socket() as nobody:
+            nobody.bind((HOST, 0))
+            node.call("REPLICAOF", *nobody.getsockname())
+            time.sleep(self._a_while())
+            node.call("REPLICAOF", "NO", "ONE")
+
+    def _lose_primary(self) -> None:
+        node = self._a_primary()
+        heirs = [server for server in self._redises.servers if not server.is_primary]
+        node.kill()
+        wait_for("a replica to take over", lambda: any(heir.is_primary for heir in heirs))
+        node.start()
+
+    def _fail_over_node(self) -> None:
+        assert isinstance(self._redises, Cluster)
+        self._redises.fail_over(self._a_primary())
+
+    def _move_slot(self) -> None:
+        assert isinstance(self._redises, Cluster)
+        for shard in self._chance.sample(self._keys.shards, 2):
+            migration = self._redises.migration(self._keys.due(shard))
+            keys = sorted(migration.left())
+            random.Random(self._chance.random()).shuffle(keys)
+            for step in range(8):
+                if some := keys[step::8]:
+                    migration.move(*some)
+                time.sleep(0.1)
+            migration.finish()
+            self._redises.wait_until_whole()

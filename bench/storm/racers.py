@@ -1,0 +1,179 @@
+"""Racers that write down everything they sent and were told.
+
+They send several actions without waiting, and after a break they choose anew instead of resending. So an action of
+an old connection that landed late would show in the log as one that its racer no longer believes in.
+"""
+
+import asyncio
+import contextlib
+import random
+from collections import Counter
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+import msgspec
+from websockets import WebSocketException
+from websockets.asyncio.client import ClientConnection, connect
+
+from spider_race.game.actions import Action, Undo, unpack_line
+from spider_race.race.room import RoomDeal
+
+Message = dict[str, Any]
+
+
+@dataclass
+class Game:
+    """One seat, as its racer knows it."""
+
+    code: str
+    player: str
+    actions: list[Action] = field(default_factory=list)  # those after `answered` may or may not be stored
+    answered: int = 0
+    boards: list[Message] = field(default_factory=list)
+    finished: Message | None = None  # the room, as they were told that it ended
+
+
+@dataclass
+class History:
+    games: list[Game] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)
+    errors: Counter[str] = field(default_factory=Counter)
+    answered: int = 0
+    resumed: int = 0
+    playing: int = 0  # racers who still have actions to make
+
+
+class _Broken(Exception):
+    """The cure is a new connection."""
+
+
+class Racer:
+    def __init__(self, url: str, deals: dict[str, RoomDeal], history: History, chance: random.Random) -> None:
+        """`deals` are by commitment: knowing the deal is what lets a racer run ahead of the answers."""
+        self._url, self._deals, self._history, self._chance = url, deals, history, chance
+        self._socket: ClientConnection | None = None
+        self._token = self._player = ""
+        self._room: Message = {}
+
+    async def enter(self, message: Message) -> str:
+        """The code of the room to which `create`, `join`, `daily` or `match` leads."""
+
+        async def attempt() -> None:
+            await self._send(message)
+            while (await self._read())["type"] != "room":
+                pass
+
+        await self._insist(attempt)
+        return str(self._room["code"])
+
+    async def race(self, actions: int, abandon: bool = False) -> None:
+        """Plays until it has won or made that many actions. Then it stops and waits for the end, or just goes."""
+        game, history = Game(self._room["code"], self._player), self._history
+        history.games.append(game)
+        line = unpack_line(self._deals[self._room["commitment"]].solution(False) or b"")
+        history.playing += 1
+        try:
+            await self._insist(lambda: self._play(game, line, actions), game)
+            if not abandon:
+                await self._insist(lambda: self._stop(game), game)
+        finally:
+            history.playing -= 1
+        if not abandon:
+            await self._insist(lambda: self._until(game, lambda: self._room["phase"] == "finished"), game)
+            game.finished = self._room
+        self.hang_up()
+
+    def hang_up(self) -> None:
+        if self._socket:
+            self._socket.transport.abort()
+        self._socket = None
+
+    async def _play(self, game: Game, line: list[Action], wanted: int) -> None:
+        if self._room["phase"] == "lobby":
+            await self._send({"type": "ready"})
+        await self._until(game, lambda: bool(game.boards))
+        while self._racing() and game.answered < wanted and _depth(game.actions) < len(line):
+            await asyncio.sleep(self._chance.uniform(0.02, 0.3))
+            for _ in range(self._chance.randint(1, 4)):
+                if (depth := _depth(game.actions)) < len(line):
+                    game.actions.append(Undo() if depth and self._chance.random() < 0.15 else line[depth])
+                    await self._send({**msgspec.to_builtins(game.actions[-1]), "seq": len(game.actions)})
+            await self._until(game, lambda: game.answered == len(game.actions))
+
+    async def _stop(self, game: Game) -> None:
+        if self._racing():
+            await self._send({"type": "stop"})
+            await self._until(game, lambda: not self._racing())
+
+    def _racing(self) -> bool:
+        return any(seat["player"] == self._player and seat["status"] == "racing" for seat in self._room["players"])
+
+    async def _until(self, game: Game, check: Callable[[], bool]) -> None:
+        while not check():
+            if (message := await self._read())["type"] == "board":
+                if message["seq"] != game.answered + bool(game.boards):
+                    self._problem(game, f"board {message['seq']} followed board {game.answered}")
+                self._history.answered += message["seq"] > 0
+                game.answered = message["seq"]
+                game.boards.append(message)
+
+    async def _resume(self, game: Game) -> None:
+        self._history.resumed += 1
+        await self._send({"type": "join", "code": game.code})
+        while (await self._read())["type"] != "room":
+            pass
+        if self._room["phase"] in ("lobby", "countdown"):
+            if game.boards:
+                self._problem(game, "the race went back to before its start")
+            return
+        while (board := await self._read())["type"] != "board":
+            pass
+        if board["seq"] < game.answered:
+            self._problem(game, f"action {game.answered} was answered, but the resumed board is at {board['seq']}")
+        if board["seq"] > len(game.actions):
+            self._problem(game, f"the resumed board is at {board['seq']}, but only {len(game.actions)} were made")
+        game.answered = board["seq"]
+        del game.actions[game.answered :]
+        game.boards.append(board)
+
+    def _problem(self, game: Game, what: str) -> None:
+        self._history.problems.append(f"{game.code} {game.player}: {what}")
+
+    async def _insist(self, attempt: Callable[[], Awaitable[None]], game: Game | None = None) -> None:
+        while True:
+            with contextlib.suppress(_Broken, OSError, WebSocketException):
+                if not self._socket:
+                    await self._greet()
+                    if game:
+                        await self._resume(game)
+                return await attempt()
+            self.hang_up()
+            await asyncio.sleep(self._chance.uniform(0.02, 0.6))
+
+    async def _greet(self) -> None:
+        self._socket = await connect(self._url, proxy=None, compression=None, ping_interval=None, max_queue=None)
+        await self._send({"type": "hello", **({"token": self._token} if self._token else {})})
+        welcome = await self._read()
+        self._player, self._token = welcome["player"], welcome["token"]
+
+    async def _send(self, message: Message) -> None:
+        assert self._socket
+        await self._socket.send(msgspec.json.encode(message), text=True)
+
+    async def _read(self) -> Message:
+        assert self._socket
+        message: Message = msgspec.json.decode(await self._socket.recv(decode=False))
+        if message["type"] == "room":
+            self._room = message
+        elif message["type"] == "error":
+            self._history.errors[message["code"]] += 1
+            if message["code"] not in ("unavailable", "server_full", "not_racing", "replaced"):
+                self._history.problems.append(f"{self._room.get('code')} {self._player} was refused: {message}")
+            raise _Broken
+        return message
+
+
+def _depth(actions: list[Action]) -> int:
+    """How far along the winning line these actions lead."""
+    return len(actions) - 2 * actions.count(Undo())
