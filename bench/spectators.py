@@ -184,6 +184,7 @@ async def measure(server: Server, size: int, rate: float, seconds: float, rounds
     run, empty = Run(server, size, rate, seconds), server.resident_kb()
     await run.gather()
     memory = (server.resident_kb() - empty) / size
+    server.take_pauses()
     costs = [(*await run.race(), await run.write_bare()) for _ in range(rounds)]
     message, write, bare_write = map(statistics.median, zip(*costs, strict=True))
     assert not run.tally.errors and len(run.tally.waits) == run.tally.sent, run.tally.errors
@@ -194,6 +195,7 @@ async def measure(server: Server, size: int, rate: float, seconds: float, rounds
     print(f"CPU for a bare write, µs      {bare_write:.2f}")
     print(f"  for a delivered message     {message:.2f}   {message / bare_write:.2f} times that")
     print(f"  for a write of the server   {write:.2f}   {write / bare_write:.2f} times that")
+    print(f"longest collector pause, ms   {1000 * max(server.take_pauses(), default=0):.1f}")
     print(f"memory for a spectator, KB    {memory:.1f}")
     return p99 < LONGEST_WAIT_MS and message <= DEAREST * bare_write
 

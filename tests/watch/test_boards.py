@@ -2,6 +2,7 @@
 
 import pytest
 
+from spider_race.race import log
 from tests.support.layouts import EASY_LINE
 from tests.support.peer import lobby, race
 from tests.watch.support import DEAL, UNDO, finish, heard, hosted, rematch, sight, spectator, start
@@ -222,3 +223,28 @@ async def test_a_late_arrival_gets_the_course_of_the_lead(server):
     assert [point[1:] for point in hers["points"]] == changes
     assert hers["points"][1][0] >= 20_000
     assert his == {"player": bo.player, "points": [[0, 0, 0]]}
+
+
+async def test_a_store_that_comes_back_with_less_takes_the_spectators_boards_back_too(server):
+    ada = await server.client()
+    code = await race(ada)
+    viewer = await spectator(server, code)
+    await ada.play(DEAL)
+    after_one = dict(ada.columns[ada.player])
+    await ada.play(DEAL, DEAL)
+    await viewer.expect("board", seq=3)
+    store = server.hub.store
+    key = store.keys.log(code, ada.player)
+    await store.link.call("SET", key, (await store.link.call("GET", key))[: log.SIZE], "KEEPTTL")
+    await server.hub.rooms.start_over()
+    await viewer.expect("board", seq=1)
+    assert viewer.columns == {ada.player: after_one}
+
+
+async def test_a_room_takes_only_so_many_spectators(serve):
+    server = await serve(max_spectators=1)
+    code = await race(await server.client())
+    first, second = await spectator(server, code), await server.client()
+    assert await second.refused("watch", code=code) == "room_full"
+    await first.ask("leave", "left")
+    await second.ask("watch", code=code)

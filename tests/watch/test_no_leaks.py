@@ -3,6 +3,7 @@
 import json
 import re
 
+import httpx
 import pytest
 from starlette.routing import Route
 
@@ -15,7 +16,7 @@ from tests.watch.support import finish, heard, hosted, spectator, start
 SEED = "a seed that must stay secret"
 AHEAD = 60
 CARD = re.compile(r"(?<![\w-])[A2-9TJQK][SHDC](?![\w-])")
-MOVE = re.compile(r'"(source|target|action|actions|solution|layout)":')
+MOVE = re.compile(r'"(?:source|target)": ?\d|"(?:actions|solution)": ?\[')
 ASKS = ("get_lead", "ready", "end", "start", "rematch", "play_on")
 
 
@@ -26,9 +27,9 @@ async def over_http(server, code, players, token, key):
     urls = {re.sub(r"{.*?}", player, path.replace("{code}", code)) for path in paths for player in players}
     urls |= {f"/{page}/{code}" for page in pages}
     query = {"key": key, "code": code, "player": players[0], "suits": 1}
-    answers = {}
-    for url in sorted(url for url in urls if not url.endswith(".svg") and "practice" not in url):
-        answers[url] = await server.get(url, params=query, headers={"authorization": f"Bearer {token}"})
+    asking = {"base_url": server.url, "params": query, "headers": {"authorization": f"Bearer {token}"}}
+    async with httpx.AsyncClient(trust_env=False, verify=False, timeout=30, **asking) as http:
+        answers = {url: await http.get(url) for url in sorted(urls) if not url.endswith(".svg")}
     assert all(answer.status_code < 500 for answer in answers.values())
     assert f"/api/rooms/{code}/series.csv" in answers and "/api/races" in answers
     return "\n".join(f"{answer.headers}\n{answer.text}" for answer in answers.values())

@@ -14,6 +14,7 @@ class BotRace:
     def __init__(self, rooms: Rooms) -> None:
         self._rooms = rooms
         self._turn = asyncio.Lock()
+        self.dealing = False  # whoever asks now will have to wait for a deal
         self._known = ("", 0)  # the race that was last seen running, and until when to trust that
 
     async def code(self, take_deal: Callable[[], Awaitable[RoomDeal]]) -> str:
@@ -26,8 +27,15 @@ class BotRace:
                 if snapshot and snapshot.room.phase != "finished":
                     self._known = snapshot.room.code, rooms.clock.now() + 250
                     break
-                deal, code = await take_deal(), rooms.new_code(watching.bot_race_shard(store))
+                deal, code = await self._deal(take_deal), rooms.new_code(watching.bot_race_shard(store))
                 room, logs = programme.bot_race(code, deal, Random(), rooms.clock.now())
                 if await rooms.creation(room, logs, watching.replace_bot_race(store, old, code)).run() is None:
                     await pool.add(store, programme.BOT_RACE_SUITS, deal)  # another process was first; nobody saw it
             return self._known[0]
+
+    async def _deal(self, take_deal: Callable[[], Awaitable[RoomDeal]]) -> RoomDeal:
+        self.dealing = True
+        try:
+            return await take_deal()
+        finally:
+            self.dealing = False

@@ -1,15 +1,18 @@
 """A race's boards as spectators get them: the logs played against the clock, with no buffer in between."""
 
+import contextlib
+
 from msgspec import Struct
 
 from ..game.board import Board
+from ..game.refusal import Refusal
 from ..game.view import BoardView, view
 from . import course, log
 from .room import Logs, Room
 from .sight import Sight, shown_at, shown_until
 
 # Past this many actions at one time, over all seats, a whole board stands in for a seat's steps.
-_MOST_STEPS = 400
+_MOST_STEPS = 256
 
 
 class Outline(Struct, gc=False, tag="outline"):
@@ -58,24 +61,27 @@ class Reel:
         return min((log.at(game, seq).ms for game, seq in ahead if seq <= log.length(game)), default=None)
 
     def _go_to(self, room: Room, played: Logs, goals: dict[str, int]) -> list[Picture]:
+        behind = [player for player, goal in goals.items() if self._seq(player) != goal]
         pictures: list[Picture] = []
-        layout = None
-        for player, goal in goals.items():
-            board, game = self._boards.get(player), played[player]
-            # A bot can have been shown past the race's end, before the news of the end came.
-            if board is None or board.seq > goal:
-                layout = layout or room.layout()
-                board = self._boards[player] = room.rules.board(layout)
-            elif board.seq == goal:
-                continue
-            elif self._sees != "outlines" and goal - board.seq <= _MOST_STEPS // len(goals):
-                for seq in range(board.seq + 1, goal + 1):
-                    action = log.at(game, seq).action
-                    pictures.append(view(board, player, board.play(action), action))
-                continue
-            log.catch_up(board, game[: goal * log.SIZE])
-            pictures.append(self._whole(player, game))
+        for player in behind:
+            # For a moment after a failover, a log held here can be the start of one game and the end of another.
+            with contextlib.suppress(Refusal):
+                pictures += self._play(room, player, played[player][: goals[player] * log.SIZE])
         return pictures
+
+    def _seq(self, player: str) -> int | None:
+        return self._boards[player].seq if player in self._boards else None
+
+    def _play(self, room: Room, player: str, game: log.Log) -> list[Picture]:
+        board, goal = self._boards.get(player), log.length(game)
+        # A bot can have been shown past the race's end, before the news of the end came.
+        if board is None or board.seq > goal:
+            board = self._boards[player] = room.rules.board(room.layout())
+        elif self._sees != "outlines" and goal - board.seq <= _MOST_STEPS // len(room.players):
+            actions = [entry.action for entry in log.entries(game[board.seq * log.SIZE :])]
+            return [view(board, player, board.play(action), action) for action in actions]
+        log.catch_up(board, game)
+        return [self._whole(player, game)]
 
     def _whole(self, player: str, game: log.Log) -> Picture:
         board = self._boards[player]

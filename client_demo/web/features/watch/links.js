@@ -13,7 +13,13 @@ import { t } from "./texts.js";
 function link(kind, text) {
   const label = t(`${kind}Link`);
   const help = h("p", { class: "help" }, t(`${kind}Help`));
-  return h("div", { class: "stack tight" }, h("strong", null, label), copyField(label, text), help);
+  return h(
+    "div",
+    { class: ["stack tight", kind === "caster" && "watch-secret"] },
+    h("strong", null, label),
+    copyField(label, text),
+    help,
+  );
 }
 
 /** The key is in the fragment, which reaches no server's log. @param {Room} room @param {string} key */

@@ -10,7 +10,8 @@ import { paced } from "./race.js";
 import { t } from "./texts.js";
 import { followSeries } from "./tuner.js";
 
-const ROWS = 8;
+const ROWS = 16;
+const MOST_AT_FULL_SIZE = 6;
 const RANKING_MS = 250;
 
 /** @param {import("../../app/router.js").Page} page */
@@ -29,6 +30,7 @@ export function show({ root, params, query, signal, setTitle }) {
     const draw = () => {
       const shown = rank(race.racers).slice(0, top);
       const columns = Math.ceil(shown.length / ROWS) || 1;
+      element.classList.toggle("is-large", !inRow && shown.length > MOST_AT_FULL_SIZE);
       element.style.setProperty("--columns", String(columns));
       element.style.setProperty("--rows", String(Math.ceil(shown.length / columns) || 1));
       Object.assign(element.dataset, { code: race.room.code, phase: race.room.phase });

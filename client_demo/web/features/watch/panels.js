@@ -20,6 +20,7 @@ const SHORTEST_CHART_MS = 30_000;
 export function panels(race) {
   const lead = leadPanel(race);
   const tables = h("div", { class: "columns" });
+  const sheet = h("p", null, sheetButton(race.room));
   let drawn = -1;
   const draw = () => {
     const { room } = race;
@@ -30,13 +31,14 @@ export function panels(race) {
     const over = room.phase === "finished";
     const tally = room.round > 1 && tallyPanel(/** @type {any} */ ({ room, me }));
     const standings = over && panel(t("standings"), standingsTable(rank(room.players), { me }));
-    (tally || standings || undefined)?.append(h("p", null, sheetButton(room)));
+    if (standings) standings.classList.add("watch-standings");
     fill(tables, standings, tally);
     tables.hidden = !standings && !tally;
+    sheet.hidden = tables.hidden || room.kind !== "friendly";
   };
   race.on("change", draw);
   draw();
-  return h("div", { class: "page watch-panels" }, lead, tables);
+  return h("div", { class: "page watch-panels" }, lead, tables, sheet);
 }
 
 /** @param {import("../../app/types.js").Room} room */

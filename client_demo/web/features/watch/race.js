@@ -139,7 +139,9 @@ export class Race {
   #takeLead(players) {
     for (const { player, points } of players) {
       const past = points.map(([ms, , headway]) => /** @type {[number, number]} */ ([ms, headway]));
-      const since = (this.lines.get(player) ?? []).filter(([ms]) => ms > (past.at(-1)?.[0] ?? 0));
+      const [end, reached] = past[past.length - 1];
+      const since = (this.lines.get(player) ?? []).filter(([ms]) => ms > end);
+      if (since[0]?.[1] === reached) since.shift();
       this.lines.set(player, [...past, ...since]);
     }
     this.#emit("change");

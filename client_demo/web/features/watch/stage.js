@@ -30,7 +30,7 @@ export function raceTitle(room) {
 }
 
 /** @param {Room} room */
-export function verdict(room) {
+function verdict(room) {
   const [first, second] = rank(room.players);
   if (!first) return "";
   if (second?.place === 1) return t("tie");

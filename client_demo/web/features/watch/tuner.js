@@ -16,7 +16,7 @@ import { Race } from "./race.js";
  */
 
 /** A result stays this long before the next race takes its place. */
-export const RESULT_MS = 8000;
+const RESULT_MS = 8000;
 const LOOK_AROUND_MS = 10_000;
 /** An overlay has nobody to press reload. */
 const AFTER_FAILURE_MS = 30_000;
@@ -154,6 +154,8 @@ export function followTv(screen, signal) {
   /** @param {Room} room */
   const hasPeople = (room) => playing(room).some(({ kind }) => kind !== "bot" && kind !== "ghost");
 
+  let ended = "";
+
   async function choose() {
     const now = tuner.race?.room;
     if (now && hasPeople(now)) return connection.room ? undefined : { type: "watch", code: now.code };
@@ -169,7 +171,12 @@ export function followTv(screen, signal) {
   /** @type {Tuner} */
   const tuner = new Tuner(choose, screen, signal, () => {
     const room = tuner.race?.room;
-    if (room && !hasPeople(room)) tuner.tuneIn(room.phase === "finished" ? RESULT_MS : LOOK_AROUND_MS);
+    if (!room || hasPeople(room)) return;
+    if (room.phase === "finished" && room.code !== ended) {
+      ended = room.code;
+      tuner.cancel(); // a look around must not cut the result short
+    }
+    tuner.tuneIn(room.phase === "finished" ? RESULT_MS : LOOK_AROUND_MS);
   });
   tuner.start();
 }

@@ -16,7 +16,7 @@ from ...race.names import clean_code
 from ...race.programme import BOT_RACE_SUITS
 from ...race.reel import Outline
 from ..deals import deal_for
-from ..messages import Text
+from ..messages import Preparing, Text
 from ..responses import json_response
 from ..session import Session
 from ..site import Site
@@ -44,6 +44,8 @@ def install(site: Site) -> None:
     hub.tasks.spawn(Census(hub.rooms).run())
 
     async def watch_bots(session: Session, message: WatchBots) -> None:
+        if bots.dealing:
+            session.send(Preparing(BOT_RACE_SUITS))
         code = await bots.code(lambda: deal_for(session, None, BOT_RACE_SUITS))
         await hub.doors.watch(session, session.player.id, code)
 
