@@ -1,11 +1,13 @@
 import asyncio
 import logging
+import os
 import secrets
 
 import pytest
 import redis
 from hypothesis import HealthCheck, settings
 
+from bench.storm.redises import ARRANGEMENTS
 from spider_race.settings import Settings
 from spider_race.store.private import private_redis
 from tests.support.server import Server
@@ -18,6 +20,10 @@ settings.load_profile("seeded")
 
 @pytest.fixture(scope="session")
 def redis_url(tmp_path_factory):
+    if arrangement := os.environ.get("TEST_REDIS"):  # sentinel or cluster
+        with ARRANGEMENTS[arrangement](tmp_path_factory.mktemp("redis"), "appendfsync no") as redises:
+            yield redises.url
+        return
     with private_redis(tmp_path_factory.mktemp("redis")) as url:
         with redis.Redis.from_url(url) as client:
             client.config_set("appendfsync", "no")  # the tests that kill a Redis start their own
