@@ -72,8 +72,9 @@ def _game(game: Game, stored: Stored) -> Iterator[str]:
             yield f"board {seen['seq']} is not what the log gives"
     if game.finished:
         told = {seat["player"]: (seat["place"], seat["seq"]) for seat in game.finished["players"]}
-        if told != {seat.player: (seat.result.place, seat.result.seq) for seat in room.players if seat.result}:
-            yield "the standings are not those that were announced"
+        kept = {seat.player: (seat.result.place, seat.result.seq) for seat in room.players if seat.result}
+        if told != kept:
+            yield f"the places and actions were announced as {told}, and are stored as {kept}"
 
 
 def _room(snapshot: Snapshot) -> Iterator[str]:

@@ -55,9 +55,10 @@ class Harm:
         return self._chance.uniform(5.5, 7) if self._chance.random() < 0.25 else self._chance.uniform(0.2, 1.5)
 
     async def _a_server(self) -> Server:
-        server = self._chance.choice(self._servers)
-        await server.started.wait()
-        return server
+        """Never the last one that is up."""
+        while len(up := [server for server in self._servers if server.up]) < 2:  # noqa: ASYNC110
+            await asyncio.sleep(0.05)
+        return up[int(self._chance.random() * len(up))]
 
     async def _end_server(self, how: signal.Signals) -> None:
         (await self._a_server()).signal(how)

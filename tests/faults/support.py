@@ -1,0 +1,38 @@
+import asyncio
+import contextlib
+
+from spider_race.settings import StoreSettings
+from spider_race.store.store import Store
+
+DEAL = {"type": "deal"}
+
+
+@contextlib.asynccontextmanager
+async def opened(url, **settings):
+    store = await Store.open(url, StoreSettings(**settings))
+    try:
+        yield store
+    finally:
+        await store.close()
+
+
+async def until(look, within=60):
+    """For what happens in Redis's own time, of which no message tells."""
+    async with asyncio.timeout(within):
+        while not (found := await look()):  # noqa: ASYNC110
+            await asyncio.sleep(0.02)
+    return found
+
+
+async def readiness(server, status):
+    async def look():
+        return (await server.get("/readyz")).status_code == status
+
+    await until(look)
+
+
+async def resume(server, peer, code):
+    """The same player on a new connection, with their board read."""
+    again = await server.client(token=peer.token)
+    await again.ask("join", "board", code=code)
+    return again

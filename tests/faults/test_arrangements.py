@@ -1,0 +1,126 @@
+"""The same store on one server, under Sentinel and on a cluster, each behind a password."""
+
+import asyncio
+import contextlib
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from bench.storm.redises import ARRANGEMENTS
+from spider_race.game.refusal import Refusal
+from spider_race.store import due, processes
+from spider_race.store.link import Unavailable
+from tests.faults.support import opened, resume
+from tests.support.layouts import EASY_LINE
+from tests.support.peer import race
+
+
+@pytest.fixture(scope="module")
+def every_redis(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("arrangements")
+    with contextlib.ExitStack() as stack, ThreadPoolExecutor() as threads:
+        built = (kind(folder, "appendfsync no", password="SECRET") for kind in ARRANGEMENTS.values())
+        yield {redises.name: redises for redises in threads.map(stack.enter_context, built)}
+
+
+@pytest.fixture(params=ARRANGEMENTS)
+def redises(request, every_redis):
+    return every_redis[request.param]
+
+
+@pytest.fixture
+def redis_url(redises):
+    return redises.url
+
+
+@pytest.fixture
+async def store(redis_url, key_prefix):
+    async with opened(redis_url, key_prefix=key_prefix) as store:
+        yield store
+
+
+async def test_of_many_who_compare_and_set_one_wins_in_every_shard(store, redises):
+    async def claim(shard, number):
+        key = store.keys.key(shard, "claim")
+        return await store.transaction(shard).expect(None, "GET", key).do("SET", key, number).run()
+
+    for shard in store.keys.shards:
+        outcomes = await asyncio.gather(*(claim(shard, number) for number in range(10)))
+        (winner,) = (number for number, outcome in enumerate(outcomes) if outcome)
+        assert await store.link.call("GET", store.keys.key(shard, "claim")) == b"%d" % winner
+    assert set(redises.keys(f"{store.keys.prefix}:*").values()) == set(redises.primaries())
+
+
+async def test_scripts_that_redis_has_forgotten_are_sent_again(store):
+    await processes.read_clock(store)
+    await store.link.call_each("SCRIPT FLUSH")
+    assert await processes.read_clock(store) > 0
+
+
+async def test_due_work_is_leased_to_one_process_at_a_time(store):
+    async def claim(now):
+        groups = store.link.groups(store.keys.shards)
+        return [work for shards in groups for work in (await due.claim(store, shards, now))[0]]
+
+    for shard in store.keys.shards:
+        await store.transaction(shard).due("job", shard, 100).run()
+    assert await claim(99) == []
+    first, *others = await claim(100)
+    assert len(others) == len(store.keys.shards) - 1
+    assert await claim(101) == []
+    await asyncio.gather(*(due.finish(store, work, None) for work in others))
+    assert [work.name for work in await claim(100 + due.LEASE_MS)] == [first.name]
+
+
+async def test_listening_hears_every_shard_and_raises_when_it_is_cut(store, redises):
+    channels = [store.keys.inbox(shard, "me") for shard in store.keys.shards]
+    async with contextlib.aclosing(store.link.listen(channels)) as heard:
+        assert await anext(heard) is None
+        for channel in channels:
+            await store.link.call("SPUBLISH", channel, b"\xff")
+            assert await anext(heard) == (channel.encode(), b"\xff")
+        redises.primaries()[-1].call("CLIENT", "KILL", "TYPE", "pubsub")
+        with pytest.raises(Unavailable):
+            await anext(heard)
+
+
+async def test_a_race_over_two_servers_stays_under_its_prefix(serve, redises, key_prefix):
+    before = redises.keys()
+    here, there = await serve(), await serve()
+    ada, bo = await here.client("Ada"), await there.client("Bo")
+    code = await race(ada, bo)
+    await ada.play(*EASY_LINE[:3])
+    await bo.expect("progress", seq=3)
+    ada = await resume(there, ada, code)
+    await ada.play(*EASY_LINE[3:])
+    await bo.send("stop")
+    room = await ada.expect("room", phase="finished")
+    assert [seat["place"] for seat in room["players"]] == [1, 2]
+    assert (await here.get("/readyz")).status_code == 200
+
+    assert all(key.startswith(f"{key_prefix}:") for key in redises.keys().keys() - before.keys())
+    other_site = await serve(key_prefix=key_prefix + "x")
+    assert (await other_site.get(f"/api/rooms/{code}")).status_code == 404
+
+
+async def test_a_wrong_password_is_named_as_the_cause_and_not_shown(redis_url):
+    with pytest.raises(Refusal, match="refuses the user or password") as refused:
+        async with opened(redis_url.replace(":SECRET@", ":MISTAKE@")):
+            pass
+    assert "MISTAKE" not in refused.value.message
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        (lambda url: url.replace("/spider", "/other"), "no primary named other"),
+        (lambda url: url.replace("watch-", "wrong-"), "a sentinel cannot be asked: .*password"),
+        (lambda url: "redis://:watch-SECRET@" + url.partition("@")[2].partition(",")[0], r"redis\+sentinel://"),
+    ],
+)
+async def test_mistakes_about_sentinels_are_named(every_redis, monkeypatch, change, cause):
+    monkeypatch.setattr("spider_race.store.store.STARTING_SECONDS", 0)
+    with pytest.raises(Refusal, match=cause) as refused:
+        async with opened(change(every_redis["sentinel"].url)):
+            pass
+    assert "SECRET" not in refused.value.message

@@ -1,0 +1,123 @@
+"""Replicas, failovers and moving slots."""
+
+import asyncio
+import contextlib
+
+import pytest
+
+from bench.storm.redises import Cluster, Redises, Sentinel
+from spider_race.store.link import Unavailable
+from tests.faults.support import DEAL, opened, readiness, resume, until
+from tests.support.peer import race
+
+pytestmark = pytest.mark.slow
+
+
+async def test_nothing_that_no_replica_holds_is_answered_or_shown(tmp_path, serve, monkeypatch):
+    with Redises(tmp_path, replicas=1) as redises:
+        server = await serve(redis_url=redises.url, wait_replicas=1)
+        ada = await server.client()
+        code = await race(ada)
+        await ada.play(DEAL)
+        (primary, replica), log = redises.servers, server.hub.store.keys.log(code, ada.player)
+        assert replica.call("STRLEN", log) == 8
+
+        replica.freeze()
+        with monkeypatch.context() as quick:
+            quick.setattr("spider_race.store.pipe._REPLICAS_MS", 100)
+            assert await ada.refused("deal", seq=2) == "unavailable"
+            assert primary.call("STRLEN", log) == 16
+            assert await ada.refused("join", code=code) == "unavailable"
+            assert (await server.get(f"/api/rooms/{code}")).status_code == 503
+            assert (await server.get("/readyz")).status_code == 503
+        assert max(message["seq"] for message in ada.heard if message["type"] == "board") == 1
+        replica.thaw()
+        await readiness(server, 200)
+        assert (await resume(server, ada, code)).seq == 2
+        await server.stop()
+
+
+async def test_after_a_failover_that_lost_moves_the_racer_is_told_and_goes_on_from_what_is_left(tmp_path, serve):
+    with Sentinel(tmp_path, replicas=1) as redises:
+        server = await serve(redis_url=redises.url)
+        ada = await server.client()
+        code = await race(ada)
+        await ada.play(DEAL)
+        old, new = redises.servers
+        log = server.hub.store.keys.log(code, ada.player)
+        await until(lambda: asyncio.to_thread(lambda: new.call("STRLEN", log) == 8))
+        # The replica is cut off, as a slow one would be.
+        old.call("ACL", "SETUSER", "default", "-psync", "-sync")
+        old.call("CLIENT", "KILL", "TYPE", "replica")
+        await ada.play(DEAL, DEAL)
+        await asyncio.to_thread(redises.fail_over)
+
+        assert (await ada.expect("error"))["code"] == "unavailable"
+        assert old.is_primary  # so it was the sentinels' word that moved the server, and no broken connection
+        ada = await resume(server, ada, code)
+        assert ada.seq == 1
+        await ada.play(DEAL)
+        assert (old.call("STRLEN", log), new.call("STRLEN", log)) == (24, 16)
+
+        redises.sentinels[1].freeze()
+        redises.sentinels[2].kill()
+        async with opened(redises.url.replace(f"127.0.0.1:{redises.sentinels[1].port},", "")) as store:
+            assert await store.link.call("STRLEN", log) == 16
+        await ada.play(DEAL)
+        await server.stop()
+
+
+@pytest.fixture(scope="module")
+def cluster(tmp_path_factory):
+    with Cluster(tmp_path_factory.mktemp("cluster")) as cluster:
+        yield cluster
+
+
+async def test_a_moving_slot_is_followed_and_nothing_is_written_twice(cluster, key_prefix):
+    async with opened(cluster.url, key_prefix=key_prefix) as store:
+        gone, left = store.keys.key("3", "gone"), store.keys.key("3", "left")
+        both = store.transaction("3").do("INCR", gone).do("INCR", left)
+        assert await both.run() == [1, 1]
+        async with contextlib.aclosing(store.link.listen([store.keys.inbox("3", "me")])) as heard:
+            await anext(heard)
+            migration = cluster.migration(gone)
+            migration.move(gone)
+            assert await store.link.call("INCR", gone) == 2
+            assert await store.transaction("3").do("INCR", gone).run() == [3]
+            waiting = asyncio.create_task(both.run())
+            assert await store.link.call("GET", left) == b"1"
+            assert not waiting.done()
+            migration.finish()
+            assert await waiting == [4, 2]
+            with pytest.raises(Unavailable):
+                await anext(heard)
+    cluster.wait_until_whole()
+
+
+async def test_a_room_that_has_moved_ahead_of_its_log_is_not_read_as_unplayed(cluster, serve, monkeypatch):
+    server = await serve(redis_url=cluster.url)
+    ada, bo = await server.client("Ada"), await server.client("Bo")
+    code = await race(ada, bo)
+    await ada.play(DEAL)
+    log = server.hub.store.keys.log(code, ada.player)
+    migration = cluster.migration(log)
+    migration.move(*(key for key in migration.left() if key != log.encode()))
+    with monkeypatch.context() as quick:
+        quick.setattr("spider_race.store.link._MIGRATION_SECONDS", 0.1)
+        assert await ada.refused("join", code=code) == "unavailable"
+    migration.finish()
+    await readiness(server, 200)
+    ada = await resume(server, ada, code)
+    await ada.play(DEAL)
+    await bo.expect("progress", seq=2)
+    cluster.wait_until_whole()
+
+
+async def test_one_full_node_is_enough_for_not_ready(cluster, serve):
+    server = await serve(redis_url=cluster.url)
+    for node in cluster.primaries():
+        node.call("CONFIG", "SET", "maxmemory", 1)
+        status = (await server.get("/readyz")).status_code
+        node.call("CONFIG", "SET", "maxmemory", 0)
+        assert status == 503
+        await readiness(server, 200)

@@ -1,0 +1,121 @@
+"""What a server says of the Redis that it is given."""
+
+import asyncio
+import re
+import secrets
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from bench.storm.redises import HOST, SERVICE, Process, Redises, steady_port
+from spider_race.game.refusal import Refusal
+from tests.faults.support import DEAL, opened
+from tests.support.layouts import EASY_LINE
+from tests.support.peer import race
+
+MANUAL = Path(__file__).parents[2] / "docs" / "durability.md"
+
+
+@pytest.fixture
+def impatient(monkeypatch):
+    monkeypatch.setattr("spider_race.store.store.STARTING_SECONDS", 0)
+
+
+async def refusal(url, **settings):
+    with pytest.raises(Refusal) as refused:
+        async with opened(url, **settings):
+            pass
+    return refused.value.message
+
+
+async def test_a_redis_that_starts_late_and_loads_slowly_is_waited_for(own_redis, caplog):
+    caplog.set_level("INFO")
+    (node,) = own_redis.servers
+    node.client.mset({f"key{number}": secrets.token_bytes(1024) for number in range(40)})
+    node.call("CONFIG", "SET", "appendonly", "no")
+    node.call("SAVE")
+    node.kill()
+    with (node.folder / "conf").open("a") as conf:
+        conf.write("appendonly no\nkey-load-delay 20000\nloading-process-events-interval-bytes 1024\n")
+    asyncio.get_running_loop().call_later(0.2, node.launch)
+    async with opened(own_redis.url) as store:
+        assert await store.link.call("EXISTS", "key39")
+    assert "Waiting for Redis to load" in caplog.text
+
+
+async def test_a_redis_that_is_not_there_is_named(own_redis, impatient):
+    own_redis.servers[0].kill()
+    message = await refusal(own_redis.url.replace("//", "//:SECRET@"))
+    assert f"{HOST}:{own_redis.servers[0].port}" in message and "SECRET" not in message
+
+
+async def test_redis_6_is_refused():
+    async def redis_6(reader, writer):
+        while data := await reader.read(4096):
+            info = b"redis_version:6.2.14\r\nredis_mode:standalone\r\n"
+            for command in data.split(b"*")[1:]:
+                writer.write(b"$%d\r\n%b\r\n" % (len(info), info) if b"\nINFO" in command else b"+OK\r\n")
+        writer.close()
+
+    async with await asyncio.start_server(redis_6, HOST, 0) as listener:
+        message = await refusal(f"redis://{HOST}:{listener.sockets[0].getsockname()[1]}")
+    assert "6.2.14" in message and "needs Redis 7" in message
+
+
+async def test_settings_that_can_lose_moves_are_warned_of(own_redis, caplog):
+    async with opened(own_redis.url):
+        assert not caplog.records
+    own_redis.servers[0].call(
+        "CONFIG", "SET", "appendonly", "no", "maxmemory", "1gb", "maxmemory-policy", "allkeys-lru"
+    )
+    async with opened(own_redis.url):
+        assert "allkeys-lru" in caplog.text and "appendonly yes" in caplog.text
+
+
+async def test_too_few_replicas_are_named(own_redis, impatient, monkeypatch):
+    monkeypatch.setattr("spider_race.store.pipe._REPLICAS_MS", 10)
+    assert "--wait-replicas is 1" in await refusal(own_redis.url, wait_replicas=1)
+
+
+async def test_the_manuals_acl_is_enough(own_redis, serve):
+    (rules,) = re.findall(r"^ACL SETUSER spider (.*)$", MANUAL.read_text(), re.MULTILINE)
+    (node,) = own_redis.servers
+    node.call("ACL", "SETUSER", "spider", *rules.split())
+    url = own_redis.url.replace("//", "//spider:PASSWORD@")
+    here, there = await serve(redis_url=url, key_prefix="sr"), await serve(redis_url=url, key_prefix="sr")
+    ada, bo = await here.client("Ada"), await there.client("Bo")
+    await race(ada, bo)
+    await ada.play(*EASY_LINE)
+    await bo.send("stop")
+    await ada.expect("room", phase="finished")
+    assert {entry["object"] for entry in node.client.acl_log()} <= {"client|setinfo"}
+    assert "permissions" in await refusal(url, key_prefix="other")
+
+
+@pytest.fixture
+def tls(tmp_path):
+    """A certificate that is its own authority, and the settings of a Redis that asks its clients for it too."""
+    cert, key = tmp_path / "cert.pem", tmp_path / "key.pem"
+    make = (
+        f"req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=test -addext subjectAltName=IP:{HOST}"
+    )
+    subprocess.run(["openssl", *make.split(), "-out", cert, "-keyout", key], check=True, capture_output=True)
+    settings = [f"tls-cert-file {cert}", f"tls-key-file {key}", f"tls-ca-cert-file {cert}", "tls-replication yes"]
+    return f"ssl_ca_certs={cert}&ssl_certfile={cert}&ssl_keyfile={key}", settings
+
+
+async def test_tls_with_ones_own_authority_also_through_a_sentinel(tmp_path, tls, serve, impatient):
+    (options, settings), port, sentinel_port = tls, steady_port(), steady_port()
+    with Redises(tmp_path, *settings, f"tls-port {port}") as redises:
+        watch = f"sentinel monitor {SERVICE} {HOST} {port} 1"
+        redises.sentinels.append(Process(tmp_path, *settings, f"tls-port {sentinel_port}", watch, sentinel=True))
+        redises.sentinels[0].start()
+        assert "certificate verify failed" in await refusal(f"rediss://{HOST}:{port}")
+        here = await serve(redis_url=f"rediss://{HOST}:{port}?{options}")
+        there = await serve(redis_url=f"rediss+sentinel://{HOST}:{sentinel_port}/{SERVICE}?{options}")
+        ada, bo = await here.client("Ada"), await there.client("Bo")
+        await race(ada, bo)
+        await ada.play(DEAL)
+        await bo.expect("progress", seq=1)
+        await asyncio.gather(here.stop(), there.stop())
