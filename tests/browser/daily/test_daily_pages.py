@@ -99,6 +99,8 @@ async def test_a_past_day_leads_to_its_replay_line_practice_and_ghost(server, vi
 
     await server.advance(900)
     await page.get_by_role("link", name="The solver’s line").click()
+    await page.get_by_role("button", name="Play", exact=True).click()
+    await expect(page.locator(".replay-state")).to_contain_text(re.compile(r"move [1-9]"))
     await page.get_by_role("slider").press("End")
     await expect(page.locator(".replay-state")).to_contain_text(re.compile(f"{moves}.*{moves}.*140"))
     assert await axe(page) == []

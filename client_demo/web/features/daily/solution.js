@@ -31,7 +31,8 @@ export async function show({ root, params, query, signal, setTitle }) {
   playback.racers = [];
   playback.tracks = playback.tracks.filter(({ game }) => !game);
   const boards = new Boards(playback, { me: undefined, first: null, signal, onChange() {} });
-  const controls = transport(playback, { shown: () => boards.shown, onMove: (on) => boards.draw(on), signal });
+  const onMove = (/** @type {boolean} */ animate) => boards.draw(animate);
+  const controls = transport(playback, { shown: () => boards.shown, onMove, onPlay() {}, signal });
   const about = [t("title"), formatDay(deal.date), formatSuits(deal.suits)].join(" · ");
   const title = h("div", { class: "replay-title" }, h("h1", null, t("solution")), h("p", { class: "soft" }, about));
   fill(
