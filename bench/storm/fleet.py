@@ -20,6 +20,11 @@ class Server:
         self._keeper: asyncio.Task[None] | None = None
         self.started = asyncio.Event()
 
+    @property
+    def pid(self) -> int:
+        assert self._process
+        return self._process.pid
+
     def keep_running(self) -> None:
         """As a service manager does: whenever it ends, it is started again."""
         self._keeper = asyncio.create_task(self._keep())

@@ -9,15 +9,13 @@ from collections.abc import AsyncIterator, Callable, Coroutine
 from dataclasses import dataclass, field
 from typing import Any
 
+from bench.crowd import proven
 from bench.storm import audit
 from bench.storm.fleet import Balancer, Server
 from bench.storm.harm import Harm
 from bench.storm.racers import History, Racer
 from bench.storm.redises import Redises
-from spider_race.game.actions import pack_line
-from spider_race.game.shuffle import commitment, shuffled
-from spider_race.game.solver import prove
-from spider_race.race.room import RoomDeal
+from spider_race.game.shuffle import commitment
 from spider_race.settings import StoreSettings
 from spider_race.store import pool, processes
 from spider_race.store.store import Store
@@ -89,7 +87,7 @@ class _Storm:
     def __init__(self, store: Store, plan: Plan) -> None:
         self._store, self._plan, self.outcome = store, plan, Outcome()
         self._history = self.outcome.history
-        self._deals = {commitment(seed): _deal(seed) for seed in ("storm 1", "storm 2", "storm 3")}
+        self._deals = {commitment(seed): proven(seed) for seed in ("storm 1", "storm 2", "storm 3")}
         self._tasks: list[asyncio.Task[None]] = []
         self._queueing: set[asyncio.Task[Any]] = set()
         self._calm = False
@@ -169,6 +167,8 @@ class _Storm:
     async def _until(self, check: Callable[[], bool], otherwise: str) -> None:
         deadline = time.monotonic() + self._plan.patience
         while not check():
+            if self._history.problems:
+                raise _Stuck("the run was ended at its first problem")
             for task in self._tasks:
                 if task.done() and not task.cancelled():
                     task.result()
@@ -201,12 +201,6 @@ class _Storm:
             task.cancel()
         await asyncio.gather(*self._tasks, return_exceptions=True)
         await self._store.close()
-
-
-def _deal(seed: str) -> RoomDeal:
-    proof = prove(shuffled(seed, 1))
-    assert proof
-    return RoomDeal(seed, line=pack_line(proof.line))
 
 
 def _length(chance: random.Random) -> int:

@@ -1,0 +1,71 @@
+"""A short run of bench/faults.py, and proof that its check can fail."""
+
+import copy
+
+import pytest
+from msgspec.structs import replace
+
+from bench.storm import audit
+from bench.storm.storm import Plan, storm
+
+pytestmark = [pytest.mark.slow, pytest.mark.timeout(400)]
+
+# A server that answers first and stores a moment later.
+HASTY = """
+import asyncio
+from spider_race.store.link import APPEND, Link
+run, queue = Link.run, asyncio.Lock()
+async def later(*arguments):
+    async with queue:
+        await asyncio.sleep(0.2)
+        await run(*arguments)
+async def hasty(link, script, *rest):
+    if script is not APPEND:
+        return await run(link, script, *rest)
+    asyncio.ensure_future(later(link, script, *rest))
+    return []
+Link.run = hasty
+"""
+
+
+async def test_the_history_holds_through_every_fault_and_each_check_can_fail(own_redis):
+    outcome = await storm(own_redis, Plan(seed=7, faults=9, tables=2))
+    assert outcome.problems == []
+    assert len(outcome.faults) == 9 and outcome.history.errors["unavailable"] and outcome.history.resumed
+    assert {room.kind for room, _ in outcome.stored.rooms.values()} == {"friendly", "match", "daily"}
+
+    game = next(g for g in outcome.history.games if g.finished and g.finished["kind"] == "match" and g.answered)
+    code, player = game.code, game.player
+    room, logs = outcome.stored.rooms[code]
+
+    def found_after(damage):
+        seen, stored = copy.deepcopy((game, outcome.stored))
+        damage(seen, stored)
+        return "\n".join(audit.problems([seen], stored))
+
+    def with_log(played):
+        return lambda _, stored: stored.rooms[code].logs.update({player: played})
+
+    def with_room(changed):
+        return lambda _, stored: stored.rooms.update({code: stored.rooms[code]._replace(room=changed)})
+
+    rating = outcome.stored.ratings[player]
+    for damage, complaint in [
+        (with_log(logs[player][:-8]), "the log is not"),
+        (with_log(logs[player] + logs[player][-8:]), "the log is not"),
+        (lambda seen, _: seen.boards[-1]["columns"][0]["up"].append("AS"), "not what the log gives"),
+        (with_room(replace(room, phase="racing")), "has not ended"),
+        (with_room(room.with_member(player, via="gone")), "shown as online"),
+        (with_room(room.with_member(player, result=replace(room.seat(player).result, place=9))), "replay fails"),
+        (lambda _, stored: stored.races[player].append(stored.races[player][0]), "their history"),
+        (lambda _, stored: stored.ratings.update({player: replace(rating, mu=rating.mu + 1)}), "their rating"),
+        (lambda _, stored: stored.verdicts.update({code: None}), "not settled"),
+        (lambda _, stored: stored.daily.pop(), "daily leaderboard"),
+    ]:
+        assert complaint in found_after(damage)
+
+
+async def test_a_server_that_answers_before_it_stores_is_caught(own_redis):
+    plan = Plan(seed=7, faults=2, servers=1, tables=2, only=("Redis killed and restarted",), prelude=HASTY, patience=20)
+    outcome = await storm(own_redis, plan)
+    assert any("was answered, but the resumed board is at" in problem for problem in outcome.problems)
