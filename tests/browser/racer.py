@@ -18,6 +18,12 @@ SPOT = """([column, count]) => {
   const strip = count > 1 ? boxes.at(1 - count).y - box.y : 20;
   return [box.x + box.width / 2, box.y + strip / 2];
 }"""
+# Toasts go by themselves, perhaps before a slow machine looks, so this keeps their words in `told`.
+KEEP_TOASTS = """window.told = [];
+new MutationObserver((changes) => {
+  for (const node of changes.flatMap((change) => [...change.addedNodes]))
+    node.matches?.(".toast") && told.push(node.textContent);
+}).observe(document, { childList: true, subtree: true });"""
 STOCK_REST = 0.55  # the table takes a second tap on the stock within half a second for a slip
 
 
@@ -103,6 +109,11 @@ class Racer:
             touches = [{"x": x, "y": y} for x, y in points]
             await finger.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": touches})
         await finger.detach()
+
+
+async def told(page, text):
+    """Waits for a toast, on a page that runs KEEP_TOASTS."""
+    await page.wait_for_function("(text) => told.some((toast) => toast.includes(text))", arg=text)
 
 
 async def invited(server, visit, url=None, size=DESKTOP, hand="keyboard", others=1, browsing=None, **settings):

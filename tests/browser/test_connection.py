@@ -4,7 +4,7 @@ import pytest
 from playwright.async_api import expect
 
 from tests.browser.chromium import PHONE
-from tests.browser.racer import Racer, invited, racing
+from tests.browser.racer import KEEP_TOASTS, Racer, invited, racing, told
 from tests.browser.wire import Wire
 from tests.support.layouts import EASY_FACE_UP_LINE, EASY_LINE
 
@@ -147,8 +147,8 @@ async def test_an_action_that_could_not_be_stored_is_sent_again(server, visit):
 
 @pytest.mark.slow
 async def test_a_forgotten_token_makes_a_new_guest(server, visit):
-    page = await visit(server.url, token="a-token-that-no-server-gave-out")
-    await expect(page.get_by_text("you are here as a new guest")).to_be_visible()
+    page = await visit(server.url, token="a-token-that-no-server-gave-out", script=KEEP_TOASTS)
+    await told(page, "you are here as a new guest")
     name = await page.locator(".whoami").text_content()
     await page.reload()
     await expect(page.locator(".whoami")).to_have_text(name)
@@ -162,7 +162,7 @@ async def test_plain_http_with_storage_withheld(server, visit):
     await host.press("Race a friend")
     await page.evaluate("document.addEventListener('copy', (event) => { window.copied = event.target.value })")
     await host.press("Copy")
-    await expect(host.button("Copied")).to_be_visible()
+    await expect(page.get_by_role("log")).to_contain_text("Copied")
     assert await page.evaluate("copied") == page.url
 
     await page.reload()

@@ -4,7 +4,7 @@ import pytest
 from playwright.async_api import expect
 
 from tests.browser.chromium import PHONE, axe
-from tests.browser.racer import Racer, invited
+from tests.browser.racer import KEEP_TOASTS, Racer, invited, told
 from tests.support.peer import lobby, race
 
 MARKUP = "<img src=x onerror=alert(1)>{b}"
@@ -55,16 +55,10 @@ async def test_every_setting_reaches_the_room(server, visit):
 
 @pytest.mark.slow
 async def test_a_dry_pool_is_explained_while_the_deal_is_found(server, visit):
-    page = await visit(server.url)
-    await page.evaluate(
-        """() => {
-          const shelf = document.querySelector(".toasts");
-          new MutationObserver(() => { window.told ||= shelf.textContent }).observe(shelf, { childList: true });
-        }"""
-    )
+    page = await visit(server.url, script=KEEP_TOASTS)
     await page.get_by_role("button", name="Race a friend").click()
     await expect(page.locator(".lobby")).to_be_visible()
-    assert await page.evaluate("told") == "Finding a deal that can be won…"
+    await told(page, "Finding a deal that can be won")
     await expect(page.locator(".toast")).to_have_count(0)
 
 
@@ -102,13 +96,15 @@ async def test_a_host_without_a_seat_removes_starts_early_watches_and_runs_the_n
 
 @pytest.mark.slow
 async def test_a_guest_reads_the_settings_and_is_told_when_removed(server, visit):
-    ada, bo = await invited(server, visit, size=PHONE, hand="touch", rules={"undo": "off"}, delay=30)
+    ada, bo = await invited(
+        server, visit, size=PHONE, browsing={"script": KEEP_TOASTS}, rules={"undo": "off"}, delay=30
+    )
     await expect(ada.page.get_by_text("Every move is final.")).to_be_visible()
     await expect(ada.page.get_by_text("can watch the cards, 30 seconds late")).to_be_visible()
     await expect(ada.page.get_by_role("radio")).to_have_count(0)
     room = await bo.ask("configure", spectate="blind")
     await expect(ada.page.get_by_text("no cards until the race is over")).to_be_visible()
-    await expect(ada.page.get_by_text("The host changed the settings")).to_be_visible()
+    await told(ada.page, "The host changed the settings")
     await bo.ask("remove", player=room["players"][1]["player"])
     await expect(ada.page.get_by_role("heading", name="You are out of this room")).to_be_visible()
     await expect(ada.button("Watch the race")).to_be_hidden()

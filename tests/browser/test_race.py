@@ -44,7 +44,9 @@ async def test_two_friends_race_to_a_win_by_mouse_and_touch_and_go_on_to_a_remat
 
     finished = host.page.url
     await guest.press("Rematch")
-    await host.press("Join the rematch")
+    # On a slow machine the host may have followed by itself already.
+    await expect(host.page.locator(".result-follow:visible, .lobby")).to_be_visible()
+    await host.button("Join the rematch").evaluate_all("(buttons) => buttons[0]?.click()")
     for racer in host, guest:
         await expect(racer.page.get_by_role("heading", level=1)).to_have_text("Friendly race, round 2")
         first = racer.page.get_by_role("table", name="The series so far").get_by_role("row").nth(1)

@@ -50,7 +50,7 @@
  * @property {number | null} starts_at
  * @property {number | null} ends_at
  * @property {number | null} public_at
- * @property {"done" | "time_limit" | "grace" | "absence" | null} ended
+ * @property {"done" | "time_limit" | "grace" | "absence" | "early" | null} ended
  * @property {string} series
  * @property {number} round
  * @property {string | null} next

@@ -5,7 +5,8 @@ import { match } from "./match/index.js";
 import { players } from "./players/index.js";
 import { practice } from "./practice/index.js";
 import { replay } from "./replay/index.js";
+import { signin } from "./signin/index.js";
 import { watch } from "./watch/index.js";
 
 /** @type {import("../app/features.js").Feature[]} */
-export const features = [daily, match, practice, replay, players, watch];
+export const features = [daily, match, practice, replay, players, watch, signin];

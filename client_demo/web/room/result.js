@@ -13,7 +13,7 @@ import { rank } from "../ui/racers.js";
 import { standingsTable } from "../ui/standings.js";
 import { announce, toastError } from "../ui/toast.js";
 import { hooked } from "./hooks.js";
-import { isRecorded, roomTitle, tallyPanel } from "./parts.js";
+import { roomTitle, tallyPanel } from "./parts.js";
 import { t } from "./texts/result.js";
 
 /** @typedef {import("../app/features.js").RoomView} RoomView */
@@ -97,9 +97,9 @@ function why(ranked, mine) {
 }
 
 /** @param {import("../app/types.js").Room} room */
-function endedText(room) {
-  const plain = room.ended === null || room.ended === "done" || (room.ended === "absence" && isRecorded(room));
-  return plain ? "" : t(room.ended ?? "");
+function endedText({ ended, kind }) {
+  if (ended === null || ended === "done") return "";
+  return ended === "early" ? t(kind === "ghost" ? "earlyGhost" : "earlyBot") : t(ended);
 }
 
 /**

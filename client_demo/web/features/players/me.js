@@ -5,7 +5,7 @@ import { connection } from "../../app/connection.js";
 import { askName } from "../../app/dialogs.js";
 import { navigate } from "../../app/router.js";
 import { shareUrl, site } from "../../app/site.js";
-import { remember } from "../../app/storage.js";
+import { recall, remember } from "../../app/storage.js";
 import { fill, h } from "../../dom.js";
 import { clock, everyTick } from "../../ui/clock.js";
 import { button, panel } from "../../ui/controls.js";
@@ -67,7 +67,7 @@ function devicesPanel(token, count, signal) {
   const draw = (/** @type {number} */ n) =>
     fill(
       body,
-      h("p", null, t("devicesText", { n })),
+      h("p", null, recall("account") ? t("devicesAccount") : t("devicesText", { n })),
       h(
         "div",
         { class: "row" },

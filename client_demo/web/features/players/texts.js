@@ -36,6 +36,7 @@ export const t = translator({
     gone: "Replay expired",
     private: "Private",
     devices: "Devices",
+    devicesAccount: "You are signed in, so your player follows your account to any device.",
     devicesText: {
       one: "Only this browser holds your player. If its data is cleared, the player is lost.",
       other: "You can play as this player on {n} devices.",
@@ -105,6 +106,7 @@ export const t = translator({
     gone: "Reprisen er utløpt",
     private: "Privat",
     devices: "Enheter",
+    devicesAccount: "Du er logget inn, så spilleren din følger kontoen til alle enheter.",
     devicesText: {
       one: "Bare denne nettleseren har spilleren din. Slettes nettleserdataene, er spilleren tapt.",
       other: "Du kan spille som denne spilleren på {n} enheter.",
@@ -174,6 +176,7 @@ export const t = translator({
     gone: "Gengivelsen er udløbet",
     private: "Privat",
     devices: "Enheder",
+    devicesAccount: "Du er logget ind, så din spiller følger din konto til alle enheder.",
     devicesText: {
       one: "Kun denne browser har din spiller. Hvis browserens data slettes, er spilleren tabt.",
       other: "Du kan spille som denne spiller på {n} enheder.",

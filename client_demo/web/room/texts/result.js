@@ -19,6 +19,8 @@ export const t = translator({
     time_limit: "The race ended at the time limit.",
     grace: "The time allowed after the first win ran out.",
     absence: "The race was ended because those still racing had gone.",
+    earlyBot: "The race was ended without waiting for the bot.",
+    earlyGhost: "The race was ended without waiting for the ghost.",
     standings: "Standings",
     order:
       "Those who cleared the table come first, by time. The rest follow by their best runs and headway, then by who got there first.",
@@ -56,6 +58,8 @@ export const t = translator({
     time_limit: "Løpet sluttet ved tidsgrensen.",
     grace: "Tiden etter første seier løp ut.",
     absence: "Løpet ble avsluttet fordi de som gjensto, var borte.",
+    earlyBot: "Løpet ble avsluttet uten å vente på roboten.",
+    earlyGhost: "Løpet ble avsluttet uten å vente på spøkelset.",
     standings: "Resultater",
     order:
       "De som fikk kabalen til å gå opp, kommer først, etter tid. Resten følger etter serier og fremdrift på sitt beste, så etter hvem som kom dit først.",
@@ -93,6 +97,8 @@ export const t = translator({
     time_limit: "Løbet sluttede ved tidsgrænsen.",
     grace: "Tiden efter første sejr løb ud.",
     absence: "Løbet blev afsluttet, fordi de resterende spillere var væk.",
+    earlyBot: "Løbet blev afsluttet uden at vente på robotten.",
+    earlyGhost: "Løbet blev afsluttet uden at vente på spøgelset.",
     standings: "Resultater",
     order:
       "De, der fik kabalen til at gå op, kommer først, efter tid. Resten følger efter serier og fremdrift på deres bedste, dernæst efter hvem der nåede det først.",
