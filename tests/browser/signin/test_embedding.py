@@ -1,0 +1,111 @@
+"""The example in deploy/embed-example, as a second origin that hands the game a token."""
+
+import contextlib
+import os
+import sys
+
+import pytest
+from playwright.async_api import expect
+
+from tests.client.bots import program, read_until
+from tests.ops.support import ROOT, SECRET, eventually, signed
+from tests.support.server import free_port
+
+
+@pytest.fixture
+async def club(serve, visit):
+    """`await club()` gives the server, the club's page, and the game's frame in it."""
+
+    async def opened(*flags, key=SECRET, allowed=None, script=None):
+        port = free_port()
+        origin = f"http://club.test:{port}"
+        server = await serve(jwt_key=SECRET, ranked_needs_jwt=True, allowed_origins=allowed or origin)
+        game = f"http://race.test:{server.port}/"
+        command = (sys.executable, ROOT / "deploy/embed-example/club.py", "--port", str(port), "--game", game, *flags)
+        process = await stack.enter_async_context(program(*command, env=os.environ | {"SPIDER_RACE_JWT_KEY": key}))
+        await read_until(process, "The club is at")
+        visit.allow_origin(game)
+        page = await visit(origin, script=script)
+        await expect(page.locator("output")).to_have_text("Playing as a guest")
+        return server, page, page.frames[1]
+
+    async with contextlib.AsyncExitStack() as stack:
+        yield opened
+
+
+async def log_in(page, name):
+    await page.get_by_label("Member").fill(name)
+    await page.get_by_role("button", name="Log in").click()
+
+
+def signed_in(server):
+    return [session for session in server.site.sessions if session.signed_in]
+
+
+async def test_a_member_plays_ranked_and_leaves_nothing_behind_for_the_next_visitor(club):
+    server, page, game = await club()
+    await server.stock("daily")
+    guest = await game.locator(".whoami").text_content()
+    await game.get_by_role("button", name="Daily").or_(game.get_by_role("link", name="Daily")).first.click()
+    await game.get_by_role("button", name="Play").first.click()
+    await expect(game.get_by_text("Sign in on this site")).to_be_visible()
+
+    await log_in(page, "Åse <b>")
+    await expect(page.locator("output")).to_have_text("Playing as Åse <b>")
+    await expect(game.locator(".whoami")).to_have_text("Åse <b>")
+    await game.get_by_role("button", name="Play").first.click()
+    await game.wait_for_url("**/r/*")
+    assert "eyJ" not in await game.evaluate("JSON.stringify([localStorage, sessionStorage, history.state])")
+
+    (first,) = signed_in(server)
+    await page.reload()
+    await expect(page.locator("output")).to_have_text("Playing as Åse <b>")
+    assert {session.token for session in signed_in(server)} == {first.token}
+
+    game = page.frames[1]
+    await log_in(page, "Bo")
+    await expect(game.locator(".whoami")).to_have_text("Bo")
+    await page.get_by_role("button", name="Log out").click()
+    await expect(game.locator(".whoami")).to_have_text(guest)
+    await eventually(lambda: not signed_in(server))
+
+
+@pytest.mark.slow
+async def test_a_token_is_renewed_in_time_on_the_same_socket(club):
+    server, page, _ = await club("--seconds", "8")
+    await log_in(page, "Ada")
+    (session,) = await eventually(lambda: signed_in(server))
+    first_expiry = server.hub.clock.now() + 8000
+    await eventually(lambda: server.hub.clock.now() > first_expiry)
+    assert signed_in(server) == [session]
+
+
+@pytest.mark.slow
+async def test_a_refused_token_is_explained_and_a_good_one_still_works(club):
+    server, page, game = await club(key=SECRET * 2)
+    await log_in(page, "Ada")
+    await expect(game.get_by_text("Your sign-in was not accepted")).to_be_visible()
+    await expect(page.locator("output")).to_contain_text("signature")
+    await expect(game.locator("html")).to_have_attribute("data-link", "online")
+    await page.evaluate("(jwt) => frames[0].postMessage({type: 'spider-race:token', jwt}, '*')", signed(name="Ada"))
+    await expect(game.locator(".whoami")).to_have_text("Ada")
+    assert len(signed_in(server)) == 1
+
+
+@pytest.mark.slow
+async def test_only_an_allowed_parent_is_listened_to(club, visit):
+    _, page, game = await club()
+    # The browser would not even show the frame to another origin, so those messages are made by hand.
+    forge = """([jwt, origin, source]) => dispatchEvent(
+      new MessageEvent("message", { data: { type: "spider-race:token", jwt }, origin, source: window[source] }))"""
+    state = "document.documentElement.dataset.link"
+    origin = page.url.rstrip("/")
+    for sender in (("http://other.test", "parent"), ("null", "parent"), (origin, "self")):
+        assert await game.evaluate(f"(it) => (({forge})(it), {state})", [signed(name="Eve"), *sender]) == "online"
+    assert await game.evaluate(f"(it) => (({forge})(it), {state})", [signed(name="Ada"), origin, "parent"]) != "online"
+    await expect(game.locator(".whoami")).to_have_text("Ada")
+
+    visit.allow("frame-ancestors|chrome-error")
+    stranger = await visit(page.url.replace("club.test", "other.test"))
+    await eventually(lambda: any("frame-ancestors" in text for text in visit._seen))
+    await expect(stranger.locator("output")).to_be_empty()

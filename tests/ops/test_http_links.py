@@ -1,0 +1,91 @@
+"""An HTTP connection is bounded in time, size and number."""
+
+import asyncio
+import contextlib
+import logging
+
+import pytest
+from starlette.responses import Response
+
+from spider_race.net import http_link
+from tests.ops.support import reads, scrape
+
+REQUEST = b"GET /healthz HTTP/1.1\r\nHost: x\r\n\r\n"
+
+
+@pytest.fixture
+async def link():
+    async def opened(server, first=b""):
+        reader, writer = await asyncio.open_connection("127.0.0.1", server.port)
+        stack.callback(writer.transport.abort)
+        writer.write(first)
+        return reader, writer
+
+    with contextlib.ExitStack() as stack:
+        yield opened
+
+
+async def rest(reader):
+    """All that comes until the server ends the connection."""
+    async with asyncio.timeout(4):  # sooner than an idle one is closed anyway
+        with contextlib.suppress(ConnectionError):
+            return await reader.read()
+    return b""
+
+
+async def test_a_request_that_does_not_come_whole_is_cut_off_and_a_socket_is_not(serve, link):
+    server = await serve(request_seconds=0.5)
+    ada = await server.client()
+    silent, begun, second = [await link(server, first) for first in (b"", REQUEST[:-2] + b"Cookie: ", REQUEST)]
+    await second[0].readuntil(b'"alive"}')
+    second[1].write(REQUEST[:20])
+
+    async def trickle():
+        while not begun[1].is_closing():
+            begun[1].write(b"x")
+            await asyncio.sleep(0.05)
+
+    trickling = asyncio.create_task(trickle())
+    assert [await rest(reader) for reader, _ in (silent, begun, second)] == [b""] * 3
+    trickling.cancel()
+    await ada.ask("ping", "pong")
+    assert (await scrape(server.url))["refusals_total:slow_request"] == 3
+
+
+async def test_an_answer_that_is_not_read_is_given_up(serve, link, monkeypatch):
+    async def large(request):
+        monkeypatch.setattr(http_link, "ANSWER_SECONDS", 0.5)
+        return Response(bytes(20_000_000))
+
+    monkeypatch.setattr("spider_race.net.features.pages.install", lambda site: site.route("/large", large))
+    server = await serve(request_seconds=99)
+    reader, _ = await link(server, REQUEST.replace(b"healthz", b"large"))
+    assert b"200" in await reader.readline()
+    await reads(server.url, {"refusals_total:slow_request": 1})
+    assert len(await rest(reader)) < 20_000_000
+
+
+async def test_junk_and_an_endless_head_are_refused_with_a_reason_and_fill_no_log(server, link, caplog):
+    junk, _ = await link(server, b"\x16\x03\x01 hello\r\n\r\n")
+    assert b'"code":"bad_message"' in await rest(junk)
+    endless, _ = await link(server, REQUEST[:-2] + b"Cookie: " + b"x" * http_link.MOST_REQUEST_BYTES)
+    assert b"A request may have 65536 bytes" in await rest(endless)
+    assert (await server.get("/healthz", headers={"cookie": "x" * 16000})).status_code == 200
+    assert [record for record in caplog.records if record.levelno >= logging.WARNING] == []
+
+
+async def test_the_size_limit_is_for_each_request_and_not_for_a_connection(server, link):
+    reader, writer = await link(server)
+    for _ in range(8):
+        writer.write(REQUEST[:-2] + b"Cookie: " + b"x" * 16000 + b"\r\n\r\n")
+        await reader.readuntil(b'"alive"}')
+
+
+async def test_silent_connections_make_way_for_a_player(serve, link):
+    server = await serve(max_http_connections=16)
+    ada = await server.client()
+    silent = [await link(server) for _ in range(20)]
+    assert await rest(silent[3][0]) == b""
+    await server.client("Bo")
+    await ada.ask("ping", "pong")
+    await reads(server.url, {"refusals_total:server_full": 5, "connections": 2})

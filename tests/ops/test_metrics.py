@@ -1,0 +1,80 @@
+import time
+
+import pytest
+
+from spider_race.live.tally import SHEET_BYTES, Tally
+from spider_race.store.private import private_redis
+from tests.ops.support import MANUAL, eventually, reads, scrape
+from tests.support.layouts import EASY_LINE
+from tests.support.peer import lobby, race
+
+
+async def test_they_tell_what_happened(server):
+    await server.stock("one", "two")
+    ada, bo, cy = [await server.client(name) for name in ("Ada", "Bo", "Cy")]
+    await race(ada, bo)
+    await lobby(cy, seats=2)
+    for action in EASY_LINE[:3]:
+        await ada.play(action)
+    assert await cy.refused("deal", seq=1) == "not_racing"
+    seen = await scrape(server.url)
+    wanted = {
+        "connections": 3,
+        "workers": 1,
+        "redis_up": 1,
+        "rooms:racing": 1,
+        "rooms:lobby": 1,
+        "rooms:finished": 0,
+        "actions_total": 3,
+        "answer_seconds_count": 3,
+        "redis_seconds_bucket:+Inf": 3,
+        "pool_depth:1": 2,
+        "pool_depth:4": 0,
+        "refusals_total:not_racing": 1,
+    }
+    assert {name: seen[name] for name in wanted} == wanted
+    assert 0 < seen["redis_seconds_sum"] <= seen["answer_seconds_sum"]
+    for peer in (ada, bo, cy):
+        await peer.close()
+    await reads(server.url, {"connections": 0, "rooms:racing": 0, "rooms:lobby": 0})
+
+    names = {
+        name.partition(":")[0].removesuffix("_bucket").removesuffix("_sum").removesuffix("_count") for name in seen
+    }
+    assert [name for name in names if f"`{name}" not in MANUAL.read_text()] == []
+
+
+async def test_a_room_that_spans_two_servers_is_counted_once(serve):
+    servers = await serve(), await serve()
+    await race(*[await server.client() for server in servers])
+    assert sum([(await scrape(server.url))["rooms:racing"] for server in servers]) == 1
+
+
+@pytest.mark.slow
+async def test_a_blocked_loop_shows_as_lag(server):
+    await server.client()
+    time.sleep(1.3)  # noqa: ASYNC251
+
+    async def lagged():
+        return (await scrape(server.url))["loop_lag_seconds_sum"] >= 0.25
+
+    await eventually(lagged, 10)
+
+
+async def test_they_are_given_while_redis_is_away(serve, tmp_path, caplog):
+    with private_redis(tmp_path) as url:
+        server = await serve(redis_url=url)
+    seen = await scrape(server.url)
+    assert seen["redis_up"] == 0 and seen["workers"] == 1 and "pool_depth:1" not in seen
+
+
+def test_a_replacement_goes_on_with_its_predecessors_sheet(tmp_path):
+    with (tmp_path / "memory").open("w+b") as file:
+        file.truncate(2 * SHEET_BYTES)
+        first, other, replacement = (Tally(2, file.fileno()) for _ in range(3))
+    first.sheets[0].add("a", 2)
+    first.sheets[0].add("b")
+    other.sheets[1].add("b", 10)
+    replacement.sheets[0].add("c")
+    replacement.sheets[0].add("b")
+    assert first.totals() == other.totals() == {"a": 2, "b": 12, "c": 1}
