@@ -6,6 +6,8 @@ import msgpack
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from websockets.exceptions import ConnectionClosed
+from websockets.frames import Frame, Opcode
 
 from spider_race.game.refusal import Refusal
 from spider_race.net.codec import JSON, MSGPACK
@@ -67,6 +69,27 @@ async def test_a_message_may_come_in_fragments(server):
     ada = await server.client()
     await ada.socket.send(['{"type": "pi', 'ng", "ec', 'ho": 7}'])
     assert (await ada.expect("pong"))["echo"] == 7
+
+
+async def test_frames_are_read_alike_however_the_bytes_are_cut(server):
+    """Each read is handed over by itself, as a socket would not keep them apart."""
+    ada = await server.client()
+    (session,) = server.site.sessions
+
+    def frame(text, opcode=Opcode.TEXT, fin=True):
+        return Frame(opcode, text.encode(), fin).serialize(mask=True)
+
+    first, second, third = (frame(f'{{"type": "ping", "echo": {echo}}}') for echo in (1, 2, 3))
+    # The end of this frame looks like a whole frame.
+    nested = b"\x82" + bytes([0x80 | len(second)]) + bytes(4) + second
+    for read in (first[:1], first[1:], second + third[:9], third[9:], first, nested[:6], nested[6:], third):
+        session.line.data_received(read)
+    assert [m.get("echo") or m["code"] for m in [await ada.read() for _ in range(6)]] == [1, 2, 3, 1, "bad_message", 3]
+
+    for read in (frame("{", fin=False), first):
+        session.line.data_received(read)
+    with pytest.raises(ConnectionClosed, match="1002"):
+        await ada.read()
 
 
 async def test_the_decoders_give_a_message_or_a_refusal(server):

@@ -49,7 +49,7 @@ async def test_a_peer_that_answers_no_ping_is_dropped(serve):
 
 
 async def test_a_client_that_does_not_read_is_cut_off_and_can_come_back(serve):
-    server = await serve(rate_limits="off", max_write_buffer=65536)
+    server = await serve(rate_limits="off", max_write_buffer=65536, ping_seconds=0.5)
     ada, bo = await server.client("Ada"), await server.client("Bo")
     code = await race(ada, bo, rules={"face_up": True})
     await ada.play({"type": "deal"})

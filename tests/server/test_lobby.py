@@ -1,5 +1,7 @@
 """Seats, settings, the host, and rematches."""
 
+import pytest
+
 from tests.support.layouts import EASY, EASY_LINE
 from tests.support.peer import lobby, race
 
@@ -99,6 +101,15 @@ async def test_a_host_without_a_seat_starts_the_race_and_loses_the_caster_link_b
     await bo.ask("ready")
     await ada.ask("start", "board")
     await ada.play({"type": "deal"})
+
+
+@pytest.mark.parametrize("word", ["start", "ready", "leave"])
+async def test_a_full_and_ready_room_waits_only_for_its_organiser(server, word):
+    ada, bo = await people(server, 2)
+    await lobby(ada, bo, seated=False, seats=1)
+    assert (await bo.ask("ready"))["phase"] == "lobby"
+    await ada.send(word)
+    await bo.expect("board", seq=0)
 
 
 async def test_the_role_passes_on_when_the_host_leaves_or_stays_away(server):

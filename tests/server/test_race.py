@@ -4,6 +4,7 @@ import hashlib
 
 import pytest
 
+from spider_race.race.view import room_view
 from tests.support.layouts import EASY_LINE
 from tests.support.peer import lobby, race
 
@@ -131,11 +132,45 @@ async def test_refusals_come_in_the_stated_order_and_use_no_seq(server):
 
 
 async def test_a_long_pipeline_is_answered_in_order_up_to_the_limit_of_actions(serve):
-    ada = await (await serve(max_actions=400, rate_limits="off")).client()
+    server = await serve(max_actions=3000, max_write_buffer=65536, rate_limits="off")
+    ada = await server.client()
     await race(ada)
-    await ada.play(*[DEAL, UNDO] * 200)
-    assert [m["seq"] for m in ada.heard if m["type"] == "board"] == list(range(401))
-    assert await ada.refused("deal", seq=401) == "too_many_actions"
+    (session,) = server.site.sessions
+    keep_up = session.line.keep_up
+
+    class Line:
+        """The client reads nothing until the server has had to wait for it."""
+
+        pause = session.line.pause
+
+        async def keep_up(self, transport=session.line._transport):
+            if transport.get_write_buffer_size() > 16384:
+                ada.socket.transport.resume_reading()
+            await keep_up()
+
+    session.line = Line()
+    ada.socket.transport.pause_reading()
+    await ada.play(*[DEAL, UNDO] * 1500)
+    assert [m["seq"] for m in ada.heard if m["type"] == "board"] == list(range(3001))
+    assert await ada.refused("deal", seq=3001) == "too_many_actions"
+
+
+@pytest.mark.parametrize("word", ["stop", "leave"])
+async def test_a_last_word_counts_when_the_socket_closes_behind_it(server, word):
+    ada, bo = await server.client("Ada"), await server.client("Bo")
+    await race(ada, bo)
+    await ada.send("deal", seq=1)
+    await ada.send(word)
+    await ada.close()
+    await bo.expect("room", lambda room: room["players"][0]["status"] == "stopped")
+    assert bo.seat(ada)["seq"] == 1
+
+
+async def test_a_process_whose_clock_lags_shows_the_seed_with_the_result(server):
+    ada = await server.client()
+    code = await race(ada, deal={"seed": "known"})
+    room = await ada.ask("stop")
+    assert room_view(*await server.hub.rooms.read(code), room["public_at"] - 100).seed == "known"
 
 
 async def test_thirty_two_race_and_each_hears_the_newest_progress_of_all(server):

@@ -74,6 +74,22 @@ async def test_a_restart_closes_with_1012_and_the_others_see_who_went(serve):
     await bo.expect("room", lambda room: room["players"][0]["online"])
 
 
+async def test_a_slow_stop_leaves_nobody_online(serve):
+    here, there = await serve(), await serve()
+    ada, bo = await here.client("Ada"), await here.client("Bo")
+    code = await race(ada, bo)
+    slow = await here.client("Cy")
+    slow.socket.transport.pause_reading()  # so the server lingers, and hears of Ada's return
+    stopping = asyncio.create_task(here.stop())
+    await ada.socket.wait_closed()
+    ada = await resumed(there, ada, code)
+    await ada.play({"type": "deal"})
+    slow.socket.transport.abort()
+    await stopping
+    if ada.seat(bo)["online"]:
+        await ada.expect("room", lambda room: not room["players"][1]["online"])
+
+
 async def test_a_process_forgets_a_room_that_everyone_has_left(server):
     ada, bo = await server.client("Ada"), await server.client("Bo")
     code = await race(ada, bo)

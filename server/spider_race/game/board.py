@@ -66,7 +66,7 @@ class Board:
 
     @property
     def can_undo(self) -> bool:
-        return bool(self._history) and not self.won
+        return len(self._history) > 0 and len(self.collected) < RUNS_TO_WIN
 
     def play(self, action: Action) -> Sequence[int]:
         """Returns the columns that changed, or raises a `Refusal`."""

@@ -8,6 +8,8 @@ from .actions import Action
 from .board import ALL_COLUMNS, Board
 from .cards import NAMES
 
+_name = NAMES.__getitem__
+
 
 class ColumnView(Struct, gc=False):
     index: int
@@ -33,7 +35,7 @@ def view(board: Board, player: str, changed: Sequence[int] = ALL_COLUMNS, action
     columns = []
     for index in changed:
         down = board.down[index]
-        columns.append(ColumnView(index, down, [NAMES[card] for card in board.columns[index][down:]]))
+        columns.append(ColumnView(index, down, [*map(_name, board.columns[index][down:])]))
     collected = board.collected
     return BoardView(
         player, board.seq, columns, board.stock, len(collected), board.headway, collected, board.can_undo, action

@@ -18,7 +18,6 @@ class Doors:
     def __init__(self, rooms: Rooms, max_spectators: int) -> None:
         self._rooms, self._max_spectators = rooms, max_spectators
         self.on_enter: list[Callable[[Peer], object]] = []
-        self.closing = False  # a process that stops marks all its players away at once, by retiring
 
     async def join(self, peer: Peer, player: Player, code: str, *, as_organiser: bool = False) -> None:
         """Takes a seat or resumes one. With `as_organiser`, a host who has no seat stays without."""
@@ -64,7 +63,7 @@ class Doors:
         """Stops the room's messages. The seat stays."""
         if visit := peer.visit:
             visit.mirror.remove(visit)
-            if self.closing:
+            if self._rooms.closing:
                 return
             if visit.epoch is None:
                 self._rooms.release(visit.mirror)

@@ -110,7 +110,7 @@ class Mirror:
             news = progress(player, self.logs[player], number)
             for visit in self.visits:
                 if visit.player != player and not visit.watching:
-                    visit.peer.send(news)
+                    visit.peer.write(visit.peer.encode(news))
             if self.audience:
                 self.audience.progressed(news)
 

@@ -49,7 +49,7 @@ class Racer:
 
     def follow(self, room: Room) -> None:
         seat = room.seat(self._visit.player)
-        racing = seat is not None and seat.status == "racing"
+        racing = seat is not None and seat.status == "racing" and not self._board.won
         self._limit = room.ends_at - self._starts_at if racing and room.ends_at else 0
 
     def show(self) -> None:
@@ -83,17 +83,19 @@ class Racer:
         ms = self._rooms.clock.now() - self._starts_at
         if ms < self._last_ms:
             ms = self._last_ms
-        if ms >= self._limit or board.won:
+        if ms >= self._limit:
             raise _over()
         if seq != board.seq + 1:
             raise Refusal("bad_seq", f"The next action is number {board.seq + 1}, not {seq}.")
         if seq > self._rooms.max_actions:
             raise Refusal("too_many_actions", f"A game has at most {self._rooms.max_actions} actions on this server.")
         changed = board.play(action)
-        self._last_ms = ms
+        self._last_ms, wins = ms, board.won
+        if wins:
+            self._limit = 0
         self._answers.append(visit.peer.encode(view(board, visit.player, changed)))
         offset, entry = (seq - 1) * log.SIZE, log.entry(ms, action, board)
-        self._appender.add(self, (self._key, visit.player, self._epoch, offset, ms, entry, board.won))
+        self._appender.add(self, (self._key, visit.player, self._epoch, offset, ms, entry, wins))
 
     def stored(self, append: Append) -> None:
         _, player, _, offset, _, entry, wins = append

@@ -41,6 +41,8 @@ class Rooms:
         self.store, self.clock, self.tasks, self.max_actions = store, clock, tasks, settings.max_actions
         self.records = RoomStore(store, settings.replay_days)
         self.process = ""  # this process's name in Redis; see `membership`
+        # A process that stops goes on following its rooms, so that the sweep finds them and marks its players away.
+        self.closing = False
         self.mirrors: dict[str, Mirror] = {}
         self.riders: list[Rider] = []  # run on every change of every room
         self._appenders: dict[str, Appender] = {}
@@ -145,7 +147,7 @@ class Rooms:
         return change
 
     async def _run(self, mirror: Mirror, change: Transaction | None, enter: bool) -> tuple[bool, Snapshot | None]:
-        wanted = enter or mirror.occupied
+        wanted = enter or mirror.occupied or (self.closing and mirror.following)
         follow: Follow = "yes" if wanted else "no" if mirror.following else "same"
         mirror.following |= wanted
         try:
@@ -166,7 +168,7 @@ class Rooms:
                     self.refresh_soon(mirror)
 
     def refresh_soon(self, mirror: Mirror, pause: float = 0) -> None:
-        if not mirror.stale:
+        if not mirror.stale and not self.closing:
             mirror.stale = True
             self.tasks.spawn(self._refresh(mirror, pause))
 
@@ -195,6 +197,7 @@ class Rooms:
     async def _rejoin(self, code: str) -> None:
         async with self.using(code) as mirror:
             if not mirror.occupied:
+                mirror.room, mirror.logs = None, {}  # work under way may keep it until someone comes back
                 return
             epochs = {visit.epoch for visit in mirror.visits if visit.epoch}
             try:

@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import logging
 import socket
+import time
 from collections.abc import Sequence
 from typing import Any, cast
 
@@ -23,6 +24,7 @@ from .site import Site
 _quiet = logging.getLogger("websockets.server")
 _quiet.setLevel(logging.WARNING)
 
+_SMALL_HEAD = 6  # of a client's frame of under 126 bytes: kind, size and mask
 _CLOSE_SECONDS = 2
 _FINISH_SECONDS = 3
 # Left alone, the kernel would hold megabytes for a client that does not read.
@@ -42,6 +44,8 @@ class Connection(asyncio.Protocol):
         "_text",
         "_timer",
         "_transport",
+        "_unparsed",
+        "_whole_message",
         "_wire",
     )
 
@@ -51,6 +55,8 @@ class Connection(asyncio.Protocol):
         self._session: Session | None = None
         self._address: str | None = None
         self._parts = b""
+        self._unparsed = 0  # bytes of a frame that the parser has begun on
+        self._whole_message: int | None = None  # the first byte of the last message, if it came in one frame
         self._timer: asyncio.TimerHandle | None = None
         self._heard = self._pinged = self._paused = self._text = False
 
@@ -64,19 +70,26 @@ class Connection(asyncio.Protocol):
 
     def data_received(self, data: bytes) -> None:
         self._heard = True
-        wire = self._wire
-        wire.receive_data(data)
-        for event in wire.events_received():
-            if isinstance(event, Frame):
-                self._take(event)
-            elif isinstance(event, Request):
+        size = len(data) - _SMALL_HEAD
+        # Nearly every read is one small, whole, masked message. Unmasking it here costs a quarter of the parser's time.
+        if not self._unparsed and 0 < size < 126 and data[1] == 0x80 | size and data[0] == self._whole_message:
+            assert self._session is not None
+            body = int.from_bytes(data[_SMALL_HEAD:]) ^ int.from_bytes((data[2:_SMALL_HEAD] * 32)[:size])
+            self._deliver(self._session, body.to_bytes(size), data[0] == 0x81)
+            return
+        self._unparsed += len(data)
+        self._wire.receive_data(data)
+        for event in self._wire.events_received():
+            if isinstance(event, Request):
                 self._shake_hands(event)
+            elif isinstance(event, Frame) and self._session:
+                size = len(event.data)
+                self._unparsed -= _SMALL_HEAD + size + (0 if size < 126 else 2 if size < 65536 else 8)
+                self._take(self._session, event)
         self._flush()
 
-    def _take(self, frame: Frame) -> None:
-        session, data = self._session, bytes(frame.data)
-        if session is None or session.closed:
-            return
+    def _take(self, session: Session, frame: Frame) -> None:
+        data = bytes(frame.data)
         if frame.opcode is Opcode.TEXT or frame.opcode is Opcode.BINARY:
             self._text = frame.opcode is Opcode.TEXT
         elif frame.opcode is Opcode.CONT:
@@ -84,13 +97,19 @@ class Connection(asyncio.Protocol):
         else:
             session.within_rate()
             return
-        if not frame.fin:
+        # The next read can skip the parser if it is like this one, but never in the middle of a fragmented message.
+        self._whole_message = 0x80 | frame.opcode if frame.fin and frame.opcode is not Opcode.CONT else None
+        if frame.fin:
+            self._deliver(session, data, self._text)
+        else:
             self._parts = data
             session.within_rate()
-        elif self._text and not data.isascii() and not _is_utf8(data):
+
+    def _deliver(self, session: Session, data: bytes, text: bool) -> None:
+        if text and not data.isascii() and not _is_utf8(data):
             self.close(1007, "A text frame must be UTF-8.")
         else:
-            session.receive(data, self._text)
+            session.receive(data, text)
 
     def _shake_hands(self, request: Request) -> None:
         site, headers = self._site, request.headers
@@ -113,6 +132,7 @@ class Connection(asyncio.Protocol):
         self._wire.send_response(response)
         self._flush()
         if self._wire.state is State.OPEN:
+            self._unparsed = 0
             self._session = Session(site, self, self._transport.write, site.codec(self._wire.subprotocol), address)
 
     def _flush(self) -> None:
@@ -161,6 +181,15 @@ class Connection(asyncio.Protocol):
             self._paused = paused
             (self._transport.pause_reading if paused else self._transport.resume_reading)()
 
+    async def keep_up(self) -> None:
+        """Lets a client that has sent far ahead read its answers, before more of them overflow the buffer."""
+        settings, transport = self._site.settings, self._transport
+        deadline = time.monotonic() + settings.ping_seconds
+        while not transport.is_closing() and transport.get_write_buffer_size() > settings.max_write_buffer // 4:
+            if time.monotonic() > deadline:
+                self.pause_writing()
+            await asyncio.sleep(0.01)
+
     def pause_writing(self) -> None:
         """The client has stopped reading, so a close frame would only queue behind the rest. It can come back."""
         self._site.hub.metrics.refusal("slow_reader")
@@ -172,6 +201,8 @@ class Connection(asyncio.Protocol):
         self._transport.abort()
 
     def close(self, code: int, reason: str) -> None:
+        if self._session:
+            self._session.hear_no_more()
         if self._wire.state is State.OPEN:
             self._wire.send_close(code, reason)
             self._flush()
@@ -181,12 +212,12 @@ class Connection(asyncio.Protocol):
 
     def shutdown(self) -> None:
         """Called by uvicorn. The actions under way are stored and answered first."""
-        self._site.hub.doors.closing = True
+        self._site.hub.rooms.closing = True
         self._site.hub.tasks.spawn(self._finish())
 
     async def _finish(self) -> None:
         if session := self._session:
-            session.deaf = True
+            session.hear_no_more()
             with contextlib.suppress(TimeoutError):
                 async with asyncio.timeout(_FINISH_SECONDS):
                     await session.drained()

@@ -14,12 +14,14 @@ from ..race.room import Player
 from ..store import players
 from .codec import Codec, Unreadable
 from .limits import BURST_SECONDS
-from .messages import ACTIONS, Error, Hello, Ping
+from .messages import ACTIONS, Error, Hello, Leave, Ping, Ready, Stop
 from .site import Site
 
 logger = logging.getLogger(__name__)
 
 _MOST_WAITING = 64
+# What still counts when the client has closed behind it. A `join` would take the seat from the client's next connection.
+_LAST_WORDS = (*ACTIONS, Ready, Stop, Leave)
 
 Turn = Struct | Refusal | Callable[[], Awaitable[None]]
 
@@ -28,6 +30,8 @@ class Line(Protocol):
     """The socket under a session."""
 
     def pause(self, paused: bool) -> None: ...
+
+    async def keep_up(self) -> None: ...
 
     def close(self, code: int, reason: str) -> None: ...
 
@@ -127,12 +131,12 @@ class Session:
             return visit.racer.play(message, message.seq)
         return False
 
-    def within_rate(self) -> bool:
-        """Counts one frame against the connection's allowance, and closes a flood."""
+    def within_rate(self, frames: int = 1) -> bool:
+        """Counts frames, or work that costs as much, against the connection's allowance, and closes a flood."""
         if not self._rate:
             return True
         now, burst = time.monotonic(), self._rate * BURST_SECONDS
-        self._allowance = min(burst, self._allowance + (now - self._checked) * self._rate) - 1
+        self._allowance = min(burst, self._allowance + (now - self._checked) * self._rate) - frames
         self._checked = now
         if self._allowance < -burst:
             self.line.close(1008, f"Flood: more than {self._rate} messages a second.")
@@ -140,10 +144,11 @@ class Session:
 
     async def _work(self, waiting: deque[Turn]) -> None:
         try:
-            while waiting and not self.deaf:
+            while waiting and (not self.deaf or isinstance(waiting[0], _LAST_WORDS)):
                 message = waiting.popleft()
                 if not self._play(message):
                     await self.drained()
+                    await self.line.keep_up()
                     await self._handle(message)
                 if not waiting:
                     self.line.pause(False)
@@ -177,6 +182,12 @@ class Session:
             self.refuse(
                 Refusal("internal", "The server failed at that. Its log says why."), getattr(message, "seq", None)
             )
+
+    def hear_no_more(self) -> None:
+        """When it is the server that ends the conversation, what waits in the queue is dropped too."""
+        self.deaf = True
+        if self._waiting:
+            self._waiting.clear()
 
     def mute(self) -> None:
         """Safe in the middle of a broadcast, where leaving the room is not."""

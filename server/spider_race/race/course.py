@@ -135,7 +135,9 @@ def leave(room: Room, player: str, now: int) -> Room:
             room = stop(room, player, now)
         elif room.kind == "friendly":
             room = room.without(player)
-    return lobby.hand_over(room) if room.host == player and room.kind == "friendly" else room
+    if room.host == player and room.kind == "friendly":
+        room = lobby.start_if_ready(lobby.hand_over(room), now)
+    return room
 
 
 def end_at(room: Room, seat: Seat) -> int | None:

@@ -35,7 +35,7 @@ class RuleChoices(Struct, frozen=True):
     undo: UndoRule | UnsetType = UNSET
     relaxed: bool | UnsetType = UNSET
     face_up: bool | UnsetType = UNSET
-    countdown: Annotated[int, Meta(ge=0, le=60)] | UnsetType = UNSET
+    countdown: Annotated[int, Meta(ge=0, le=600)] | UnsetType = UNSET
     time_limit: Seconds | UnsetType = UNSET
     grace: Seconds | UnsetType | None = UNSET
 
@@ -146,14 +146,19 @@ def rename(room: Room, player: Player) -> Room:
 
 def ready(room: Room, player: str, is_ready: bool, now: int) -> Room:
     if not room.seat(player):
+        if room.host == player and is_ready:
+            return start(room, player, now)
         raise Refusal("not_allowed", "You have no seat in this room.")
     if room.phase != "lobby":
         if is_ready:
             return room
         raise Refusal("not_allowed", "The countdown has begun.")
-    room = room.with_member(player, ready=is_ready)
+    return start_if_ready(room.with_member(player, ready=is_ready), now)
+
+
+def start_if_ready(room: Room, now: int) -> Room:
     everyone = len(room.players) == room.seats and all(seat.ready for seat in room.players)
-    return count_down(room, now) if everyone and not room.organiser else room
+    return count_down(room, now) if everyone and room.phase == "lobby" and not room.organiser else room
 
 
 def start(room: Room, host: str, now: int) -> Room:

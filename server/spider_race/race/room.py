@@ -160,7 +160,8 @@ class Room(Record, frozen=True):
         return self.phase in ("racing", "finished")
 
     def deal_is_public(self, now: int) -> bool:
-        return self.public_at is not None and now >= self.public_at
+        # The process that ended the race may have a clock that is a little ahead of the reader's.
+        return self.public_at is not None and max(now, self.changed_at) >= self.public_at
 
     def layout(self) -> Layout:
         return self.deal.layout(self.rules.suits)

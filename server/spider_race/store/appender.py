@@ -3,7 +3,9 @@
 import asyncio
 import logging
 import time
+from collections import deque
 from collections.abc import Callable
+from operator import attrgetter
 from typing import Protocol
 
 from .link import Link, Unavailable
@@ -13,7 +15,8 @@ logger = logging.getLogger(__name__)
 
 # A batch costs as much as several actions, so a busy server lets one fill. A lone racer never waits.
 _FLOOR = 0.005
-_FULL = 200
+_FULL = 128
+_IDLE_TURN = 0.00005  # a turn of the event loop that is shorter than this found no work
 
 # Room key, player, epoch, offset in the log, ms, entry, whether it wins.
 Append = tuple[str, str, str, int, int, bytes, bool]
@@ -22,7 +25,7 @@ Append = tuple[str, str, str, int, int, bytes, bool]
 class Author(Protocol):
     """Hears the outcome of each of its appends, in order."""
 
-    failed: bool  # once set, the appends that it still has queued are not sent
+    failed: bool  # once set, it hears no more, and the appends that it still has queued are not sent
 
     def stored(self, append: Append) -> None: ...
 
@@ -30,74 +33,93 @@ class Author(Protocol):
         """`why` is closed, replaced, stale, or unknown when Redis did not answer."""
 
 
+_failed = attrgetter("failed")
+
+
+class _Batch:
+    __slots__ = ("appends", "authors", "began", "redis_seconds", "refused")
+
+    def __init__(self) -> None:
+        self.appends: list[Append] = []
+        self.authors: list[Author] = []
+        self.refused: dict[int, str] = {}
+        self.began, self.redis_seconds = time.monotonic(), 0.0
+
+
 class Appender:
     """Has one batch in flight at a time, which keeps each seat's actions in order."""
 
     def __init__(self, link: Link, process: Callable[[], str], timed: Callable[[int, float, float], None]) -> None:
         self._link, self._process, self._timed = link, process, timed
-        self._appends: list[Append] = []
-        self._authors: list[Author] = []
-        self._oldest = 0.0
+        self._queue: deque[_Batch] = deque()
         self._not_before = 0.0
-        self._waiter: asyncio.Future[None] | None = None
         self._task: asyncio.Task[None] | None = None
 
     def add(self, author: Author, append: Append) -> None:
-        self._appends.append(append)
-        self._authors.append(author)
-        size = len(self._appends)
-        if size == 1:
-            self._oldest = time.monotonic()
-            if self._task is None:
-                self._task = asyncio.create_task(self._flush())
-        elif size == _FULL:
-            self._wake()
+        if not self._queue or len(self._queue[-1].appends) == _FULL:
+            self._queue.append(_Batch())
+            self._task = self._task or asyncio.create_task(self._flush())
+        batch = self._queue[-1]
+        batch.appends.append(append)
+        batch.authors.append(author)
 
     async def drain(self) -> None:
         if self._task:
             await asyncio.shield(self._task)
 
-    def _wake(self) -> None:
-        if self._waiter and not self._waiter.done():
-            self._waiter.set_result(None)
-
     async def _flush(self) -> None:
-        loop = asyncio.get_running_loop()
         try:
-            while self._appends:
-                wait = self._not_before - time.monotonic()
-                if wait > 0 and len(self._appends) < _FULL:
-                    self._waiter = loop.create_future()
-                    timer = loop.call_later(wait, self._wake)
-                    await self._waiter
-                    timer.cancel()
-                await self._send()
+            while self._queue:
+                await self._let_fill()
+                stored = await self._store(self._queue.popleft())
+                while self._backlog():
+                    # Redis works on the next batch while this one is answered. It takes three turns to get out.
+                    storing = asyncio.create_task(self._store(self._queue.popleft()))
+                    for _ in range(3):
+                        await asyncio.sleep(0)
+                    self._answer(stored)
+                    stored = await storing
+                self._answer(stored)
         finally:
             self._task = None
 
-    async def _send(self) -> None:
-        appends, authors, oldest = self._appends, self._authors, self._oldest
-        self._appends, self._authors = [], []
-        if any(author.failed for author in authors):
-            appends = [append for append, author in zip(appends, authors, strict=True) if not author.failed]
-            authors = [author for author in authors if not author.failed]
-            if not appends:
-                return
-        sent = time.monotonic()
-        self._not_before = sent + _FLOOR if len(set(authors)) > 2 else 0
+    def _backlog(self) -> bool:
+        return bool(self._queue) and len(self._queue[0].appends) >= _FULL // 2
+
+    async def _let_fill(self) -> None:
+        """If the loop has nothing else to do, the whole process sleeps out the floor and then reads every socket.
+
+        Waking for each action, only to queue it, would cost more than checking and answering it.
+        """
+        while (before := time.monotonic()) < self._not_before and not self._backlog():
+            await asyncio.sleep(0)
+            if (now := time.monotonic()) - before < _IDLE_TURN:
+                time.sleep(max(0, self._not_before - now))  # noqa: ASYNC251
+                await asyncio.sleep(0)
+
+    async def _store(self, batch: _Batch) -> _Batch:
+        authors = set(batch.authors)
+        if any(map(_failed, authors)):
+            batch.appends = [append for append, by in zip(batch.appends, batch.authors, strict=True) if not by.failed]
+            batch.authors = [author for author in batch.authors if not author.failed]
+        sent, appends = time.monotonic(), batch.appends
+        self._not_before = sent + _FLOOR if len(authors) > 2 else 0
         keys = {key for a in appends for key in (a[0], f"{a[0]}:{a[1]}")} if self._link.clustered else ()
         try:
-            answer = await self._link.run(APPEND, list(keys), self._process(), pack(appends))
-            refused = {index: why.decode() for index, why in answer}
+            answer = await self._link.run(APPEND, list(keys), self._process(), pack(appends)) if appends else ()
+            batch.refused = {index: why.decode() for index, why in answer}
         except Unavailable:
-            refused = dict.fromkeys(range(len(appends)), "unknown")
-        back = time.monotonic()
-        for index, author in enumerate(authors):
+            batch.refused = dict.fromkeys(range(len(appends)), "unknown")
+        batch.redis_seconds = time.monotonic() - sent
+        return batch
+
+    def _answer(self, batch: _Batch) -> None:
+        for index, author in enumerate(batch.authors):
             try:
-                if index in refused:
-                    author.refused(refused[index])
-                else:
-                    author.stored(appends[index])
+                if index in batch.refused:
+                    author.refused(batch.refused[index])
+                elif not author.failed:
+                    author.stored(batch.appends[index])
             except Exception:
                 logger.exception("An action's answer failed")
-        self._timed(len(appends) - len(refused), back - sent, time.monotonic() - oldest)
+        self._timed(len(batch.appends) - len(batch.refused), batch.redis_seconds, time.monotonic() - batch.began)

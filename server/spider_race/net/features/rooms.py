@@ -12,7 +12,7 @@ from starlette.responses import Response
 from ...game.refusal import Refusal
 from ...live import series
 from ...live.rooms import Command
-from ...race import lobby
+from ...race import lobby, log
 from ...race.names import clean_code
 from ...race.room import Logs, Room
 from ...race.view import RoomView, room_view
@@ -77,6 +77,8 @@ async def _join(session: Session, message: Join) -> None:
         code = clean_code(message.code)
         try:
             await hub.doors.join(session, player, code, as_organiser=message.or_watch)
+            if session.visit:  # resuming plays the whole game again
+                session.within_rate(log.length(session.visit.mirror.logs.get(player.id, b"")) // 100)
             return
         except Refusal as refusal:
             if refusal.code != "room_full":
