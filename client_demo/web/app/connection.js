@@ -167,7 +167,7 @@ class Connection {
 
   /** @param {Message} error */
   #dismissGreeters(error) {
-    for (const feature of this.#vouching) feature.helloRefused?.(error);
+    for (const feature of this.#vouching) feature.helloRefused?.({ code: error.code, message: error.message });
     this.greeters = this.greeters.filter((feature) => !this.#vouching.includes(feature));
   }
 

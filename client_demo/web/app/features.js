@@ -15,7 +15,7 @@ export { features };
  * @property {() => Promise<RoomHooks>} [room] loads the hooks into the room page
  * @property {string[]} [roomCss] style sheets for those hooks, as paths under static/
  * @property {() => object | undefined | Promise<object | undefined>} [hello] fields to add to each `hello`
- * @property {(error: import("./types.js").Message) => void} [helloRefused] the visitor goes on without those fields
+ * @property {(error: {code: string, message: string}) => void} [helloRefused] the visitor goes on without those fields
  */
 
 /**
