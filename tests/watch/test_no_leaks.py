@@ -85,8 +85,8 @@ async def test_nobody_gets_more_than_the_rule_allows(serve, spectate, delay):
 
     boards = {ada.player: 3 if delay else AHEAD, bo.player: 0, cy.player: 0}
     for viewer in (*casters, *(public if spectate == "open" else ())):
-        while not any(board["seq"] == boards[ada.player] for board in heard(viewer, "board")):
-            await viewer.read()
+        if not any(board["seq"] >= boards[ada.player] for board in heard(viewer, "board")):
+            await viewer.expect("board", lambda board: board["seq"] >= boards[ada.player])
     for viewer in casters:
         await shown_rightly(here, code, viewer, boards)
     for viewer in public:

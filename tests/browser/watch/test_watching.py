@@ -67,6 +67,15 @@ async def test_a_blind_race_shows_outlines_outlasts_a_restart_and_turns_into_its
     await expect(page.locator(".replay .playing-card[data-card]").first).to_be_visible()
     await expect(page.locator(".watch-result")).to_contain_text("Ada got furthest")
 
+    # Whoever has begun on the replay chooses when to go on.
+    await page.locator(".replay h1").tap()
+    await server.stock("the rematch")
+    back = await server.client(token=ada.token)
+    await back.ask("join", code=code)
+    second = await rematch(back)
+    await page.get_by_role("button", name="To the next race").tap()
+    await expect(page.locator(".watch-stage")).to_have_attribute("data-code", second)
+
 
 @pytest.mark.slow
 async def test_an_organiser_runs_sixteen_racers_and_the_links_follow_the_rounds(server, visit):
