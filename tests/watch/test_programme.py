@@ -3,6 +3,8 @@
 import asyncio
 import csv
 import io
+import re
+from datetime import UTC, datetime
 
 from spider_race.store import pool
 from tests.support.layouts import EASY_LINE
@@ -96,5 +98,8 @@ async def test_a_series_is_one_sheet_from_any_of_its_codes(server):
         ["2", "1", "'=1+1", "won", "1", "1"],
         ["2", "2", 'Bø, "the" fast', "stopped", "0", "1"],
     ]
+    assert datetime.fromisoformat(rows[0]["started"]).tzinfo == UTC
+    for cell, value in ((rows[0]["player"], bo.player), (rows[0]["code"], first)):
+        assert cell == (f"'{value}" if re.fullmatch(r"\d+([eE]\d+)?", value) else value)
     assert (rows[0]["moves"], rows[0]["runs"]) == (str(len(EASY_LINE)), "8")
     assert (await server.get("/api/rooms/AAAAAAAA/series.csv")).status_code == 404

@@ -3,7 +3,7 @@
 from datetime import UTC, datetime
 
 from .room import Room
-from .sheet import Cell
+from .sheet import Cell, Plain, identifier
 
 HEADER = (
     *("round", "code", "started", "suits", "place", "player", "name", "kind", "status"),
@@ -20,8 +20,8 @@ def rows(room: Room) -> list[list[Cell]]:
     totals = {line.player: line.points for line in room.tally}
     return [
         [
-            *(room.round, room.code, started, room.rules.suits, result.place),
-            *(seat.player, seat.name, seat.kind, seat.status),
+            *(room.round, identifier(room.code), Plain(started), room.rules.suits, result.place),
+            *(identifier(seat.player), seat.name, seat.kind, seat.status),
             *(result.ms / 1000, result.seq, result.runs, result.headway),
             sum(other.place > result.place for _, other in results),
             totals.get(seat.player),
