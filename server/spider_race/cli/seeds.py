@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from ..race.room import SUIT_COUNTS
 from .progress import with_progress
 
 
@@ -21,7 +22,7 @@ def seeds(
     if suits not in (None, 1, 2, 4):
         print(f"--suits is 1, 2 or 4, not {suits}.", file=sys.stderr)
         raise typer.Exit(2)
-    for each in (suits,) if suits else (1, 2, 4):
+    for each in (suits,) if suits else SUIT_COUNTS:
         path = folder / file_name(each)
         draft = path.with_suffix(".partial")
         try:

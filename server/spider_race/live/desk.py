@@ -7,8 +7,9 @@ from msgspec.structs import replace
 
 from ..game.refusal import Refusal
 from ..race import days
-from ..race.daily import SUIT_COUNTS, Entry, Standing, Verdict
+from ..race.daily import Entry, Standing, Verdict
 from ..race.names import clean_name
+from ..race.room import SUIT_COUNTS
 from ..store import admin_log, daily_days, daily_players, history, players, processes
 from ..store.leaderboard import Leaderboard, Row
 from ..store.rooms import RoomStore

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from msgspec import msgpack
 
 from ..game.refusal import Refusal
-from ..race.room import RoomDeal
+from ..race.room import SUIT_COUNTS, RoomDeal
 from ..store import pool
 from ..store.link import Unavailable
 from ..store.store import Store
@@ -17,7 +17,6 @@ from .tasks import Tasks
 
 logger = logging.getLogger(__name__)
 
-SUIT_COUNTS = (1, 2, 4)
 _LONGEST_WAIT = 60
 _LOOK_SECONDS = 10  # other processes take deals too
 

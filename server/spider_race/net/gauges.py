@@ -10,7 +10,7 @@ from prometheus_client.registry import Collector
 from starlette.responses import Response
 
 from ..live.metrics import PREFIX
-from ..live.pool import SUIT_COUNTS
+from ..race.room import SUIT_COUNTS
 from ..store import pool
 from ..store.link import Unavailable
 from .site import Site

@@ -1,4 +1,4 @@
-"""Values from a request's query string."""
+"""Values from a request's query string and headers."""
 
 from starlette.requests import Request
 
@@ -17,3 +17,15 @@ def suits(request: Request) -> int:
     if text not in ("1", "2", "4"):
         raise Refusal("bad_message", "`suits` is 1, 2 or 4.")
     return int(text)
+
+
+def bearer(request: Request) -> str | None:
+    """Any other scheme is for a proxy in front."""
+    scheme, _, secret = request.headers.get("authorization", "").strip().partition(" ")
+    return secret.strip() if scheme.lower() == "bearer" else None
+
+
+def link_base(request: Request) -> str:
+    """Where a link that is to be opened on another device begins."""
+    addresses = request.state.site.addresses
+    return str(addresses.invite_base or f"{request.url.scheme}://{request.url.netloc[:260]}{addresses.base}")

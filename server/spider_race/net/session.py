@@ -20,7 +20,7 @@ from .site import Site
 logger = logging.getLogger(__name__)
 
 _MOST_WAITING = 64
-# What still counts when the client has closed behind it. A `join` would take the seat from the client's next connection.
+# What still counts when the client has closed behind it. A `join` would take the seat from its next connection.
 _LAST_WORDS = (*ACTIONS, Ready, Stop, Leave)
 
 Turn = Struct | Refusal | Callable[[], Awaitable[None]]

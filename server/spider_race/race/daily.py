@@ -5,15 +5,13 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from ..game.board import RUNS_TO_WIN
+from ..game.board import FULL_HEADWAY, RUNS_TO_WIN
 from . import lobby, pace
 from .days import Day
 from .room import Logs, Player, Record, Room, RoomDeal, Rules, Suits, default_rules
 
-SUIT_COUNTS: tuple[Suits, ...] = (1, 2, 4)
 KEPT_DAYS = 365
 
-_MOST_HEADWAY = 140
 _MS_BITS = 27  # a race lasts at most a day
 
 Standing = Literal["ranked", "bot", "flagged", "removed", "banned"]
@@ -82,7 +80,7 @@ class Entry(Struct, frozen=True, gc=False, array_like=True):
     @property
     def score(self) -> int:
         """Lower is better, in the order of a race's standings. It is below 2^38, so a double holds it exactly."""
-        behind = (RUNS_TO_WIN - self.runs) * (_MOST_HEADWAY + 1) + _MOST_HEADWAY - self.headway
+        behind = (RUNS_TO_WIN - self.runs) * (FULL_HEADWAY + 1) + FULL_HEADWAY - self.headway
         return behind << _MS_BITS | self.ms
 
 

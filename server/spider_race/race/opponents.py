@@ -14,7 +14,20 @@ from ..game.refusal import Refusal
 from . import lobby, log, standings
 from .names import told_apart
 from .replay import require_public
-from .room import TIME_LIMITS, Logs, Player, Room, RoomDeal, RoomKind, Rules, Seat, Status, Suits, default_rules
+from .room import (
+    TIME_LIMITS,
+    Logs,
+    Player,
+    Room,
+    RoomDeal,
+    RoomKind,
+    Rules,
+    Seat,
+    Status,
+    Suits,
+    default_grace,
+    default_rules,
+)
 
 Pace = Literal["beginner", "casual", "skilled", "expert"]
 
@@ -102,7 +115,7 @@ def ghost_room(code: str, player: Player, old: Room, logs: Logs, of: str, now: i
 def _against(
     code: str, kind: RoomKind, player: Player, rules: Rules, deal: RoomDeal, seat: Seat, script: bytes, now: int
 ) -> tuple[Room, Logs]:
-    room = lobby.empty_room(code, kind, replace(rules, countdown=COUNTDOWN, grace=None), deal, 2, now)
+    room = lobby.empty_room(code, kind, replace(rules, countdown=COUNTDOWN, grace=default_grace(2)), deal, 2, now)
     room = lobby.add_seat(room, player, now)
     seat = replace(seat, name=told_apart(seat.name, [player.name]))
     return lobby.ready(replace(room, players=(*room.players, seat)), player.id, True, now), {seat.player: script}

@@ -22,6 +22,7 @@ Naming = Literal["seed", "kpatience", "layout"]
 
 Logs = Mapping[str, Log]  # by player; a seat with no action yet may be missing
 
+SUIT_COUNTS: tuple[Suits, ...] = (1, 2, 4)
 MOST_SEATS = 32
 TIME_LIMITS = {1: 900, 2: 1800, 4: 3600}
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from msgspec import msgpack
 
 from ..race.rating import Change, Rating, Verdict, Void, after_match
+from ..race.room import SUIT_COUNTS
 from .link import Unavailable
 from .store import DAY_MS, Store
 from .transaction import Transaction
@@ -126,7 +127,7 @@ class Ratings:
 
 
 def every_board(store: Store) -> list[Ratings]:
-    return [Ratings(store, suits) for suits in (1, 2, 4)]
+    return [Ratings(store, suits) for suits in SUIT_COUNTS]
 
 
 def _decode(stored: bytes | None) -> Rating:

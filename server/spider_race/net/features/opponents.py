@@ -11,12 +11,12 @@ from starlette.responses import Response
 
 from ...bundled import SEEDS
 from ...game.board import UndoRule
-from ...game.refusal import Refusal
 from ...game.solver import wins
 from ...game.solver.practice import PracticeDeal, file_name, parse_deals
 from ...race import opponents
 from ...race.practice import practice_room
 from ...race.room import RoomDeal, Rules, Suits
+from .. import query
 from ..deals import deal_for
 from ..messages import NamedDeal, Text
 from ..responses import json_response
@@ -98,8 +98,6 @@ def _listed(suits: int) -> dict[str, PracticeDeal]:
 
 
 async def _get_practice(request: Request) -> Response:
-    suits = request.query_params.get("suits", "1").strip()
-    if suits not in ("1", "2", "4"):
-        raise Refusal("bad_message", "`suits` is 1, 2 or 4.")
-    deals = [{"seed": deal.seed, "grade": deal.grade, "length": deal.length} for deal in _listed(int(suits)).values()]
-    return json_response({"suits": int(suits), "deals": deals})
+    suits = query.suits(request)
+    deals = [{"seed": deal.seed, "grade": deal.grade, "length": deal.length} for deal in _listed(suits).values()]
+    return json_response({"suits": suits, "deals": deals})

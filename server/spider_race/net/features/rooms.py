@@ -19,6 +19,7 @@ from ...race.view import RoomView, room_view
 from ...store.rooms import Snapshot
 from ..deals import deal_for
 from ..messages import Configure, Create, Join, Leave, Left, Preparing, Ready, Remove, Start
+from ..query import link_base
 from ..responses import json_response
 from ..session import Session
 from ..site import Site
@@ -144,8 +145,9 @@ async def _get_room(request: Request) -> Response:
 
 
 async def _get_invite(request: Request) -> Response:
-    addresses, code = request.state.site.addresses, (await read_room(request)).room.code
-    base = addresses.invite_base or f"{request.url.scheme}://{request.url.netloc[:260]}{addresses.base}"
+    code = (await read_room(request)).room.code
     picture = io.BytesIO()
-    segno.make_qr(f"{base}r/{code}", error="m").save(picture, kind="svg", scale=6, border=3, light="white")
+    segno.make_qr(f"{link_base(request)}r/{code}", error="m").save(
+        picture, kind="svg", scale=6, border=3, light="white"
+    )
     return Response(picture.getvalue(), media_type="image/svg+xml")

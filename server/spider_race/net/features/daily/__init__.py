@@ -10,6 +10,7 @@ from ....game.refusal import Refusal
 from ....live.daily import Daily
 from ....store import daily_players, players
 from ...messages import Preparing
+from ...query import bearer
 from ...responses import json_response
 from ...session import Session
 from ...site import Site
@@ -98,9 +99,8 @@ class _Feature:
         await daily_players.forget(self._hub.store, player, may_return=self._hub.settings.jwt_key is not None)
 
     async def _asker(self, request: Request) -> str | None:
-        scheme, _, token = request.headers.get("authorization", "").partition(" ")
-        # Another scheme is for a proxy in front.
-        return (await players.by_token(self._hub.store, token.strip())).id if scheme.lower() == "bearer" else None
+        token = bearer(request)
+        return None if token is None else (await players.by_token(self._hub.store, token)).id
 
 
 def _query(request: Request, kind: type[Query]) -> Query:

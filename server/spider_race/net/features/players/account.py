@@ -12,18 +12,15 @@ from ....game.refusal import Refusal
 from ....live.careers import Careers
 from ....live.hub import Hub
 from ....race import course, log
+from ....race.room import SUIT_COUNTS
 from ....store import history, players
 from ....store.ratings import Ratings
+from ...query import bearer, link_base
 from ...responses import json_response
 from ...site import Site
 from . import profile
 
 MOST_EXPORTED_ACTIONS = 50_000  # the rest can be had race by race, as replays
-
-
-def bearer(request: Request) -> str | None:
-    scheme, _, secret = request.headers.get("authorization", "").strip().partition(" ")
-    return secret.strip() if scheme.lower() == "bearer" else None
 
 
 async def signed(request: Request) -> tuple[Hub, str, str]:
@@ -55,9 +52,7 @@ async def delete_other_devices(request: Request) -> Response:
 async def post_link(request: Request) -> Response:
     hub, player, token = await signed(request)
     secret, expires_at = await players.new_link(hub.store, player, token, hub.clock.now())
-    addresses = request.state.site.addresses
-    base = addresses.invite_base or f"{request.url.scheme}://{request.url.netloc[:260]}{addresses.base}"
-    url = f"{base}link#{secret}"  # a browser sends no fragment to any server
+    url = f"{link_base(request)}link#{secret}"  # a browser sends no fragment to any server
     qr = segno.make_qr(url, error="m").svg_data_uri(scale=5, border=3, light="white")
     return json_response({"secret": secret, "url": url, "qr": qr, "expires_at": expires_at})
 
@@ -78,7 +73,7 @@ async def get_export(request: Request) -> Response:
         "format": "spider-race-player/1",
         "exported_at": hub.clock.now(),
         "devices": [{"since": at} for at in sorted(players.tokens_in(fields).values())],
-        "ratings": [{"suits": suits, **asdict(await Ratings(hub.store, suits).of(player))} for suits in (1, 2, 4)],
+        "ratings": [{"suits": suits, **asdict(await Ratings(hub.store, suits).of(player))} for suits in SUIT_COUNTS],
         "races": (await profile.races(hub, player, 0, history.MOST_RACES, own=True))["races"],
     }
     allowance = MOST_EXPORTED_ACTIONS

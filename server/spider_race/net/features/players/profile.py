@@ -8,6 +8,7 @@ from msgspec.structs import asdict
 from ....game.refusal import Refusal
 from ....live.hub import Hub
 from ....race.history import Raced, private
+from ....race.room import SUIT_COUNTS
 from ....store import history, players
 from ....store.ratings import Ratings
 
@@ -29,7 +30,7 @@ async def profile(hub: Hub, player: str, fields: dict[str, str]) -> dict[str, An
         "name": fields["name"],
         "bot": fields["bot"] == "1",
         "created_at": int(fields["created"]),
-        "records": await asyncio.gather(*(_record(hub, player, fields, suits) for suits in (1, 2, 4))),
+        "records": await asyncio.gather(*(_record(hub, player, fields, suits) for suits in SUIT_COUNTS)),
         **{name: value for part in added for name, value in part.items()},
     }
 
