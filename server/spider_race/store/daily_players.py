@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from ..race import daily, days
 from ..race.daily import Entry
 from ..race.days import Streak
-from ..race.room import Room
+from ..race.room import SUIT_COUNTS, Room
 from . import daily_days, players
 from .leaderboard import Leaderboard
 from .store import DAY_MS, Store
@@ -50,7 +50,7 @@ def mark_played(store: Store, room: Room, change: Transaction) -> None:
 
 
 async def claims_on(store: Store, player: str, *dates: str) -> list[Claim]:
-    wanted = [(date, suits) for date in dates for suits in daily.SUIT_COUNTS]
+    wanted = [(date, suits) for date in dates for suits in SUIT_COUNTS]
     codes = await store.link.call("HMGET", _claims(store, player), *(f"{date}:{suits}" for date, suits in wanted))
     return [Claim(date, suits, code.decode()) for (date, suits), code in zip(wanted, codes, strict=True) if code]
 
@@ -89,7 +89,7 @@ async def _keep(store: Store, player: str, date: str) -> None:
     answers = (
         await change.do("HSET", key, "raced", 1).do("PEXPIRE", key, players.RACER_KEPT_MS).do("HLEN", claimed).run()
     )
-    if answers and answers[-1] > _KEPT_DAYS * len(daily.SUIT_COUNTS):
+    if answers and answers[-1] > _KEPT_DAYS * len(SUIT_COUNTS):
         oldest = days.shifted(date, -_KEPT_DAYS)
         if old := [f"{claim.date}:{claim.suits}" for claim in await claims(store, player) if claim.date <= oldest]:
             await store.link.call("HDEL", claimed, *old)
