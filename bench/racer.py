@@ -5,7 +5,7 @@ import contextlib
 import random
 import time
 from collections import deque
-from typing import Any, Self, cast
+from typing import Any, Self
 
 import msgspec
 
@@ -79,8 +79,7 @@ class Racer(asyncio.Protocol):
 
     async def _dial(self) -> None:
         self._buffer, self._open = b"", False
-        transport, _ = await asyncio.get_running_loop().create_connection(lambda: self, "127.0.0.1", self.port)
-        self._transport = cast(asyncio.Transport, transport)
+        self._transport, _ = await asyncio.get_running_loop().create_connection(lambda: self, "127.0.0.1", self.port)
         self._transport.write(_HANDSHAKE)
         await self.until("open")
 

@@ -1,7 +1,10 @@
 """How a connection enters and leaves a room."""
 
+import asyncio
+import random
 import secrets
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
+from functools import partial
 
 from ..game.refusal import Refusal
 from ..race import course, lobby
@@ -13,10 +16,15 @@ from .peer import Peer, Visit
 from .rooms import Rooms, unchanged
 from .tasks import persist
 
+# When this many drop at once a network has failed, and most will be back before it is worth saying that they went.
+_CROWD = 256
+_CROWD_SECONDS = (5, 10)
+
 
 class Doors:
     def __init__(self, rooms: Rooms, max_spectators: int) -> None:
         self._rooms, self._max_spectators = rooms, max_spectators
+        self._leaving = 0
         self.on_enter: list[Callable[[Peer], object]] = []
 
     async def join(self, peer: Peer, player: Player, code: str, *, as_organiser: bool = False) -> None:
@@ -29,12 +37,12 @@ class Doors:
             return room.with_member(player.id, epoch=epoch, via=rooms.process, since=now)
 
         async with rooms.using(code) as mirror:
+            visit = Visit(peer, player.id, mirror, rooms.clock.now(), epoch)
             try:
                 snapshot = await rooms.commit(mirror, command, enter=True)
             except Unavailable:
-                self._mark_away(code, epoch)  # in case the join was stored
+                self._mark_away(visit)  # in case the join was stored
                 raise
-            visit = Visit(peer, player.id, mirror, snapshot.room.changed_at, epoch)
             self._enter(visit, snapshot, watching=not snapshot.room.seat(player.id))
 
     async def watch(self, peer: Peer, player: str, code: str, caster_key: str | None = None) -> None:
@@ -68,13 +76,34 @@ class Doors:
             if visit.epoch is None:
                 self._rooms.release(visit.mirror)
             else:
-                self._mark_away(visit.mirror.code, visit.epoch)
+                self._mark_away(visit)
 
-    def _mark_away(self, code: str, epoch: str) -> None:
-        def attempt() -> Awaitable[object]:
-            return self._rooms.change_if_there(code, lambda room, _, now: course.disconnect(room, now, epoch=epoch))
+    def _mark_away(self, visit: Visit) -> None:
+        visit.mirror.leaving += 1
+        self._leaving += 1
+        self._rooms.tasks.spawn(self._tell_away(visit, crowd=self._leaving > _CROWD))
 
-        self._rooms.tasks.spawn(persist(attempt))
+    async def _tell_away(self, visit: Visit, crowd: bool) -> None:
+        if crowd:
+            await asyncio.sleep(random.uniform(*_CROWD_SECONDS))
+        await persist(partial(self._store_away, visit))
+        self._leaving -= 1
+
+    async def _store_away(self, gone: Visit) -> None:
+        async with self._rooms.using(gone.mirror.code) as mirror:
+            mirror.leaving -= 1  # so that the last one out stops following in the same step
+            if any(visit.player == gone.player and visit.since >= gone.since for visit in mirror.visits):
+                return
+            try:
+                away = await self._rooms.commit(
+                    mirror, lambda room, _, now: course.disconnect(room, now, epoch=gone.epoch)
+                )
+            except Unavailable:
+                mirror.leaving += 1
+                raise
+            except Refusal:
+                return  # the room is gone
+            mirror.adopt(away)
 
     async def leave(self, peer: Peer, visit: Visit) -> None:
         """Gives up the seat. A refusal leaves the connection where it was."""

@@ -29,6 +29,7 @@ class Mirror:
         "audience",
         "code",
         "following",
+        "leaving",
         "lock",
         "logs",
         "room",
@@ -46,6 +47,7 @@ class Mirror:
         self.audience: Audience | None = None
         self.lock = asyncio.Lock()  # held around every call to the store, so that snapshots arrive in order
         self.users = 0
+        self.leaving = 0  # visits that have ended, while Redis still has them as connected here
         self.following = False
         self.stale = False  # a fresh read is on its way
         self._told: dict[str, int] = {}

@@ -41,8 +41,7 @@ class Rooms:
         self.store, self.clock, self.tasks, self.max_actions = store, clock, tasks, settings.max_actions
         self.records = RoomStore(store, settings.replay_days)
         self.process = ""  # this process's name in Redis; see `membership`
-        # A process that stops goes on following its rooms, so that the sweep finds them and marks its players away.
-        self.closing = False
+        self.closing = False  # a process that stops leaves it to the sweep to mark its players away
         self.mirrors: dict[str, Mirror] = {}
         self.riders: list[Rider] = []  # run on every change of every room
         self._appenders: dict[str, Appender] = {}
@@ -101,7 +100,7 @@ class Rooms:
             self.release(mirror)
 
     def release(self, mirror: Mirror) -> None:
-        if mirror.users or mirror.occupied:
+        if mirror.users or mirror.occupied or mirror.leaving:
             return
         mirror.stop_timer()
         if mirror.following:
@@ -147,7 +146,8 @@ class Rooms:
         return change
 
     async def _run(self, mirror: Mirror, change: Transaction | None, enter: bool) -> tuple[bool, Snapshot | None]:
-        wanted = enter or mirror.occupied or (self.closing and mirror.following)
+        # Whoever sweeps a dead process finds its players through the rooms that it follows.
+        wanted = enter or mirror.occupied or (mirror.following and (self.closing or mirror.leaving > 0))
         follow: Follow = "yes" if wanted else "no" if mirror.following else "same"
         mirror.following |= wanted
         try:
