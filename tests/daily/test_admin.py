@@ -115,6 +115,9 @@ async def test_the_commands(server, noon, field, redis_url, key_prefix, tmp_path
         (noon, "2", "ranked", "Bo"),
         (noon, "", "flagged", "Flash"),
     ]
+    entry = await entered(server, ase, noon)
+    assert (float(rows[0]["seconds"]), int(rows[0]["actions"])) == (entry["ms"] / 1000, entry["seq"])
+    assert rows[0]["code"].lstrip("'") == entry["code"]
     assert "is on the board" in await admin("restore", flash.player, "--reason", "saw it\nmyself")
     await admin("rename", ase.player, "Åse")
     await admin("remove", bo.player)

@@ -192,6 +192,7 @@ async def test_the_download_has_the_players_own_games_and_what_features_add(serv
     data = answer.json()
     assert answer.headers["content-disposition"].startswith("attachment")
     assert (data["name"], data["extra"], data["ratings"][0]["matches"]) == ("Ada", ada.player, 1)
+    assert data["tokens"] == [{"since": data["created_at"]}]
     actions = [
         {name: value for name, value in action.items() if name != "ms"} for action in data["races"][0]["actions"]
     ]

@@ -101,5 +101,5 @@ async def test_a_series_is_one_sheet_from_any_of_its_codes(server):
     assert datetime.fromisoformat(rows[0]["started"]).tzinfo == UTC
     for cell, value in ((rows[0]["player"], bo.player), (rows[0]["code"], first)):
         assert cell == (f"'{value}" if re.fullmatch(r"\d+([eE]\d+)?", value) else value)
-    assert (rows[0]["moves"], rows[0]["runs"]) == (str(len(EASY_LINE)), "8")
+    assert (rows[0]["actions"], rows[0]["runs"]) == (str(len(EASY_LINE)), "8")
     assert (await server.get("/api/rooms/AAAAAAAA/series.csv")).status_code == 404

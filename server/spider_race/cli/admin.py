@@ -30,7 +30,10 @@ Date = Annotated[str, typer.Option(help="YYYY-MM-DD, today or yesterday.")]
 Suits = Annotated[int | None, typer.Option(help="1, 2 or 4; by default, any.")]
 Reason = Annotated[str, typer.Option(help="Why, for the record.")]
 
-_COLUMNS = ("date", "suits", "place", "standing", "player", "name", "status", "ms", "moves", "runs", "headway", "room")
+_COLUMNS = (
+    *("date", "suits", "place", "standing", "player", "name"),
+    *("status", "seconds", "actions", "runs", "headway", "code"),
+)
 _WHY_OFF = {"bot": "is listed among the bots", "banned": "stays off the board until the player is unbanned"}
 
 
@@ -160,7 +163,7 @@ def _cells(board: Leaderboard, row: Row, name: str) -> tuple[sheet.Cell, ...]:
     entry = row.entry
     place = row.place if entry.standing == "ranked" else None
     who = (sheet.Plain(board.date), board.suits, place, entry.standing, sheet.identifier(row.player), name)
-    return (*who, entry.status, entry.ms, entry.seq, entry.runs, entry.headway, sheet.identifier(entry.code))
+    return (*who, entry.status, entry.ms / 1000, entry.seq, entry.runs, entry.headway, sheet.identifier(entry.code))
 
 
 @contextlib.contextmanager
@@ -197,7 +200,7 @@ def _list(
                         found[most:] = [f"{board.suits:5}  and more; see --most"]
                         break
                 lines += found
-        head = f"{day}\nsuits    place  player            room      runs  headway  moves   seconds  name"
+        head = f"{day}\nsuits    place  player            code      runs  headway  actions   seconds  name"
         print(*([head, *lines] if lines else [f"{day} has no such entries."]), sep="\n")
 
     _at_desk(settings, work)
@@ -206,7 +209,7 @@ def _list(
 def _line(board: Leaderboard, row: Row, name: str) -> str:
     entry = row.entry
     place = row.place if entry.standing == "ranked" else entry.standing
-    result = f"{entry.runs:4}  {entry.headway:7}  {entry.seq:5}  {entry.ms / 1000:8.3f}"
+    result = f"{entry.runs:4}  {entry.headway:7}  {entry.seq:7}  {entry.ms / 1000:8.3f}"
     return f"{board.suits:5}  {place:>7}  {row.player}  {entry.code}  {result}  {name}"
 
 

@@ -7,7 +7,7 @@ from .sheet import Cell, Plain, identifier
 
 HEADER = (
     *("round", "code", "started", "suits", "place", "player", "name", "kind", "status"),
-    *("seconds", "moves", "runs", "headway", "points", "total_points"),
+    *("seconds", "actions", "runs", "headway", "points", "total_points"),
 )
 
 

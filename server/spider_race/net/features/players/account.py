@@ -72,7 +72,7 @@ async def get_export(request: Request) -> Response:
     data |= {
         "format": "spider-race-player/1",
         "exported_at": hub.clock.now(),
-        "devices": [{"since": at} for at in sorted(players.tokens_in(fields).values())],
+        "tokens": [{"since": at} for at in sorted(players.tokens_in(fields).values())],
         "ratings": [{"suits": suits, **asdict(await Ratings(hub.store, suits).of(player))} for suits in SUIT_COUNTS],
         "races": (await profile.races(hub, player, 0, history.MOST_RACES, own=True))["races"],
     }
