@@ -24,9 +24,9 @@ _LOOK_SECONDS = 10  # other processes take deals too
 class DealPool:
     def __init__(self, store: Store, size: int) -> None:
         self._store, self._size = store, size
-        self._wanted = {suits: asyncio.Event() for suits in SUIT_COUNTS}
-        self._added = {suits: asyncio.Event() for suits in SUIT_COUNTS}
-        self._queues = {suits: asyncio.Lock() for suits in SUIT_COUNTS}
+        self._wanted: dict[int, asyncio.Event] = {suits: asyncio.Event() for suits in SUIT_COUNTS}
+        self._added: dict[int, asyncio.Event] = {suits: asyncio.Event() for suits in SUIT_COUNTS}
+        self._queues: dict[int, asyncio.Lock] = {suits: asyncio.Lock() for suits in SUIT_COUNTS}
         self._dry: set[int] = set()
 
     def start(self, tasks: Tasks) -> None:
