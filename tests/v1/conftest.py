@@ -1,0 +1,33 @@
+import time
+
+import pytest
+from redis.asyncio import Redis
+
+from tests.v1 import export, stage
+from tests.v1.patterns import START
+from tests.v1.player import Player, settings
+
+
+@pytest.fixture
+async def client(redis_url):
+    async with Redis.from_url(redis_url) as opened:
+        yield opened
+
+
+@pytest.fixture
+async def stored(client, key_prefix):
+    """Loads the version 1 store, and gives the names of what is in it."""
+    return await export.load(client, key_prefix, export.EXPORT.read_text("utf-8"))
+
+
+@pytest.fixture
+def play(serve, client, key_prefix):
+    """Plays a file to a new server. With no `names`, the store is empty."""
+
+    async def play(name, codec="json", names=None, role=Player, **chosen):
+        text, began = (stage.HERE / name).read_text("utf-8"), time.monotonic()
+        if names is None:
+            await stage.set_clock(client, key_prefix, START)
+        await role(await serve(**settings(text), **chosen), codec, names, began).play(text, name)
+
+    return play

@@ -1,0 +1,52 @@
+"""A store as lines of JSON, which any build of Redis can load. The first line has its moment and its names."""
+
+import json
+
+from tests.v1 import stage
+
+EXPORT = stage.HERE / "store/export.jsonl"
+
+
+async def contents(client, prefix):
+    """Each key without its prefix, as the command that writes it. Latin-1 carries any byte through JSON."""
+    found = {}
+    for key in sorted(await client.keys(f"{prefix}:*")):
+        match await client.type(key):
+            case b"string":
+                command = [b"SET", await client.get(key)]
+            case b"hash":
+                command = [b"HSET", *(part for pair in sorted((await client.hgetall(key)).items()) for part in pair)]
+            case b"list":
+                command = [b"RPUSH", *await client.lrange(key, 0, -1)]
+            case b"set":
+                command = [b"SADD", *sorted(await client.smembers(key))]
+            case b"zset":
+                pairs = await client.zrange(key, 0, -1, withscores=True)
+                command = [b"ZADD", *(part for member, score in pairs for part in (b"%.17g" % score, member))]
+            case other:
+                assert other == b"none", f"{key} is a {other}"
+                continue
+        found[key.decode().removeprefix(f"{prefix}:")] = [part.decode("latin-1") for part in command]
+    return found
+
+
+async def dump(client, prefix, now, names):
+    rows = [{"now": now, "names": names}]
+    for key, command in (await contents(client, prefix)).items():
+        if f"{prefix}:{key}" != stage.clock_key(prefix) and (left := await client.pttl(f"{prefix}:{key}")) != -2:
+            rows.append({"key": key, "expires_in": None if left < 0 else left, "write": command})
+    return "".join(json.dumps(row, separators=(",", ":")) + "\n" for row in rows)
+
+
+async def load(client, prefix, text):
+    """Also sets the store's clock to the export's moment. Returns the names."""
+    head, *rows = map(json.loads, text.splitlines())
+    async with client.pipeline(transaction=False) as writes:
+        for row in rows:
+            key, (command, *values) = f"{prefix}:{row['key']}", row["write"]
+            writes.execute_command(command, key, *(value.encode("latin-1") for value in values))
+            if row["expires_in"] is not None:
+                writes.pexpire(key, row["expires_in"])
+        await writes.execute()
+    await stage.set_clock(client, prefix, head["now"])
+    return head["names"]
