@@ -8,6 +8,7 @@ import tempfile
 import time
 from collections import Counter
 from pathlib import Path
+from typing import Any
 
 from bench.storm.redises import ARRANGEMENTS
 from bench.storm.storm import Outcome, Plan, storm
@@ -27,7 +28,7 @@ def report(name: str, outcome: Outcome, seconds: float) -> None:
     print(f"  problems: {len(outcome.problems)}", *outcome.problems[:20], sep="\n    ", flush=True)
 
 
-def _listed(counts: Counter[str] | Counter[object]) -> str:
+def _listed(counts: Counter[Any]) -> str:
     return ", ".join(f"{count} {name}" for name, count in counts.most_common()) or "none"
 
 

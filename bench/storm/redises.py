@@ -141,7 +141,12 @@ class Redises:
         return {key.decode(): node for node in self.primaries() for key in node.client.scan_iter(pattern, 1000)}
 
     def wait_until_whole(self) -> None:
-        wait_for(f"the {self.name} Redis to be whole", self._whole)
+        try:
+            wait_for(f"the {self.name} Redis to be whole", self._whole)
+        except TimeoutError as error:
+            for process in self.servers + self.sentinels:
+                error.add_note(f"The log on port {process.port} ends:\n{(process.folder / 'log').read_text()[-1500:]}")
+            raise
 
     def _whole(self) -> bool:
         # A replica confirms nothing until a second after it has connected.

@@ -2,7 +2,9 @@
 
 import asyncio
 import contextlib
+import re
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 
@@ -13,6 +15,8 @@ from spider_race.store.link import Unavailable
 from tests.faults.support import opened, resume
 from tests.support.layouts import EASY_LINE
 from tests.support.peer import race
+
+MANUAL = Path(__file__).parents[2] / "docs" / "durability.md"
 
 
 @pytest.fixture(scope="module")
@@ -84,9 +88,12 @@ async def test_listening_hears_every_shard_and_raises_when_it_is_cut(store, redi
             await anext(heard)
 
 
-async def test_a_race_over_two_servers_stays_under_its_prefix(serve, redises, key_prefix):
-    before = redises.keys()
-    here, there = await serve(), await serve()
+async def test_a_race_over_two_servers_needs_only_the_manuals_acl_and_its_own_prefix(serve, redises, key_prefix):
+    (rules,) = re.findall(r"^ACL SETUSER spider (.*)$", MANUAL.read_text(), re.MULTILINE)
+    for node in redises.servers:
+        node.call("ACL", "SETUSER", "spider", *rules.replace("sr:", f"{key_prefix}:").split())
+    url = redises.url.replace(":SECRET@", "spider:PASSWORD@")
+    here, there = await serve(redis_url=url), await serve(redis_url=url)
     ada, bo = await here.client("Ada"), await there.client("Bo")
     code = await race(ada, bo)
     await ada.play(*EASY_LINE[:3])
@@ -98,7 +105,8 @@ async def test_a_race_over_two_servers_stays_under_its_prefix(serve, redises, ke
     assert [seat["place"] for seat in room["players"]] == [1, 2]
     assert (await here.get("/readyz")).status_code == 200
 
-    assert all(key.startswith(f"{key_prefix}:") for key in redises.keys().keys() - before.keys())
+    denied = {entry["reason"] for node in redises.servers for entry in node.client.acl_log()}
+    assert denied <= {"auth"}  # of the other tests' wrong passwords
     other_site = await serve(key_prefix=key_prefix + "x")
     assert (await other_site.get(f"/api/rooms/{code}")).status_code == 404
 

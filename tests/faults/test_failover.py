@@ -61,7 +61,7 @@ async def test_after_a_failover_that_lost_moves_the_racer_is_told_and_goes_on_fr
 
         redises.sentinels[1].freeze()
         redises.sentinels[2].kill()
-        async with opened(redises.url.replace(f"127.0.0.1:{redises.sentinels[1].port},", "")) as store:
+        async with opened(redises.url) as store:
             assert await store.link.call("STRLEN", log) == 16
         await ada.play(DEAL)
         await server.stop()

@@ -6,7 +6,8 @@ import socket
 import pytest
 
 from bench.storm.redises import HOST
-from tests.faults.support import DEAL, readiness, resume, until
+from spider_race.store.link import Unavailable
+from tests.faults.support import DEAL, opened, readiness, resume, until
 from tests.support.layouts import EASY
 from tests.support.peer import race
 
@@ -65,6 +66,16 @@ async def test_an_outage_is_refused_and_recovered_from(own_redis, serve, outage)
     await ada.expect("board", seq=2)
     await ada.play(DEAL)
     await bo.expect("progress", seq=3)  # on the connection that he had all along
+
+
+async def test_the_log_says_once_why_redis_refuses(own_redis, caplog):
+    async with opened(own_redis.url) as store:
+        with full(own_redis.servers[0]):
+            for _ in range(2):
+                with pytest.raises(Unavailable):
+                    await store.link.call("SET", store.keys.site("fence"), 1)
+    (line,) = caplog.messages
+    assert "maxmemory" in line
 
 
 async def test_near_the_memory_limit_races_go_on_and_no_room_is_opened(own_redis, serve, monkeypatch):

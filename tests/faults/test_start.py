@@ -1,20 +1,15 @@
 """What a server says of the Redis that it is given."""
 
 import asyncio
-import re
 import secrets
 import subprocess
-from pathlib import Path
 
 import pytest
 
 from bench.storm.redises import HOST, SERVICE, Process, Redises, steady_port
 from spider_race.game.refusal import Refusal
 from tests.faults.support import DEAL, opened
-from tests.support.layouts import EASY_LINE
 from tests.support.peer import race
-
-MANUAL = Path(__file__).parents[2] / "docs" / "durability.md"
 
 
 @pytest.fixture
@@ -78,21 +73,6 @@ async def test_too_few_replicas_are_named(own_redis, impatient, monkeypatch):
     assert "--wait-replicas is 1" in await refusal(own_redis.url, wait_replicas=1)
 
 
-async def test_the_manuals_acl_is_enough(own_redis, serve):
-    (rules,) = re.findall(r"^ACL SETUSER spider (.*)$", MANUAL.read_text(), re.MULTILINE)
-    (node,) = own_redis.servers
-    node.call("ACL", "SETUSER", "spider", *rules.split())
-    url = own_redis.url.replace("//", "//spider:PASSWORD@")
-    here, there = await serve(redis_url=url, key_prefix="sr"), await serve(redis_url=url, key_prefix="sr")
-    ada, bo = await here.client("Ada"), await there.client("Bo")
-    await race(ada, bo)
-    await ada.play(*EASY_LINE)
-    await bo.send("stop")
-    await ada.expect("room", phase="finished")
-    assert {entry["object"] for entry in node.client.acl_log()} <= {"client|setinfo"}
-    assert "permissions" in await refusal(url, key_prefix="other")
-
-
 @pytest.fixture
 def tls(tmp_path):
     """A certificate that is its own authority, and the settings of a Redis that asks its clients for it too."""
@@ -119,3 +99,17 @@ async def test_tls_with_ones_own_authority_also_through_a_sentinel(tmp_path, tls
         await ada.play(DEAL)
         await bo.expect("progress", seq=1)
         await asyncio.gather(here.stop(), there.stop())
+
+
+@pytest.mark.slow
+async def test_tls_on_a_cluster(tmp_path, tls, serve):
+    (options, settings), port = tls, steady_port()
+    cluster = ("cluster-enabled yes", "tls-cluster yes", f"cluster-port {steady_port()}", f"cluster-announce-ip {HOST}")
+    with Redises(tmp_path, *settings, f"tls-port {port}", *cluster) as redises:
+        redises.servers[0].call("CLUSTER", "ADDSLOTSRANGE", 0, 16383)
+        server = await serve(redis_url=f"rediss://{HOST}:{port}?{options}")  # it waits for the cluster to open
+        assert server.hub.store.link.clustered
+        ada = await server.client()
+        await race(ada)
+        await ada.play(DEAL)
+        await server.stop()

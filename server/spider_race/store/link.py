@@ -2,12 +2,21 @@
 
 import asyncio
 import contextlib
+import logging
 import time
 from collections.abc import AsyncGenerator, Sequence
 from typing import Any, Literal
 
 from redis.asyncio import Redis
-from redis.exceptions import AskError, ConnectionError, MovedError, NoScriptError, RedisError, TryAgainError
+from redis.exceptions import (
+    AskError,
+    ConnectionError,
+    MovedError,
+    NoScriptError,
+    RedisError,
+    ResponseError,
+    TryAgainError,
+)
 
 from ..game.refusal import Refusal
 from ..settings import StoreSettings
@@ -18,6 +27,8 @@ from .redis_url import Node
 from .scripts import APPEND, ROOM, Script
 from .subscription import Heard, Subscription
 from .topology import Cluster, Sentinels, Single
+
+logger = logging.getLogger(__name__)
 
 # Actions have a connection of their own, so that a crowd of joins does not hold them up.
 # Questions about a node itself have one that never waits for replicas.
@@ -46,6 +57,7 @@ class Link:
         self._pipes: dict[tuple[Node, _Lane], Pipe] = {}
         self._subscriptions: set[Subscription] = set()
         self._watcher: asyncio.Task[None] | None = None
+        self._quiet_until = 0.0
 
     async def open(self) -> None:
         """Finds out what the URL leads to. After a failure it may be called again."""
@@ -113,7 +125,7 @@ class Link:
         try:
             return _shaped(name, await self._send((*name.split(), *arguments), key, "data"))
         except (RedisError, OSError) as error:
-            raise Unavailable(error) from error
+            raise self._failure(error) from error
 
     async def call_each(self, name: str, *arguments: Value) -> dict[Node, Any]:
         """A command that has no key, on every primary."""
@@ -136,7 +148,15 @@ class Link:
             except NoScriptError:
                 return await self._send(("EVAL", script.source, *rest), key, lane, may_ask)
         except (RedisError, OSError) as error:
-            raise Unavailable(error) from error
+            raise self._failure(error) from error
+
+    def _failure(self, error: Exception) -> Unavailable:
+        """A lost connection is logged by whoever listens. A refused command would otherwise leave no trace."""
+        failure = Unavailable(error)
+        if isinstance(error, ResponseError) and time.monotonic() > self._quiet_until:
+            self._quiet_until = time.monotonic() + 10
+            logger.warning("Redis refused a command: %s", failure.cause)
+        return failure
 
     async def _send(self, command: tuple[Value, ...], key: str, lane: _Lane, may_ask: bool = True) -> Any:
         # An append shows nothing but what it wrote itself.

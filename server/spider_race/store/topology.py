@@ -46,14 +46,16 @@ class Sentinels(Single):
     async def look(self) -> None:
         asking = [asyncio.create_task(self._ask(pipe)) for pipe in self._pipes]
         try:
-            await asyncio.wait(asking, timeout=_SLOW_SECONDS if self._epoch >= 0 else None)
+            done, slow = await asyncio.wait(asking, timeout=_SLOW_SECONDS)
+            if slow and all(isinstance(task.result(), Exception) for task in done):
+                await asyncio.wait(slow, return_when=asyncio.FIRST_COMPLETED)
             answers = [task.result() for task in asking if task.done()]
         finally:
             for task in asking:
                 task.cancel()
         named = [answer for answer in answers if not isinstance(answer, Exception)]
         if not named:
-            raise next((a for a in answers if isinstance(a, Exception)), ConnectionError("no sentinel answers"))
+            raise next(answer for answer in answers if isinstance(answer, Exception))
         epoch, primary = max(named)
         # One that has not heard of the last failover must not lead back. All agreeing means that they were set up anew.
         if epoch >= self._epoch or len(named) == len(self._pipes):
