@@ -1,12 +1,12 @@
 """Playing the daily on a moved clock."""
 
-import asyncio
 from datetime import UTC, datetime, timedelta
 
 from spider_race.game.actions import unpack_line
 from spider_race.game.board import Board
 from spider_race.game.shuffle import shuffled
 from tests.support.layouts import proven
+from tests.support.waiting import until
 
 SEEDS = [f"daily-seed-{number}" for number in range(6)]
 
@@ -47,15 +47,11 @@ async def finish(server, peer, actions=None, seconds=120):
 
 
 async def entered(server, peer, date, suits=1):
-    query, headers = {"date": date, "suits": suits}, bearer(peer)
-    return await eventually(lambda: server.get("/api/daily", params=query, headers=headers), lambda r: r.json()["me"])
+    async def own_entry():
+        answer = await server.get("/api/daily", params={"date": date, "suits": suits}, headers=bearer(peer))
+        return answer.json()["me"]
 
-
-async def eventually(ask, pick):
-    async with asyncio.timeout(30):
-        while not (found := pick(await ask())):  # noqa: ASYNC110
-            await asyncio.sleep(0.01)
-        return found
+    return await until(own_entry)
 
 
 def bearer(peer):

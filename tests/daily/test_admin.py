@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from spider_race.game.refusal import Refusal
-from spider_race.live.desk import Desk
+from spider_race.live.admin import Operator
 from tests.daily.support import SEEDS, begin, entered, finish, listed
 from tests.support.server import ServerProcess
 
@@ -31,10 +31,10 @@ async def field(server, noon):
 
 
 async def test_a_verdict_outlasts_a_second_settling_and_a_ban(server, noon, field):
-    (flash, ase, _), desk = field, Desk(server.hub.store, "tester")
-    boards = await desk.boards(await desk.date("Today"), None)
-    await desk.judge(flash.player, boards, "restored", "")
-    await desk.judge(f" {server.url}/player/{ase.player.upper()}/", boards, "removed", "")
+    (flash, ase, _), operator = field, Operator(server.hub.store, "tester")
+    boards = await operator.boards(await operator.date("Today"), None)
+    await operator.judge(flash.player, boards, "restored", "")
+    await operator.judge(f" {server.url}/player/{ase.player.upper()}/", boards, "removed", "")
     for peer in (flash, ase):
         await server.hub.due.handlers["daily"](peer.room["code"])
     assert await listed(server) == [(1, "Flash"), (2, "Bo")]
@@ -42,22 +42,22 @@ async def test_a_verdict_outlasts_a_second_settling_and_a_ban(server, noon, fiel
     assert (await ase.ask("daily", suits=1))["phase"] == "finished"
 
     for peer in (flash, ase):
-        await desk.ban(peer.player, True, "")
+        await operator.ban(peer.player, True, "")
     assert await listed(server) == [(1, "Bo")]
     for peer in (flash, ase):
-        await desk.ban(peer.player, False, "")
+        await operator.ban(peer.player, False, "")
     assert await listed(server) == [(1, "Flash"), (2, "Bo")]
 
 
 async def test_an_attempt_that_ends_after_a_ban_stays_off_the_board(server, noon):
-    ada, desk = await server.client(), Desk(server.hub.store, "tester")
+    ada, operator = await server.client(), Operator(server.hub.store, "tester")
     code = (await begin(server, ada))["code"]
-    await desk.ban(ada.player, True, "")
+    await operator.ban(ada.player, True, "")
     await server.advance(901)
     await server.hub.rooms.tick(code)
     await server.hub.due.handlers["daily"](code)
     assert await listed(server) == []
-    await desk.ban(ada.player, False, "")
+    await operator.ban(ada.player, False, "")
     assert await listed(server) == [(1, "Ada")]
 
 
@@ -65,7 +65,7 @@ async def test_an_operator_s_rename_reaches_the_replay_and_holds(server, noon):
     ada, store = await server.client("Rude"), server.hub.store
     code = (await begin(server, ada))["code"]
     await finish(server, ada)
-    await Desk(store, "tester").rename(ada.player, "Ida", "")
+    await Operator(store, "tester").rename(ada.player, "Ida", "")
     assert await ada.refused("rename", name="Rude") == "name_locked"
     assert await store.link.call("TTL", store.keys.room(code)) > 30 * 86400
     await server.advance(13 * 3600)
@@ -75,22 +75,22 @@ async def test_an_operator_s_rename_reaches_the_replay_and_holds(server, noon):
 
 
 async def test_the_desk_names_what_is_wrong(server, noon):
-    ada, desk = await server.client(), Desk(server.hub.store, "tester")
+    ada, operator = await server.client(), Operator(server.hub.store, "tester")
     await server.stock(SEEDS[0], suits=2)
     for suits in (1, 2):
         await begin(server, ada, suits=suits)
         await finish(server, ada, [])
-    boards = await desk.boards(noon, None)
+    boards = await operator.boards(noon, None)
     for wrong, cause in [
-        (desk.judge(ada.player, boards, "removed", ""), "1 and 2 suits"),
-        (desk.judge("0" * 16, boards, "removed", ""), "no such entry"),
-        (desk.ban("Ada", True, ""), "not a player's id"),
-        (desk.rename("0" * 16, "Ida", ""), "No player"),
-        (desk.rename(ada.player, " ", ""), "visible character"),
-        (desk.ban(ada.player, True, "x" * 501), "500 characters"),
-        (desk.boards(noon, 3), "1, 2 or 4"),
-        (desk.boards(noon, 4), "no 4-suit daily"),
-        (desk.date("25.12.2026"), "YYYY-MM-DD"),
+        (operator.judge(ada.player, boards, "removed", ""), "1 and 2 suits"),
+        (operator.judge("0" * 16, boards, "removed", ""), "no such entry"),
+        (operator.ban("Ada", True, ""), "not a player's id"),
+        (operator.rename("0" * 16, "Ida", ""), "No player"),
+        (operator.rename(ada.player, " ", ""), "visible character"),
+        (operator.ban(ada.player, True, "x" * 501), "500 characters"),
+        (operator.boards(noon, 3), "1, 2 or 4"),
+        (operator.boards(noon, 4), "no 4-suit daily"),
+        (operator.date("25.12.2026"), "YYYY-MM-DD"),
     ]:
         with pytest.raises(Refusal, match=cause):
             await wrong

@@ -12,6 +12,7 @@ from spider_race.game.shuffle import shuffled
 from spider_race.race.days import shifted
 from spider_race.store import pool
 from tests.daily.support import SEEDS, at, bearer, begin, board, entered, finish, go_to, listed
+from tests.support.redis_keys import keys_like
 
 
 async def test_an_attempt_across_midnight_counts_for_its_first_day(server):
@@ -221,11 +222,11 @@ async def test_the_archive_outlasts_the_replays_and_goes_after_a_year(server, no
     assert (await archive())["days"] == []
 
 
-async def test_every_key_of_the_daily_expires(server, noon, key_prefix):
+async def test_every_key_of_the_daily_expires(server, noon):
     ada = await server.client()
     await begin(server, ada)
     await finish(server, ada)
     call = server.hub.store.link.call
-    keys = [key for pattern in ("*daily*", "*:days") for key in await call("KEYS", f"{key_prefix}:{pattern}")]
+    keys = [key for pattern in ("*daily*", "*:days") for key in await keys_like(server.hub.store, pattern)]
     assert len(keys) == 8
     assert {360 < await call("TTL", key) / 86400 < 370 for key in keys} == {True}

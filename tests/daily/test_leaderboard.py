@@ -7,7 +7,8 @@ from spider_race.race.daily import Entry
 from spider_race.race.days import shifted
 from spider_race.store import players
 from spider_race.store.leaderboard import Leaderboard
-from tests.daily.support import SEEDS, at, bearer, begin, best_after, board, entered, eventually, finish, listed
+from tests.daily.support import SEEDS, at, bearer, begin, best_after, board, entered, finish, listed
+from tests.support.waiting import until
 
 
 async def enter(server, date, name, ms, runs=8, headway=140):
@@ -157,12 +158,20 @@ async def test_a_player_s_entries_are_exported_and_deleted(server, noon):
     assert (exported["date"], exported["suits"], exported["status"]) == (noon, 1, "won")
     code = ada.room["code"]
     assert (await server.request("DELETE", "/api/me", headers=bearer(ada))).is_success
-    await eventually(lambda: listed(server), lambda rows: rows == [(1, "Bo")])
+
+    async def only_bo_is_listed():
+        return await listed(server) == [(1, "Bo")]
+
+    await until(only_bo_is_listed)
     await server.hub.due.handlers["daily"](code)
     assert await listed(server) == [(1, "Bo")]
     keys = server.hub.store.keys
     left = (keys.player(ada.player, "daily"), keys.player(ada.player, "days"))
-    await eventually(lambda: server.hub.store.link.call("EXISTS", *left), lambda count: count == 0)
+
+    async def nothing_is_left():
+        return not any([await server.hub.store.link.call("EXISTS", key) for key in left])
+
+    await until(nothing_is_left)
 
 
 async def test_deleting_a_signed_in_player_gives_no_second_attempt(serve):

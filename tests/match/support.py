@@ -1,30 +1,22 @@
 """Getting two players into a match, and seeing it settled."""
 
-import asyncio
-
 from spider_race.store.keys import SITE
+from tests.support.redis_keys import keys_like
+from tests.support.waiting import until
 
 DEAL = {"type": "deal"}
-
-
-async def until(look, within=30):
-    """The first true answer. For what due work does, of which no message tells."""
-    async with asyncio.timeout(within):
-        while not (found := await look()):  # noqa: ASYNC110
-            await asyncio.sleep(0.01)
-    return found
 
 
 async def nothing_due(server, *kinds):
     """Waits until no due work of these kinds is left."""
     store = server.hub.store
 
-    async def look():
-        sets = (store.keys.due(shard) for shard in store.keys.shards)
-        entries = await store.link.call("ZUNION", len(store.keys.shards), *sets)
-        return not any(entry.decode().partition(":")[0] in kinds for entry in entries)
+    async def none_left():
+        sets = [await store.link.call("ZRANGE", store.keys.due(shard), 0, -1) for shard in store.keys.shards]
+        return not any(entry.decode().partition(":")[0] in kinds for entries in sets for entry in entries)
 
-    await until(look)
+    await until(none_left)
+    await until(none_left)  # the shards are read one by one, and work in a later one may add some to an earlier
 
 
 async def queued(server, suits=1):
@@ -100,7 +92,7 @@ async def everything(server):
     link, found = server.hub.store.link, []
     reads = {b"hash": ("HGETALL",), b"string": ("GET",), b"set": ("SMEMBERS",)}
     reads |= {b"list": ("LRANGE", 0, -1), b"zset": ("ZRANGE", 0, -1), b"none": ("EXISTS",)}
-    for key in await link.call("KEYS", f"{server.hub.store.keys.prefix}:*"):
+    for key in await keys_like(server.hub.store):
         command, *rest = reads[await link.call("TYPE", key)]
         found.append((key, await link.call(command, key, *rest)))
     return repr(found)

@@ -12,9 +12,10 @@ from spider_race.race.rating import Rating
 from spider_race.store import players, pool, queue
 from spider_race.store.link import Unavailable
 from spider_race.store.ratings import Ratings
-from tests.match.support import matched, nothing_due, paired, queued, until
+from tests.match.support import matched, nothing_due, paired, queued
 from tests.support.peer import lobby
 from tests.support.server import ServerProcess
+from tests.support.waiting import until
 
 
 def names(room):

@@ -14,6 +14,7 @@ from spider_race.live import pool as live_pool
 from spider_race.live import prover
 from spider_race.store import pool
 from tests.support.server import ServerProcess
+from tests.support.waiting import until
 
 on_linux = pytest.mark.skipif(not Path("/proc/self/stat").exists(), reason="reads /proc")
 
@@ -41,14 +42,6 @@ def workers(parent):
                 words = (folder / "cmdline").read_text().split("\0")
                 if prover.__name__ in words:
                     found[int(words[-2])] = int(folder.name)
-    return found
-
-
-async def until(look):
-    """Other processes announce nothing, so this asks again and again."""
-    async with asyncio.timeout(100):
-        while not (found := await look()):  # noqa: ASYNC110
-            await asyncio.sleep(0.02)
     return found
 
 
@@ -107,7 +100,7 @@ async def test_the_workers_sleep_when_the_pool_is_full_and_refill_it(serve):
     def cpu():
         return [stat(pid)[11:13] for pid in pids.values()]
 
-    await until(full)
+    await until(full, within=100)
     pids = workers(os.getpid())
     before = cpu()
     await asyncio.sleep(0.5)  # that nothing happens can only be seen over some time
@@ -115,7 +108,7 @@ async def test_the_workers_sleep_when_the_pool_is_full_and_refill_it(serve):
     assert all(int(stat(pid)[16]) > os.nice(0) or os.nice(0) == 19 for pid in pids.values())
 
     first = await server.hub.pool.take(1)
-    await until(full)
+    await until(full, within=100)
     for suits in (1, 2, 4):
         deal = await pool.take(store, suits)
         assert_proven(deal, suits)

@@ -1,7 +1,5 @@
 """What the tests of watching share."""
 
-import asyncio
-
 from tests.support.peer import lobby
 
 DEAL, UNDO = {"type": "deal"}, {"type": "undo"}
@@ -53,10 +51,3 @@ async def rematch(host, *racers):
         await racer.send("join", code=code)
         await racer.expect("room", code=code)
     return code
-
-
-async def until(condition):
-    """For what happens inside a server and sends no message."""
-    async with asyncio.timeout(30):
-        while not condition():  # noqa: ASYNC110
-            await asyncio.sleep(0.005)

@@ -6,13 +6,14 @@ import socket
 
 import pytest
 
-from spider_race.live import crowd
-from spider_race.live.crowd import SLICE, Crowd
+from spider_race.live.watching import crowd
+from spider_race.live.watching.crowd import SLICE, Crowd
 from spider_race.store.watching import COUNT_LIFE_MS
 from tests.support.layouts import EASY_LINE
 from tests.support.peer import race
 from tests.support.server import ServerProcess
-from tests.watch.support import DEAL, UNDO, heard, spectator, until
+from tests.support.waiting import until
+from tests.watch.support import DEAL, UNDO, heard, spectator
 
 
 class Listener:

@@ -9,6 +9,7 @@ from datetime import UTC, datetime
 from spider_race.store import pool
 from tests.support.layouts import EASY_LINE
 from tests.support.peer import lobby, race
+from tests.support.redis_keys import keys_like
 from tests.watch.support import finish, hosted, rematch, spectator, start
 
 
@@ -31,9 +32,8 @@ async def test_public_races_are_listed_while_they_run_and_for_a_while_after(serv
     await there.advance(1800)
     assert await listed(there) == ([], [])
 
-    link = here.hub.store.link
-    for key in await link.call("KEYS", f"{here.settings.key_prefix}:*:listed:*"):
-        assert await link.call("PTTL", key) > 0
+    keys = await keys_like(here.hub.store, "*:listed:*")
+    assert {await here.hub.store.link.call("PTTL", key) > 0 for key in keys} == {True}
 
 
 async def test_a_quick_match_is_listed_and_blind(server):

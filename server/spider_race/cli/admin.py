@@ -4,15 +4,15 @@ import asyncio
 import contextlib
 import getpass
 import sys
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Annotated, BinaryIO
+from typing import Annotated
 
 import typer
 
 from ..game.refusal import Refusal
-from ..live.desk import STANDINGS, Desk, clean_id
+from ..live.admin import STANDINGS, Operator, clean_id
 from ..race import sheet
 from ..race.daily import Standing, Verdict
 from ..settings import StoreSettings
@@ -21,6 +21,7 @@ from ..store.leaderboard import Leaderboard, Row
 from ..store.link import Unavailable
 from ..store.private import default_data_dir, private_redis, running_url
 from ..store.store import Store
+from .files import written
 from .options import with_settings
 
 admin = typer.Typer(no_args_is_help=True, help="Look after the daily's leaderboards and the players.")
@@ -86,10 +87,10 @@ def rename(
 ) -> None:
     """Give a player another name, on every leaderboard and in their replays."""
 
-    async def work(desk: Desk) -> None:
-        print(f"{await desk.rename(player, name, reason, lock)} is now called {name.strip()}.")
+    async def work(operator: Operator) -> None:
+        print(f"{await operator.rename(player, name, reason, lock)} is now called {name.strip()}.")
 
-    _at_desk(settings, work)
+    _as_operator(settings, work)
 
 
 @admin.command()
@@ -97,10 +98,10 @@ def rename(
 def ban(settings: StoreSettings, player: Player, reason: Reason = "") -> None:
     """Shut a player out, and take them off every leaderboard."""
 
-    async def work(desk: Desk) -> None:
-        print(f"{await desk.ban(player, True, reason)} is banned.")
+    async def work(operator: Operator) -> None:
+        print(f"{await operator.ban(player, True, reason)} is banned.")
 
-    _at_desk(settings, work)
+    _as_operator(settings, work)
 
 
 @admin.command()
@@ -108,10 +109,10 @@ def ban(settings: StoreSettings, player: Player, reason: Reason = "") -> None:
 def unban(settings: StoreSettings, player: Player, reason: Reason = "") -> None:
     """Let a banned player back in, with their entries."""
 
-    async def work(desk: Desk) -> None:
-        print(f"{await desk.ban(player, False, reason)} is not banned.")
+    async def work(operator: Operator) -> None:
+        print(f"{await operator.ban(player, False, reason)} is not banned.")
 
-    _at_desk(settings, work)
+    _as_operator(settings, work)
 
 
 @admin.command()
@@ -123,8 +124,8 @@ def log(
     """Show what operators have done, oldest first."""
     only = player and clean_id(player)
 
-    async def work(desk: Desk) -> None:
-        deeds = [deed for deed in reversed(await admin_log.read(desk.store)) if only in (None, deed.player)]
+    async def work(operator: Operator) -> None:
+        deeds = [deed for deed in reversed(await admin_log.read(operator.store)) if only in (None, deed.player)]
         for deed in deeds:
             when = f"{datetime.fromtimestamp(deed.at // 1000, UTC):%Y-%m-%dT%H:%M:%SZ}"
             why = deed.reason and f"because: {deed.reason}"
@@ -132,7 +133,7 @@ def log(
         if not deeds:
             print("Nothing is recorded.")
 
-    _at_desk(settings, work)
+    _as_operator(settings, work)
 
 
 @admin.command()
@@ -147,16 +148,16 @@ def export(
 ) -> None:
     """Write a day's entries as CSV, those that are off the board too."""
 
-    async def work(desk: Desk) -> None:
-        boards = await desk.boards(await desk.date(date), suits)
-        with _written(output) as file:
+    async def work(operator: Operator) -> None:
+        boards = await operator.boards(await operator.date(date), suits)
+        with written(output) as file:
             file.write(sheet.sheet(_COLUMNS, []).encode())
             for board in boards:
                 for standing in STANDINGS:
-                    async for part in desk.rows(board, standing):
+                    async for part in operator.rows(board, standing):
                         file.write(sheet.lines(_cells(board, *named) for named in part).encode())
 
-    _at_desk(settings, work)
+    _as_operator(settings, work)
 
 
 def _cells(board: Leaderboard, row: Row, name: str) -> tuple[sheet.Cell, ...]:
@@ -166,35 +167,15 @@ def _cells(board: Leaderboard, row: Row, name: str) -> tuple[sheet.Cell, ...]:
     return (*who, entry.status, entry.ms / 1000, entry.seq, entry.runs, entry.headway, sheet.identifier(entry.code))
 
 
-@contextlib.contextmanager
-def _written(path: Path | None) -> Iterator[BinaryIO]:
-    """A file takes its name only once it is whole."""
-    if path is None:
-        yield sys.stdout.buffer
-        return
-    draft = path if path.exists() and not path.is_file() else path.with_name(f"{path.name}.part")
-    try:
-        with draft.open("wb") as file:
-            yield file
-        if draft != path:
-            draft.replace(path)
-    except OSError as error:
-        raise Refusal("bad_file", f"{path} cannot be written: {error.strerror or error}.") from None
-    finally:
-        if draft != path:
-            with contextlib.suppress(OSError):
-                draft.unlink()
-
-
 def _list(
     settings: StoreSettings, date: str, suits: int | None, standings: tuple[Standing, ...], part: str, most: int
 ) -> None:
-    async def work(desk: Desk) -> None:
-        day, lines = await desk.date(date), []
-        for board in await desk.boards(day, suits):
+    async def work(operator: Operator) -> None:
+        day, lines = await operator.date(date), []
+        for board in await operator.boards(day, suits):
             for standing in standings:
                 found: list[str] = []
-                async for rows in desk.rows(board, standing):
+                async for rows in operator.rows(board, standing):
                     found += (_line(board, row, name) for row, name in rows if part in name.casefold())
                     if len(found) > most:
                         found[most:] = [f"{board.suits:5}  and more; see --most"]
@@ -203,7 +184,7 @@ def _list(
         head = f"{day}\nsuits    place  player            code      runs  headway  actions   seconds  name"
         print(*([head, *lines] if lines else [f"{day} has no such entries."]), sep="\n")
 
-    _at_desk(settings, work)
+    _as_operator(settings, work)
 
 
 def _line(board: Leaderboard, row: Row, name: str) -> str:
@@ -214,19 +195,20 @@ def _line(board: Leaderboard, row: Row, name: str) -> str:
 
 
 def _judge(settings: StoreSettings, player: str, date: str, suits: int | None, verdict: Verdict, reason: str) -> None:
-    async def work(desk: Desk) -> None:
-        board, entry = await desk.judge(player, await desk.boards(await desk.date(date), suits), verdict, reason)
+    async def work(operator: Operator) -> None:
+        boards = await operator.boards(await operator.date(date), suits)
+        board, entry = await operator.judge(player, boards, verdict, reason)
         outcome = "is removed" if verdict == "removed" else _WHY_OFF.get(entry.standing, "is on the board")
         print(f"The {board.suits}-suit entry of {board.date} {outcome}.")
 
-    _at_desk(settings, work)
+    _as_operator(settings, work)
 
 
-def _at_desk(settings: StoreSettings, work: Callable[[Desk], Awaitable[None]]) -> None:
+def _as_operator(settings: StoreSettings, work: Callable[[Operator], Awaitable[None]]) -> None:
     async def run(url: str) -> None:
         store = await Store.open(url, settings)
         try:
-            await work(Desk(store, _operator()))
+            await work(Operator(store, _system_user()))
         except Unavailable as failure:
             raise Refusal("no_redis", f"Redis failed ({failure.cause}). It is safe to run this again.") from None
         finally:
@@ -246,7 +228,7 @@ def _redis(settings: StoreSettings) -> contextlib.AbstractContextManager[str]:
     return private_redis(folder)
 
 
-def _operator() -> str:
+def _system_user() -> str:
     try:
         return getpass.getuser()
     except (OSError, KeyError):  # a container's user may have no name

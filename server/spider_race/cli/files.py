@@ -1,8 +1,11 @@
-"""Reads a user's text file, however it was saved."""
+"""A user's files: read however they were saved, and written whole or not at all."""
 
 import codecs
+import contextlib
 import sys
+from collections.abc import Iterator
 from pathlib import Path
+from typing import BinaryIO
 
 from ..game.refusal import Refusal
 
@@ -46,3 +49,23 @@ def decode_text(data: bytes, label: str = "The file") -> str:
     if "\0" in text:
         raise Refusal("bad_file", f"{label} is not text. Unpack it, or save it as UTF-8.")
     return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+@contextlib.contextmanager
+def written(path: Path | None) -> Iterator[BinaryIO]:
+    """Standard output, or a file that takes its name only once it is whole."""
+    if path is None:
+        yield sys.stdout.buffer
+        return
+    draft = path if path.exists() and not path.is_file() else path.with_name(f"{path.name}.part")
+    try:
+        with draft.open("wb") as file:
+            yield file
+        if draft != path:
+            draft.replace(path)
+    except OSError as error:
+        raise Refusal("bad_file", f"{path} cannot be written: {error.strerror or error}.") from None
+    finally:
+        if draft != path:
+            with contextlib.suppress(OSError):
+                draft.unlink()

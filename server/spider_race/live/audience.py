@@ -5,14 +5,14 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec import Struct
 
-from ..race.lead import lead
-from ..race.reel import Reel
 from ..race.room import Room
-from ..race.sight import Sight, is_caster, sight
 from ..race.view import Progress, RoomView
+from ..race.watching.lead import lead
+from ..race.watching.reel import Reel
+from ..race.watching.sight import Sight, is_caster, sight
 from .clock import Timer
-from .crowd import Crowd
 from .peer import Encoder, Visit
+from .watching.crowd import Crowd
 
 if TYPE_CHECKING:
     from .mirror import Mirror

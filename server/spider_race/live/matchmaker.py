@@ -1,5 +1,6 @@
 """Pairs the tickets in the queues and makes their rooms. It is all due work, so any process can go on with it.
 
+Each process has a desk (net/features/match/desk.py), which vouches for the tickets of its own connections.
 A process that is killed says nothing. So two are paired only once both their desks have reported since the pair
 became possible, and a desk that is behind is asked to report now.
 """
@@ -15,9 +16,8 @@ from ..store.queue import Held, Queues
 from ..store.transaction import Transaction
 from .hub import Hub
 
-SILENT_MS = (
-    3000  # a desk reports every second; its tickets are dropped after this, and it enters them again if it lives
-)
+# A desk reports every second. Its tickets are dropped after this, and it enters them again if it lives.
+SILENT_MS = 3000
 _READ_AT_ONCE = 256
 _PAIRED_AT_ONCE = 32
 _DRY_RETRY_MS = 250

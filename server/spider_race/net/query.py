@@ -1,8 +1,22 @@
 """Values from a request's query string and headers."""
 
+from typing import TypeVar
+
+import msgspec
 from starlette.requests import Request
 
 from ..game.refusal import Refusal
+
+Query = TypeVar("Query", bound=msgspec.Struct)
+
+
+def parsed(request: Request, kind: type[Query]) -> Query:
+    """The whole query, for a route that takes the same fields as a message. An empty value counts as left out."""
+    given = {name: value.strip() for name, value in request.query_params.items() if value.strip()}
+    try:
+        return msgspec.convert(given, kind, strict=False)
+    except msgspec.ValidationError as error:
+        raise Refusal("bad_message", f"The query is not right: {error}.".replace("$.", "")) from None
 
 
 def number(request: Request, name: str, default: int, least: int, most: int) -> int:

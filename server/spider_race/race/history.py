@@ -65,7 +65,11 @@ def private(race: Raced) -> bool:
     return race.kind in ("friendly", "ghost")
 
 
-def without_name(room: Room, player: str) -> Room:
-    tally = tuple(replace(line, name=ERASED_NAME) if line.player == player else line for line in room.tally)
-    seats = tuple(replace(seat, name=ERASED_NAME) if seat.player == player else seat for seat in room.players)
+def renamed(room: Room, player: str, name: str) -> Room:
+    tally = tuple(replace(line, name=name) if line.player == player else line for line in room.tally)
+    seats = tuple(replace(seat, name=name) if seat.player == player else seat for seat in room.players)
     return replace(room, players=seats, tally=tally)
+
+
+def without_name(room: Room, player: str) -> Room:
+    return renamed(room, player, ERASED_NAME)

@@ -38,7 +38,7 @@ COUNTDOWN = 3
 _QUICKEST_MS = 350
 
 
-class Challenge(Struct):
+class GhostGame(Struct):
     """The game that a ghost would play."""
 
     code: str
@@ -89,7 +89,7 @@ def bot_room(
     return _against(code, "bot", player, rules, deal, *bot(deal, rules, pace, chance), now)
 
 
-def challenge(old: Room, logs: Logs, player: str, now: int) -> Challenge:
+def challenge(old: Room, logs: Logs, player: str, now: int) -> GhostGame:
     require_public(old, now)
     seat, game = old.seat(player), logs.get(player, b"")
     if not seat:
@@ -102,7 +102,7 @@ def challenge(old: Room, logs: Logs, player: str, now: int) -> Challenge:
         raise Refusal("not_allowed", "That game was played on from another, so it has no true time to race.")
     runs, headway, ms = standings.best(game, old.opening_headway)
     status: Status = "won" if log.is_won(game) else "stopped"
-    return Challenge(old.code, player, seat.name, old.rules, status, ms, log.length(game), runs, headway)
+    return GhostGame(old.code, player, seat.name, old.rules, status, ms, log.length(game), runs, headway)
 
 
 def ghost_room(code: str, player: Player, old: Room, logs: Logs, of: str, now: int) -> tuple[Room, Logs]:

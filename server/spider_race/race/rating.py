@@ -34,6 +34,10 @@ class Rating(Struct, frozen=True, gc=False, array_like=True):
     def provisional(self) -> bool:
         return self.matches < PROVISIONAL_MATCHES
 
+    def shown(self) -> dict[str, int]:
+        """What anyone may see of it."""
+        return {"rating": self.points, "provisional": self.provisional, "matches": self.matches, "wins": self.wins}
+
 
 class Change(Struct, frozen=True, gc=False):
     player: str

@@ -5,8 +5,7 @@ Both lie in the player's shard, and so do the attempts' rooms, so each is writte
 
 from typing import Any, NamedTuple
 
-import msgspec
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from ..race import daily, days
 from ..race.daily import Entry
@@ -70,7 +69,7 @@ async def streak(store: Store, player: str, now: int) -> Streak:
 
 async def enter(store: Store, player: str, board: Leaderboard, entry: Entry, kept_ms: int) -> None:
     """Safe to repeat, and against a ban or a deletion at the same moment."""
-    if named := (await players.names(store, [player])).get(player):
+    if named := await players.named(store, player):
         await board.enter(player, replace(entry, bot=entry.bot or named.bot, banned=named.banned), kept_ms)
         await _keep(store, player, board.date)
     # A ban or a deletion changes the player first and the boards second, so it sees the entry or this sees it.
@@ -78,7 +77,7 @@ async def enter(store: Store, player: str, board: Leaderboard, entry: Entry, kep
 
 
 async def _reconcile(store: Store, player: str, board: Leaderboard) -> None:
-    named = (await players.names(store, [player])).get(player)
+    named = await players.named(store, player)
     await board.amend(player, lambda entry: replace(entry, banned=named.banned) if named else None)
 
 
@@ -86,9 +85,8 @@ async def _keep(store: Store, player: str, date: str) -> None:
     """The player's name must last as long as the entry. Claims whose boards have expired go."""
     key, claimed = store.keys.player(player), _claims(store, player)
     change = store.transaction(store.keys.shard_of(player)).expect(1, "EXISTS", key)
-    answers = (
-        await change.do("HSET", key, "raced", 1).do("PEXPIRE", key, players.RACER_KEPT_MS).do("HLEN", claimed).run()
-    )
+    change.do("HSET", key, "raced", 1).do("PEXPIRE", key, players.RACER_KEPT_MS)
+    answers = await change.do("HLEN", claimed).run()
     if answers and answers[-1] > _KEPT_DAYS * len(SUIT_COUNTS):
         oldest = days.shifted(date, -_KEPT_DAYS)
         if old := [f"{claim.date}:{claim.suits}" for claim in await claims(store, player) if claim.date <= oldest]:
@@ -106,7 +104,7 @@ async def export(store: Store, player: str) -> list[dict[str, Any]]:
     found = []
     for date, suits, _ in await claims(store, player):
         if entry := await Leaderboard(store, date, suits).entry(player):
-            fields = msgspec.structs.asdict(entry)
+            fields = asdict(entry)
             found.append({"date": date, "suits": suits, "status": entry.status, "standing": entry.standing, **fields})
     return found
 

@@ -128,7 +128,11 @@ async def names(store: Store, ids: Iterable[str]) -> dict[str, Named]:
         return {player: Named(name.decode(), bot == b"1", bool(ban)) for player, (name, bot, ban) in rows if name}
 
     parts = await asyncio.gather(*(of_shard(shard, some) for shard, some in by_shard.items()))
-    return {player: named for part in parts for player, named in part.items()}
+    return {player: found for part in parts for player, found in part.items()}
+
+
+async def named(store: Store, player: str) -> Named | None:
+    return (await names(store, [player])).get(player)
 
 
 async def update(store: Store, player: str, **fields: str | int) -> bool:
@@ -170,11 +174,11 @@ async def ban(store: Store, player: str, is_banned: bool = True) -> bool:
 
 async def fix_listing(store: Store, player: str) -> None:
     """Makes the ratings boards, which are in other shards, agree with the player's hash."""
-    named = (await names(store, [player])).get(player)
+    found = await named(store, player)
     for board in ratings.every_board(store):
-        if named is None:
+        if found is None:
             await board.remove(player)
-        elif named.bot or named.banned:
+        elif found.bot or found.banned:
             await board.unlist(player)
         else:
             await board.relist(player)

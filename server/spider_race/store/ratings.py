@@ -84,7 +84,8 @@ class Ratings:
 
     async def sweep(self, now: int) -> int | None:
         """Removes some of the ratings that have lain idle too long, and says when to look again."""
-        oldest = await self._store.link.call("ZRANGE", self._played, "-inf", now - KEPT_MS, *_first(_SWEPT_AT_ONCE))
+        idle = ("-inf", now - KEPT_MS, "BYSCORE", "LIMIT", 0, _SWEPT_AT_ONCE)
+        oldest = await self._store.link.call("ZRANGE", self._played, *idle)
         if not oldest:
             return now + DAY_MS if await self._store.link.call("EXISTS", self._played) else None
         change = self._change()
@@ -107,19 +108,18 @@ class Ratings:
 
     async def page(self, offset: int, limit: int) -> tuple[int, list[Listed]]:
         """How many are listed, and some of them, best first. Equal ratings share a place."""
-        found = (
-            await self._change().do("ZCARD", self._board).do("ZRANGE", self._board, offset, offset + limit - 1).run()
-        )
+        reading = self._change().do("ZCARD", self._board).do("ZRANGE", self._board, offset, offset + limit - 1)
+        found = await reading.run()
         assert found is not None
         total, players = found
         stored = await self._store.link.call("HMGET", self._ratings, *players) if players else []
         lines: list[Listed] = []
-        for index, (player, rating) in enumerate(zip(players, map(_decode, stored), strict=True), offset + 1):
-            if not lines:
-                index = await self._place(rating)
-            elif lines[-1].rating.points == rating.points:
-                index = lines[-1].place
-            lines.append(Listed(index, player.decode(), rating))
+        for position, (player, rating) in enumerate(zip(players, map(_decode, stored), strict=True), offset + 1):
+            if lines:
+                place = lines[-1].place if lines[-1].rating.points == rating.points else position
+            else:
+                place = await self._place(rating)  # a tie may have begun on an earlier page
+            lines.append(Listed(place, player.decode(), rating))
         return total, lines
 
     async def _place(self, rating: Rating) -> int:
@@ -132,7 +132,3 @@ def every_board(store: Store) -> list[Ratings]:
 
 def _decode(stored: bytes | None) -> Rating:
     return msgpack.decode(stored, type=Rating) if stored else Rating()
-
-
-def _first(count: int) -> tuple[str | int, ...]:
-    return "BYSCORE", "LIMIT", 0, count

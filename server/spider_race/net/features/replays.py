@@ -20,7 +20,7 @@ _MOST_WAITING = 32
 _MOST_KEPT, _MOST_KEPT_BYTES = 16, 16 * 2**20
 
 
-class _Press:
+class _Encoder:
     """Encodes replays, and keeps the newest for a crowd. A long one is made off the event loop, one at a time."""
 
     def __init__(self) -> None:
@@ -54,11 +54,11 @@ class _Press:
 
 
 def install(site: Site) -> None:
-    press = _Press()
+    encoder = _Encoder()
 
     async def get_replay(request: Request) -> Response:
         snapshot = await read_ended(site, request.state.address, request.path_params["code"])
-        body = await press.encoded(snapshot, site.hub.clock.now())
+        body = await encoder.encoded(snapshot, site.hub.clock.now())
         name = f'inline; filename="spider-race-{snapshot.room.code}.json"'
         return json_response(msgspec.Raw(body), headers={"content-disposition": name})
 

@@ -7,14 +7,15 @@ from starlette.responses import Response
 from ...game.refusal import Refusal
 from ...live import series
 from ...live.audience import Caster, Spectators, Watching
-from ...live.bot_race import BotRace
-from ...live.census import Census
-from ...live.programme import Programme
-from ...race import series_sheet, sheet
-from ...race.lead import Lead
+from ...live.watching.bot_race import BotRace
+from ...live.watching.census import Census
+from ...live.watching.programme import Programme
+from ...race import sheet
 from ...race.names import clean_code
-from ...race.programme import BOT_RACE_SUITS
-from ...race.reel import Outline
+from ...race.watching import series_sheet
+from ...race.watching.lead import Lead
+from ...race.watching.programme import BOT_RACE_SUITS
+from ...race.watching.reel import Outline
 from ..deals import deal_for
 from ..messages import Preparing, Text
 from ..responses import json_response

@@ -1,8 +1,7 @@
 """The daily challenge, on the socket and over HTTP."""
 
-from typing import Any, TypeVar
+from typing import Any
 
-import msgspec
 from starlette.requests import Request
 from starlette.responses import Response
 
@@ -10,15 +9,13 @@ from ....game.refusal import Refusal
 from ....live.daily import Daily
 from ....store import daily_players, players
 from ...messages import Preparing
-from ...query import bearer
+from ...query import bearer, parsed
 from ...responses import json_response
 from ...session import Session
 from ...site import Site
 from .followers import Followers
 from .messages import ArchiveQuery, AskBoard, AskStatus, BoardView, PageQuery, PlayDaily, StatusView, Unfollow, Which
 from .reader import Reader
-
-Query = TypeVar("Query", bound=msgspec.Struct)
 
 
 def install(site: Site) -> None:
@@ -73,7 +70,7 @@ class _Feature:
         self.followers.remove(session)
 
     async def get_board(self, request: Request) -> Response:
-        query, reader, asker = _query(request, PageQuery), Reader(self._daily), await self._asker(request)
+        query, reader, asker = parsed(request, PageQuery), Reader(self._daily), await self._asker(request)
         player = request.query_params.get("player", "").strip().lower() or asker
         if player and not players.ID.fullmatch(player):
             raise Refusal("bad_message", "`player` takes a player's id, which is 16 hex digits.")
@@ -84,10 +81,10 @@ class _Feature:
         return json_response(await Reader(self._daily).status(await self._asker(request)))
 
     async def get_archive(self, request: Request) -> Response:
-        return json_response(await Reader(self._daily).archive(_query(request, ArchiveQuery)))
+        return json_response(await Reader(self._daily).archive(parsed(request, ArchiveQuery)))
 
     async def get_deal(self, request: Request) -> Response:
-        return json_response(await Reader(self._daily).deal(_query(request, Which)))
+        return json_response(await Reader(self._daily).deal(parsed(request, Which)))
 
     async def profile(self, player: str) -> dict[str, Any]:
         return {"streak": await daily_players.streak(self._hub.store, player, self._hub.clock.now())}
@@ -101,11 +98,3 @@ class _Feature:
     async def _asker(self, request: Request) -> str | None:
         token = bearer(request)
         return None if token is None else (await players.by_token(self._hub.store, token)).id
-
-
-def _query(request: Request, kind: type[Query]) -> Query:
-    given = {name: value.strip() for name, value in request.query_params.items() if value.strip()}
-    try:
-        return msgspec.convert(given, kind, strict=False)
-    except msgspec.ValidationError as error:
-        raise Refusal("bad_message", f"The query is not right: {error}.".replace("$.", "")) from None

@@ -22,15 +22,7 @@ async def get_board(request: Request) -> Response:
     total, lines = await board.page(offset, limit)
     named = await players.names(store, (line.player for line in lines))
     entries = [
-        {
-            "place": place,
-            "player": player,
-            "name": named[player].name,
-            "rating": rating.points,
-            "provisional": rating.provisional,
-            "matches": rating.matches,
-            "wins": rating.wins,
-        }
+        {"place": place, "player": player, "name": named[player].name, **rating.shown()}
         for place, player, rating in lines
         if player in named
     ]

@@ -38,7 +38,7 @@ async def _get_profile(request: Request) -> Response:
 async def _get_races(request: Request) -> Response:
     hub, player = request.state.site.hub, request.path_params["player"].lower()
     offset, limit = query.number(request, "offset", 0, 0, history.MOST_RACES), query.number(request, "limit", 20, 1, 50)
-    own = account.bearer(request) is not None and (await account.signed(request))[1] == player
+    own = query.bearer(request) is not None and (await account.signed(request))[1] == player
     await profile.fields_of(hub, player)
     return json_response(await profile.races(hub, player, offset, limit, own))
 

@@ -37,13 +37,7 @@ async def profile(hub: Hub, player: str, fields: dict[str, str]) -> dict[str, An
 
 async def _record(hub: Hub, player: str, fields: dict[str, str], suits: int) -> dict[str, Any]:
     listed = await Ratings(hub.store, suits).listed(player)
-    rating = listed and {
-        "rating": listed.rating.points,
-        "place": listed.place,
-        "provisional": listed.rating.provisional,
-        "matches": listed.rating.matches,
-        "wins": listed.rating.wins,
-    }
+    rating = listed and {"place": listed.place, **listed.rating.shown()}
     return {"suits": suits, **history.totals(fields, suits)._asdict(), "rated": rating}
 
 

@@ -3,7 +3,7 @@
 import hmac
 from typing import Literal
 
-from .room import Room
+from ..room import Room
 
 Sight = Literal["progress", "outlines", "delayed", "live"]
 

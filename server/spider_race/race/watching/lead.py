@@ -2,8 +2,8 @@
 
 from msgspec import Struct
 
-from . import course, log
-from .room import Logs, Room
+from .. import course, log
+from ..room import Logs, Room
 
 _MOST_POINTS = 1600  # over all seats
 

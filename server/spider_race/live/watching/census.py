@@ -5,10 +5,10 @@ import contextlib
 import secrets
 from collections import defaultdict
 
-from ..race.programme import is_listed
-from ..store import watching
-from ..store.link import Unavailable
-from .rooms import Rooms
+from ...race.watching.programme import is_listed
+from ...store import watching
+from ...store.link import Unavailable
+from ..rooms import Rooms
 
 _PACE_MS = 2000
 

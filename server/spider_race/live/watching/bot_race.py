@@ -4,10 +4,10 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from random import Random
 
-from ..race import programme
-from ..race.room import RoomDeal
-from ..store import pool, watching
-from .rooms import Rooms
+from ...race.room import RoomDeal
+from ...race.watching import programme
+from ...store import pool, watching
+from ..rooms import Rooms
 
 
 class BotRace:

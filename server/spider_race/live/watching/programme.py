@@ -5,13 +5,13 @@ import heapq
 
 from msgspec import Struct
 
-from ..race.programme import Listing, interest, is_listed
-from ..race.room import Room
-from ..race.view import room_view
-from ..store import watching
-from ..store.keys import SITE
-from ..store.transaction import Transaction
-from .rooms import Rooms
+from ...race.room import Room
+from ...race.view import room_view
+from ...race.watching.programme import Listing, interest, is_listed
+from ...store import watching
+from ...store.keys import SITE
+from ...store.transaction import Transaction
+from ..rooms import Rooms
 
 _KEPT_MS = 2000
 _MOST_RUNNING = 48

@@ -4,11 +4,11 @@ import contextlib
 
 from msgspec import Struct
 
-from ..game.board import Board
-from ..game.refusal import Refusal
-from ..game.view import BoardView, view
-from . import course, log
-from .room import Logs, Room
+from ...game.board import Board
+from ...game.refusal import Refusal
+from ...game.view import BoardView, view
+from .. import course, log
+from ..room import Logs, Room
 from .sight import Sight, shown_at, shown_until
 
 # Past this many actions at one time, over all seats, a whole board stands in for a seat's steps.

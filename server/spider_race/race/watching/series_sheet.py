@@ -2,8 +2,8 @@
 
 from datetime import UTC, datetime
 
-from .room import Room
-from .sheet import Cell, Plain, identifier
+from ..room import Room
+from ..sheet import Cell, Plain, identifier
 
 HEADER = (
     *("round", "code", "started", "suits", "place", "player", "name", "kind", "status"),

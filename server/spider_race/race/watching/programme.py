@@ -6,10 +6,10 @@ from random import Random
 from msgspec import Struct
 from msgspec.structs import replace
 
-from ..game.board import FULL_HEADWAY
-from . import lobby, opponents
-from .room import Logs, Room, RoomDeal, Suits, default_rules
-from .view import RoomView
+from ...game.board import FULL_HEADWAY
+from .. import lobby, opponents
+from ..room import Logs, Room, RoomDeal, Suits, default_rules
+from ..view import RoomView
 
 BOT_RACE_SUITS: Suits = 1
 _BOTS = {"bot-orb": "Orb Weaver", "bot-wolf": "Wolf Spider"}

@@ -4,7 +4,7 @@ import asyncio
 import sys
 import time
 
-from .peer import Peer
+from ..peer import Peer
 
 # This many writes take a fraction of a millisecond. Then the event loop has its turn.
 SLICE = 32

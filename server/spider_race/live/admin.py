@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from ..game.refusal import Refusal
 from ..race import days
 from ..race.daily import Entry, Standing, Verdict
+from ..race.history import renamed
 from ..race.names import clean_name
 from ..race.room import SUIT_COUNTS
 from ..store import admin_log, daily_days, daily_players, history, players, processes
@@ -21,7 +22,7 @@ _AT_ONCE = 1000
 _LONGEST_REASON = 500
 
 
-class Desk:
+class Operator:
     """Each deed is checked, then recorded, then done: none can go unrecorded, and each is safe to repeat."""
 
     def __init__(self, store: Store, by: str) -> None:
@@ -87,8 +88,7 @@ class Desk:
         snapshot = await rooms.read(code)
         while snapshot and snapshot.room.started:
             room, now = snapshot.room, await processes.read_clock(self.store)
-            tally = tuple(replace(line, name=name) if line.player == player else line for line in room.tally)
-            after = replace(room.with_member(player, name=name), tally=tally)
+            after = renamed(room, player, name)
             if after == room:
                 return
             change = rooms.change(snapshot, replace(after, version=room.version + 1, changed_at=now), now)
@@ -104,7 +104,7 @@ class Desk:
         return name
 
     async def _name(self, player: str) -> str:
-        if named := (await players.names(self.store, [player])).get(player):
+        if named := await players.named(self.store, player):
             return named.name
         raise Refusal("no_such_player", f"No player has the id {player}.")
 

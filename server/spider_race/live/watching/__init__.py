@@ -1,0 +1,1 @@
+"""What a process runs for spectators. `live/audience.py` joins it to a room."""
