@@ -118,7 +118,13 @@ class Calls:
     @contextmanager
     def _hearing(self, link: Link, answer: str | None = None) -> Iterator[Heard]:
         heard: Heard = {kind: [] for kind in ("error", "pong", answer) if kind}
+
+        def hear(message: Message) -> None:
+            if message["type"] == "queued":
+                heard.get("room", []).clear()  # those were news of the room that has now been left
+            heard.get(message["type"], []).append(message)
+
         self._state.awaited = link
-        with self._session.listening(lambda message: heard.get(message["type"], []).append(message)):
+        with self._session.listening(hear):
             yield heard
         self._state.awaited = None

@@ -1,5 +1,6 @@
 """One player on one server."""
 
+import asyncio
 from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager
 from typing import Any, Self, TypeVar
@@ -97,6 +98,24 @@ class Client:
         self._state.watch = fields
         return room
 
+    async def daily(self, suits: int = 1) -> Room:
+        """Your one attempt at today's deal: new, running or finished. A new one starts with `ready`."""
+        return await self._insist({"type": "daily", "suits": suits})
+
+    async def race_bot(self, suits: int = 1, pace: str = "casual") -> Room:
+        """Against one of the server's bots. It starts by itself."""
+        return await self._insist({"type": "race_bot", "suits": suits, "pace": pace})
+
+    async def match(self, suits: int = 1) -> Room:
+        """Waits for an opponent, however long it takes; the match starts by itself. Cancelling leaves the queue."""
+        try:
+            await self._calls.request({"type": "match", "suits": suits}, "room", lambda: False)
+        except asyncio.CancelledError:
+            if link := self._session.link:  # else the wait has gone with its connection
+                await link.send({"type": "cancel_match"})
+            raise
+        return self.room
+
     async def ready(self) -> Room:
         return await self._insist({"type": "ready"}, lambda: self.room.phase != "lobby")
 
@@ -112,6 +131,10 @@ class Client:
             if self.racing or self.room.phase in ("lobby", "countdown"):
                 raise
             return self.room
+
+    async def end(self) -> Room:
+        """Once you have won or stopped: ends the race without waiting for a bot, a ghost, or those long away."""
+        return await self._insist({"type": "end"})
 
     async def rematch(self) -> Room:
         old = self.room.code
@@ -161,6 +184,6 @@ class Client:
         return self._session.listening(listener)
 
     async def _insist(self, message: Message, done: Callable[[], bool] = lambda: False) -> Room:
-        # These are answered before the fence, except when a `create` has to wait for its deal.
-        await self._calls.request(message, "room" if message["type"] == "create" else None, done)
+        # The server answers these before it takes the next message, so the fence is enough.
+        await self._calls.request(message, None, done)
         return self.room

@@ -45,6 +45,7 @@ class Room(Struct, frozen=True):
     ends_at: int | None = None
     ended: str | None = None
     next: str | None = None
+    day: str | None = None
 
     @property
     def standings(self) -> list[Racer]:

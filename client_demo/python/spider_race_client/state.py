@@ -33,7 +33,7 @@ class State:
                 self._take_board(convert(message, Board))
             case "progress":
                 self.progress[message["player"]] = convert(message, Progress)
-            case "left":
+            case "left" | "queued":
                 self.leave()
             case "error" if self._puts_out(message["code"]):
                 self.leave(Refused(message["code"], message["message"]))
