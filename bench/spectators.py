@@ -19,8 +19,9 @@ from typing import Any, cast
 
 import psutil
 import uvloop
-from racer import Racer, Tally, game, open_race
-from stage import Server, cpu_seconds, pin, stage
+
+from bench.racer import Racer, Tally, game, open_race
+from bench.stage import Server, cpu_seconds, pin, stage
 
 SEED = "a crowd"
 LONGEST_WAIT_MS, DEAREST = 25, 1.4

@@ -13,9 +13,11 @@ from .scripts import APPEND, pack
 
 logger = logging.getLogger(__name__)
 
-# A batch costs as much as several actions, so a busy server lets one fill. A lone racer never waits.
+# A batch costs as much as several actions, so a busy server lets one fill.
+# A lone racer never waits, nor does anyone when batches fill by themselves.
 _FLOOR = 0.005
-_FULL = 128
+_PLENTY = 44
+_FULL = 176
 _IDLE_TURN = 0.00005  # a turn of the event loop that is shorter than this found no work
 
 # Room key, player, epoch, offset in the log, ms, entry, whether it wins.
@@ -53,6 +55,7 @@ class Appender:
         self._link, self._process, self._timed = link, process, timed
         self._queue: deque[_Batch] = deque()
         self._not_before = 0.0
+        self._usual = 0.0  # the size of recent batches
         self._task: asyncio.Task[None] | None = None
 
     def add(self, author: Author, append: Append) -> None:
@@ -84,7 +87,7 @@ class Appender:
             self._task = None
 
     def _backlog(self) -> bool:
-        return bool(self._queue) and len(self._queue[0].appends) >= _FULL // 2
+        return bool(self._queue) and len(self._queue[0].appends) >= _PLENTY
 
     async def _let_fill(self) -> None:
         """If the loop has nothing else to do, the whole process sleeps out the floor and then reads every socket.
@@ -103,7 +106,8 @@ class Appender:
             batch.appends = [append for append, by in zip(batch.appends, batch.authors, strict=True) if not by.failed]
             batch.authors = [author for author in batch.authors if not author.failed]
         sent, appends = time.monotonic(), batch.appends
-        self._not_before = sent + _FLOOR if len(authors) > 2 else 0
+        self._usual += (len(appends) - self._usual) / 8
+        self._not_before = sent + _FLOOR if len(authors) > 2 and self._usual < _PLENTY else 0
         keys = {key for a in appends for key in (a[0], f"{a[0]}:{a[1]}")} if self._link.clustered else ()
         try:
             answer = await self._link.run(APPEND, list(keys), self._process(), pack(appends)) if appends else ()
