@@ -14,6 +14,7 @@ from spider_race.cli.verify import verify
 from spider_race.game.shuffle import commitment, shuffled
 from spider_race.net.features import replays
 from spider_race.race.replay import check, read
+from tests.match.support import nothing_due, signed
 from tests.replay.saved import saved_race
 from tests.support.layouts import EASY_FACE_UP_LINE, EASY_LINE
 from tests.support.peer import lobby, race
@@ -79,6 +80,20 @@ async def test_every_kind_of_end_verifies(server, ended):
 
 
 @pytest.mark.slow
+async def test_a_crowd_shares_one_replay_until_a_name_in_it_is_erased(server, monkeypatch):
+    made, replay_of = [], replays.replay_of
+    monkeypatch.setattr(replays, "replay_of", lambda *arguments: made.append(1) or replay_of(*arguments))
+    ada = await server.client("Ada")
+    path = f"/api/rooms/{await race(ada)}/replay"
+    await ada.ask("stop")
+    await nothing_due(server, "settle")
+    answers = await asyncio.gather(*map(server.get, [path] * 5))
+    assert ({answer.json()["players"][0]["name"] for answer in answers}, len(made)) == ({"Ada"}, 1)
+    await server.request("DELETE", "/api/me", **signed(ada.token))
+    await nothing_due(server, "unname")
+    assert (await server.get(path)).json()["players"][0]["name"] == "Deleted player"
+
+
 async def test_long_replays_wait_their_turn_and_a_full_queue_is_refused(serve, monkeypatch):
     server = await serve(rate_limits="off")
     ada, paths = await server.client(), []
