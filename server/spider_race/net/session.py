@@ -174,7 +174,7 @@ class Session:
             elif self.visit and self.visit.racer:
                 self.visit.racer.judge(message, message.seq)
             else:
-                raise Refusal("not_racing", "You have no running game on this connection.")
+                raise no_game()
         except Refusal as refusal:
             self.refuse(refusal, getattr(message, "seq", None))
         except Exception:
@@ -212,6 +212,10 @@ class _TooFast(Refusal):
     def __init__(self, rate: int, seq: int | None) -> None:
         super().__init__("rate_limited", f"A connection may send {rate} messages a second. Slow down and resend.")
         self.seq = seq
+
+
+def no_game() -> Refusal:
+    return Refusal("not_racing", "You have no running game on this connection.")
 
 
 def _discard(frame: bytes) -> None:

@@ -1,13 +1,12 @@
 """Ending a game, and what comes after it. The actions themselves go straight from the session to the racer."""
 
-from ...game.refusal import Refusal
 from ...game.view import BoardView
 from ...live import series
 from ...race import course, lobby, practice
 from ...race.view import Progress
 from ..deals import deal_for
 from ..messages import End, PlayOn, Rematch, Stop
-from ..session import Session
+from ..session import Session, no_game
 from ..site import Site
 from .rooms import change_room, open_room
 
@@ -22,7 +21,7 @@ def install(site: Site) -> None:
 
 async def _stop(session: Session, message: Stop) -> None:
     if session.visit is None:
-        raise Refusal("not_racing", "You have no running game on this connection.")
+        raise no_game()
     await change_room(session, lambda room, _, now: course.stop(room, session.player.id, now))
 
 
