@@ -9,10 +9,10 @@ from ..race.room import Room
 from ..race.view import RoomView, progress, room_view
 from ..store.link import Unavailable
 from ..store.rooms import Snapshot
-from .audience import Audience
 from .clock import Timer
 from .peer import Visit, broadcast
 from .racer import Racer
+from .watching.audience import Audience
 
 if TYPE_CHECKING:
     from .rooms import Rooms

@@ -6,7 +6,7 @@ from starlette.responses import Response
 
 from ...game.refusal import Refusal
 from ...live import series
-from ...live.audience import Caster, Spectators, Watching
+from ...live.watching.audience import Caster, Spectators, Watching
 from ...live.watching.bot_race import BotRace
 from ...live.watching.census import Census
 from ...live.watching.programme import Programme

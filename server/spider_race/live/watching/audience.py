@@ -5,17 +5,17 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec import Struct
 
-from ..race.room import Room
-from ..race.view import Progress, RoomView
-from ..race.watching.lead import lead
-from ..race.watching.reel import Reel
-from ..race.watching.sight import Sight, is_caster, sight
-from .clock import Timer
-from .peer import Encoder, Visit
-from .watching.crowd import Crowd
+from ...race.room import Room
+from ...race.view import Progress, RoomView
+from ...race.watching.lead import lead
+from ...race.watching.reel import Reel
+from ...race.watching.sight import Sight, is_caster, sight
+from ..clock import Timer
+from ..peer import Encoder, Visit
+from .crowd import Crowd
 
 if TYPE_CHECKING:
-    from .mirror import Mirror
+    from ..mirror import Mirror
 
 _LEAD_KEPT_MS = 500
 
