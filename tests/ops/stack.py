@@ -13,8 +13,9 @@ import httpx
 
 from spider_race.store.private import find_redis
 from tests.client.bots import program, read_until
-from tests.ops.support import ROOT, eventually, tool
+from tests.ops.support import ROOT, tool
 from tests.support.server import ServerProcess, free_port
+from tests.support.waiting import until
 
 DEPLOY = ROOT / "deploy"
 SUB_PATH = "/games/spider"
@@ -72,5 +73,5 @@ async def deployed(home, *flags):
                     return (await http.get(f"{url}/readyz")).is_success
             return False
 
-        await eventually(ready)
+        await until(ready)
         yield SimpleNamespace(url=url, servers=servers, trust=trust)

@@ -1,6 +1,5 @@
 """What the tests of operating share."""
 
-import asyncio
 import contextlib
 import ipaddress
 import os
@@ -22,6 +21,7 @@ from websockets.asyncio.client import connect
 from websockets.exceptions import ConnectionClosed
 
 from tests.support.peer import Peer
+from tests.support.waiting import until
 
 ROOT = Path(__file__).parents[2]
 MANUAL = ROOT / "docs/operating.md"
@@ -45,16 +45,6 @@ def commands(heading):
     return re.findall(r"```sh\n(.*?)```", section, re.DOTALL)
 
 
-async def eventually(check, within=60):
-    """For what another process does with no event to wait on. Returns the first true result."""
-    async with asyncio.timeout(within):
-        while True:
-            result = check()
-            if result := await result if asyncio.iscoroutine(result) else result:
-                return result
-            await asyncio.sleep(0.05)
-
-
 async def scrape(url):
     """Samples by name, with the value of a label after a colon."""
     async with httpx.AsyncClient(trust_env=False, verify=False, timeout=30) as http:
@@ -74,7 +64,7 @@ async def reads(url, wanted):
 
     seen = {}
     try:
-        await eventually(agrees, 30)
+        await until(agrees, 30)
     except TimeoutError:
         assert {name: seen.get(name) for name in wanted} == wanted
     return seen

@@ -4,9 +4,10 @@ import pytest
 
 from spider_race.live.tally import SHEET_BYTES, Tally
 from spider_race.store.private import private_redis
-from tests.ops.support import MANUAL, eventually, reads, scrape
+from tests.ops.support import MANUAL, reads, scrape
 from tests.support.layouts import EASY_LINE
 from tests.support.peer import lobby, race
+from tests.support.waiting import until
 
 
 async def test_they_tell_what_happened(server):
@@ -58,10 +59,10 @@ async def test_a_blocked_loop_shows_as_lag(server):
     async def lagged():
         return (await scrape(server.url))["loop_lag_seconds_sum"] >= 0.25
 
-    await eventually(lagged, 10)
+    await until(lagged, 10)
 
 
-async def test_they_are_given_while_redis_is_away(serve, tmp_path, caplog):
+async def test_they_are_given_while_redis_is_away(serve, tmp_path):
     with private_redis(tmp_path) as url:
         server = await serve(redis_url=url)
     seen = await scrape(server.url)

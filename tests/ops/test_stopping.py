@@ -10,10 +10,11 @@ import pytest
 
 from spider_race_client import Client
 from tests.client.bots import program
-from tests.ops.support import alive, close_code, eventually, family, workers
+from tests.ops.support import alive, close_code, family, workers
 from tests.support.layouts import EASY, EASY_LINE
 from tests.support.peer import race
 from tests.support.server import ServerProcess
+from tests.support.waiting import until
 
 pytestmark = pytest.mark.slow
 
@@ -26,9 +27,12 @@ async def ended(process):
         return await process.wait()
 
 
-@pytest.mark.parametrize("count", [1, 2])
-async def test_with_redis_frozen_under_a_move(tmp_path, count):
-    async with ServerProcess("--data-dir", tmp_path, "--workers", count) as server:
+async def test_with_redis_frozen_under_a_move(tmp_path):
+    await asyncio.gather(*(freeze_and_stop(tmp_path / str(count), count) for count in (1, 2)))
+
+
+async def freeze_and_stop(folder, count):
+    async with ServerProcess("--data-dir", folder, "--workers", count) as server:
         assert len(workers(server)) == (0 if count == 1 else count)
         ada = await server.client()
         await race(ada)
@@ -39,7 +43,7 @@ async def test_with_redis_frozen_under_a_move(tmp_path, count):
         await ada.socket.ping()
         await ended(server.process)
         assert await close_code(ada) == 1012 and ada.seq == 0
-        await eventually(lambda: not any(map(alive, everyone)), 5)
+        await until(lambda: not any(map(alive, everyone)), 5)
 
 
 @pytest.mark.parametrize("count", ["1", "2"])

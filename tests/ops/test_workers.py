@@ -9,10 +9,11 @@ import sys
 import pytest
 
 from tests.client.bots import program
-from tests.ops.support import alive, close_code, eventually, family, held_by, reads, scrape, workers
+from tests.ops.support import alive, close_code, family, held_by, reads, scrape, workers
 from tests.support.layouts import EASY_LINE
 from tests.support.peer import race
 from tests.support.server import ServerProcess, free_port
+from tests.support.waiting import until
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Only Linux spreads connections evenly.")
 
@@ -65,7 +66,7 @@ async def test_nothing_outlives_a_killed_parent_and_its_port_and_folder_can_be_u
         everyone = family(server)
         await server.stop(signal.SIGKILL)
         assert await close_code(ada) == 1012
-        await eventually(lambda: not any(map(alive, everyone)), 15)
+        await until(lambda: not any(map(alive, everyone)), 15)
         await server.start()
         back = await server.client(token=ada.token)
         assert (await back.ask("join", "board", code=code))["seq"] == 2
@@ -84,7 +85,7 @@ async def test_a_hung_worker_is_replaced(store_flags):
         await server.process.stdout.readline()
         hung = workers(server)[0]
         hung.suspend()
-        await eventually(lambda: not alive(hung))
+        await until(lambda: not alive(hung))
         await reads(server.url, {"workers": 2})
         server.process.terminate()
         assert b"A worker has hung" in await server.process.stdout.read()

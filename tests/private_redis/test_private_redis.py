@@ -72,6 +72,7 @@ def test_it_syncs_every_write_opens_no_port_and_leaves_nothing_running(tmp_path)
     with private_redis(tmp_path) as url, redis.from_url(url) as client:
         settings = client.config_get("*")
         assert (settings["appendonly"], settings["appendfsync"], settings["port"]) == ("yes", "always", "0")
+        assert settings["lazyfree-lazy-expire"] == "yes"
         assert running_url(tmp_path) == url
         pid = pid_of(url)
     assert is_gone(pid)

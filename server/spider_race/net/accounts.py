@@ -1,26 +1,14 @@
 """Checks the signed tokens by which a site with accounts of its own vouches for a player."""
 
 import contextlib
-import re
-from pathlib import Path
-from typing import Any, NamedTuple
-
-import jwt
-from cryptography import x509
-from cryptography.exceptions import UnsupportedAlgorithm
-from cryptography.hazmat.primitives.asymmetric import ec, ed448, ed25519, rsa
-from cryptography.hazmat.primitives.serialization import load_pem_public_key
+from typing import NamedTuple
 
 from ..game.refusal import Refusal
 from ..race.names import LONGEST_NAME, clean_name
 from ..settings import Settings
 
-_SHORTEST_SECRET = 32
 _LONGEST_SUBJECT = 255
-_SKEW_SECONDS = 60  # the site's clock may be this far ahead
 _LONGEST_MS = 30 * 86_400_000
-_CURVES = {"secp256r1": "ES256", "secp384r1": "ES384", "secp521r1": "ES512"}
-_FILE_NAME = re.compile(r"\.(pem|pub|crt|cer|key)$|^(\.\.?/|~/)", re.IGNORECASE)
 
 
 class Account(NamedTuple):
@@ -31,18 +19,20 @@ class Account(NamedTuple):
 
 class Verifier:
     def __init__(self, settings: Settings) -> None:
-        self._issuer, self._audience = settings.jwt_issuer, settings.jwt_audience
-        self._key: Any = None
-        self._algorithm = ""
+        self._key = None
         if settings.jwt_key is not None:
-            self._key, self._algorithm = _load(settings.jwt_key.strip())
+            from .jwt_key import Key  # 8 MB of libraries, which most servers do without
+
+            self._key = Key(settings.jwt_key, settings)
             return
         for name in ("ranked_needs_jwt", "jwt_issuer", "jwt_audience"):
             if getattr(settings, name):
                 raise Refusal("bad_setting", f"--{name.replace('_', '-')} needs --jwt-key, to check the tokens with.")
 
     def account(self, token: str, now: int) -> Account:
-        claims = self._claims(token.strip())
+        if self._key is None:
+            raise _bad("is of no use here: this server has no --jwt-key")
+        claims = self._key.claims(token.strip())
         subject, expiry = claims["sub"], claims["exp"]
         if type(subject) not in (str, int) or not 0 < len(str(subject)) <= _LONGEST_SUBJECT:
             raise _bad(f"needs a `sub` of 1 to {_LONGEST_SUBJECT} characters")
@@ -56,79 +46,6 @@ class Verifier:
                 name = clean_name(" ".join(claims["name"].split())[:LONGEST_NAME])
         return Account(str(subject), name, min(int(expiry * 1000), now + _LONGEST_MS))
 
-    def _claims(self, token: str) -> dict[str, Any]:
-        if self._key is None:
-            raise _bad("is of no use here: this server has no --jwt-key")
-        try:
-            return jwt.decode(
-                token,
-                self._key,
-                algorithms=[self._algorithm],
-                issuer=self._issuer,
-                audience=self._audience,
-                leeway=_SKEW_SECONDS,
-                options={"require": ["exp", "sub"], "verify_exp": False, "verify_sub": False, "verify_jti": False},
-            )
-        except jwt.MissingRequiredClaimError as error:
-            raise _bad(f"has no `{error.claim}`") from None
-        except jwt.InvalidAlgorithmError:
-            raise _bad(f"must be signed with the algorithm {self._algorithm}") from None
-        except jwt.InvalidSignatureError:
-            raise _bad("has a signature that does not fit this server's key") from None
-        except jwt.ImmatureSignatureError:
-            raise _bad("is not valid yet, by its `nbf` or `iat`") from None
-        except jwt.InvalidIssuerError:
-            raise _bad("has the wrong issuer (`iss`)") from None
-        except jwt.InvalidAudienceError:
-            raise _bad("has an audience (`aud`) that is not this server's --jwt-audience") from None
-        except (jwt.PyJWTError, ValueError, TypeError, OverflowError, RecursionError):
-            raise _bad("is malformed") from None
-
 
 def _bad(cause: str) -> Refusal:
     return Refusal("bad_token", f"The JWT {cause}.")
-
-
-def _unusable(cause: str) -> Refusal:
-    return Refusal("bad_setting", f"--jwt-key {cause}.")
-
-
-def _load(value: str) -> tuple[Any, str]:
-    """The key, and the one algorithm that goes with it. A token has no say in that."""
-    if "-----BEGIN" in value:
-        return _public_key(value.replace("\\n", "\n").encode())
-    if _names_a_file(value):
-        try:
-            with Path(value).expanduser().open("rb") as file:
-                return _public_key(file.read(65536))
-        except OSError as error:
-            raise _unusable(f"names a file that cannot be read: {error.strerror}") from None
-    if value.startswith(("ssh-", "ecdsa-sha2-", "{")):
-        raise _unusable("is a key in SSH's or JWK form. Give it in PEM")
-    if len(value.encode()) < _SHORTEST_SECRET:
-        raise _unusable(f"is neither a file nor a secret of {_SHORTEST_SECRET} bytes. `openssl rand -hex 32` makes one")
-    return value, "HS256"
-
-
-def _names_a_file(value: str) -> bool:
-    """A mistyped path must not become a secret that anyone can guess, though a secret too may hold slashes."""
-    with contextlib.suppress(OSError):
-        path = Path(value)
-        return bool(_FILE_NAME.search(value)) or path.is_file() or any(it.is_dir() for it in path.parents[:-1])
-    return False
-
-
-def _public_key(pem: bytes) -> tuple[Any, str]:
-    if b"PRIVATE KEY" in pem:
-        raise _unusable("is a private key. Give its public half: `openssl pkey -in KEY -pubout`")
-    try:
-        key = x509.load_pem_x509_certificate(pem).public_key() if b"CERTIFICATE" in pem else load_pem_public_key(pem)
-    except (ValueError, UnsupportedAlgorithm):
-        raise _unusable("does not hold a public key or a certificate in PEM") from None
-    if isinstance(key, rsa.RSAPublicKey) and key.key_size >= 2048:
-        return key, "RS256"
-    if isinstance(key, ec.EllipticCurvePublicKey) and key.curve.name in _CURVES:
-        return key, _CURVES[key.curve.name]
-    if isinstance(key, ed25519.Ed25519PublicKey | ed448.Ed448PublicKey):
-        return key, "EdDSA"
-    raise _unusable("must be RSA of at least 2048 bits, P-256, P-384, P-521, Ed25519 or Ed448")

@@ -8,24 +8,25 @@ import pytest
 from playwright.async_api import expect
 
 from tests.client.bots import program, read_until
-from tests.ops.support import ROOT, SECRET, eventually, signed
+from tests.ops.support import ROOT, SECRET, signed
 from tests.support.server import free_port
+from tests.support.waiting import until
 
 
 @pytest.fixture
 async def club(serve, visit):
     """`await club()` gives the server, the club's page, and the game's frame in it."""
 
-    async def opened(*flags, key=SECRET, allowed=None, script=None):
+    async def opened(*flags, key=SECRET):
         port = free_port()
         origin = f"http://club.test:{port}"
-        server = await serve(jwt_key=SECRET, ranked_needs_jwt=True, allowed_origins=allowed or origin)
+        server = await serve(jwt_key=SECRET, ranked_needs_jwt=True, allowed_origins=origin)
         game = f"http://race.test:{server.port}/"
         command = (sys.executable, ROOT / "deploy/embed-example/club.py", "--port", str(port), "--game", game, *flags)
         process = await stack.enter_async_context(program(*command, env=os.environ | {"SPIDER_RACE_JWT_KEY": key}))
         await read_until(process, "The club is at")
         visit.allow_origin(game)
-        page = await visit(origin, script=script)
+        page = await visit(origin)
         await expect(page.locator("output")).to_have_text("Playing as a guest")
         return server, page, page.frames[1]
 
@@ -67,16 +68,16 @@ async def test_a_member_plays_ranked_and_leaves_nothing_behind_for_the_next_visi
     await expect(game.locator(".whoami")).to_have_text("Bo")
     await page.get_by_role("button", name="Log out").click()
     await expect(game.locator(".whoami")).to_have_text(guest)
-    await eventually(lambda: not signed_in(server))
+    await until(lambda: not signed_in(server))
 
 
 @pytest.mark.slow
 async def test_a_token_is_renewed_in_time_on_the_same_socket(club):
     server, page, _ = await club("--seconds", "8")
     await log_in(page, "Ada")
-    (session,) = await eventually(lambda: signed_in(server))
+    (session,) = await until(lambda: signed_in(server))
     first_expiry = server.hub.clock.now() + 8000
-    await eventually(lambda: server.hub.clock.now() > first_expiry)
+    await until(lambda: server.hub.clock.now() > first_expiry)
     assert signed_in(server) == [session]
 
 
@@ -85,7 +86,7 @@ async def test_a_refused_token_is_explained_and_a_good_one_still_works(club):
     server, page, game = await club(key=SECRET * 2)
     await log_in(page, "Ada")
     await expect(game.get_by_text("Your sign-in was not accepted")).to_be_visible()
-    await expect(page.locator("output")).to_contain_text("signature")
+    await expect(page.get_by_role("alert")).to_contain_text("signature")
     await expect(game.locator("html")).to_have_attribute("data-link", "online")
     await page.evaluate("(jwt) => frames[0].postMessage({type: 'spider-race:token', jwt}, '*')", signed(name="Ada"))
     await expect(game.locator(".whoami")).to_have_text("Ada")
@@ -107,5 +108,5 @@ async def test_only_an_allowed_parent_is_listened_to(club, visit):
 
     visit.allow("frame-ancestors|chrome-error")
     stranger = await visit(page.url.replace("club.test", "other.test"))
-    await eventually(lambda: any("frame-ancestors" in text for text in visit._seen))
+    await until(lambda: any("frame-ancestors" in text for text in visit._seen))
     await expect(stranger.locator("output")).to_be_empty()

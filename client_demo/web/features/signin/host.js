@@ -149,6 +149,10 @@ function msLeft(token) {
   return Number(claims(token).exp) * 1000 - serverNow();
 }
 
-if (!recall("account")) remember("guest", connection.token);
+// The same storage may have been used outside a frame since, by another player.
+if (connection.token?.split(".")[0] !== recall("account")?.player) {
+  remember("account", undefined);
+  remember("guest", connection.token);
+}
 addEventListener("message", hear);
 connection.on("welcome", welcomed);
