@@ -12,7 +12,7 @@ const routes = [
   { path: "learn", load: () => import("./pages/learn.js"), css: ["pages/learn.css", ...CARDS] },
   {
     path: "r/:code",
-    load: () => import("./room/page.js"),
+    load: loadRoom,
     css: [
       "room/room.css",
       "room/race.css",
@@ -24,6 +24,11 @@ const routes = [
   },
   ...features.flatMap((feature) => feature.routes ?? []),
 ];
+
+function loadRoom() {
+  document.head.append(/** @type {HTMLTemplateElement} */ (document.getElementById("room-modules")).content);
+  return import("./room/page.js");
+}
 
 applyPreferences();
 connection.greeters = features;

@@ -48,6 +48,16 @@ export function formatDuration(seconds) {
   return t("seconds", { n: seconds });
 }
 
+/**
+ * A date as it is written where the visitor lives, if their browser names a region for this language.
+ * @param {number | string} instant
+ * @param {Intl.DateTimeFormatOptions} [style]
+ */
+export function formatDate(instant, style = { dateStyle: "medium", timeStyle: "short" }) {
+  const regional = navigator.languages.find((tag) => new RegExp(`^${language()}-[A-Z]{2}$`).test(tag));
+  return new Date(instant).toLocaleString(regional ?? language(), style);
+}
+
 /** @param {number} n */
 export function formatSuits(n) {
   return t("suits", { n });

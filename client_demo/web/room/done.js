@@ -4,6 +4,7 @@ import { h, setText } from "../dom.js";
 import { everyTick } from "../ui/clock.js";
 import { button } from "../ui/controls.js";
 import { icon } from "../ui/icons.js";
+import { nameOf } from "../ui/racers.js";
 import { announce } from "../ui/toast.js";
 import { hooked } from "./hooks.js";
 import { isRecorded, leave } from "./parts.js";
@@ -23,9 +24,10 @@ export function donePanel(view) {
   const end = button(t("end"), { kind: "primary", onclick: () => connection.request({ type: "end" }) });
   everyTick((now) => {
     const { room, seat } = view;
-    const n = room.players.filter((racer) => racer.status === "racing").length;
+    const racing = room.players.filter((racer) => racer.status === "racing");
     const endAt = seat?.end_at ?? null;
-    setText(wait, t("stillRacing", { n, time: formatTime((room.ends_at ?? now) - now + 999) }));
+    const time = formatTime((room.ends_at ?? now) - now + 999);
+    setText(wait, t("stillRacing", { n: racing.length, name: racing[0] ? nameOf(racing[0]) : "", time }));
     absence.hidden = endAt === null || isRecorded(room);
     end.hidden = endAt === null || now < endAt;
     setText(absence, end.hidden ? t("mayEndIn", { time: formatTime((endAt ?? 0) - now + 999) }) : t("mayEnd"));

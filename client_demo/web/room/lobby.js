@@ -104,7 +104,7 @@ function seatRow(racer, { room, me, signal }) {
       h(
         "span",
         { class: "seat-state" },
-        racer.ready ? h("span", { class: "seat-ready" }, icon("check"), t("isReady")) : t("notReady"),
+        racer.ready ? h("span", { class: "seat-ready" }, icon("check"), t("isReady")) : !alone(room) && t("notReady"),
         player === room.host && room.kind === "friendly" && badge(t("host")),
         away && badge(t("away"), "bad"),
       ),

@@ -1,7 +1,7 @@
 // Pieces that more than one screen of the room shows.
 
 import { connection } from "../app/connection.js";
-import { formatDuration, formatSuits } from "../app/format.js";
+import { formatDuration, formatSuits, formatTime } from "../app/format.js";
 import { navigate } from "../app/router.js";
 import { remember } from "../app/storage.js";
 import { h, setText } from "../dom.js";
@@ -15,6 +15,9 @@ import { t } from "./texts/page.js";
 /** @typedef {import("../app/features.js").RoomView} RoomView */
 /** @typedef {import("../app/types.js").Room} Room */
 
+/** A long countdown is spoken again with this many seconds left. */
+const LAST_CALL = 10;
+
 /**
  * Whether this racer is a log played against the clock, and so is never away and never waited for.
  * @param {{kind: string}} racer or a room, which is of the same kind as its recorded racer
@@ -23,10 +26,10 @@ export function isRecorded({ kind }) {
   return kind === "bot" || kind === "ghost";
 }
 
-/** @param {Room} room */
-export function roomTitle(room) {
-  const kind = t(room.kind) === room.kind ? t("friendly") : t(room.kind);
-  return room.round > 1 ? t("round", { kind, n: room.round }) : kind;
+/** @param {{kind: string, round?: number}} room */
+export function roomTitle({ kind, round = 1 }) {
+  const title = t(kind) === kind ? t("friendly") : t(kind);
+  return round > 1 ? t("round", { kind: title, n: round }) : title;
 }
 
 /**
@@ -49,7 +52,8 @@ export function ruleBadges({ kind, rules, ranked, named }) {
 /** @param {RoomView} view */
 export function tallyPanel({ room, me }) {
   const { tally } = room;
-  if (tally.length < 2) return null;
+  // Only a rematch carries a tally on, and a recording gives none.
+  if (tally.length < 2 || isRecorded(room)) return null;
   const rows = tally.map((row) => ({ ...row, place: 1 + tally.filter(({ points }) => points > row.points).length }));
   /** @type {import("../ui/standings.js").Column<(typeof rows)[number]>[]} */
   const columns = [
@@ -59,6 +63,14 @@ export function tallyPanel({ room, me }) {
   ];
   const table = dataTable(t("tally"), columns, rows, (row) => row.player === me);
   return panel(t("tally"), table, h("p", { class: "help" }, t("tallyHelp")));
+}
+
+/**
+ * @param {Room} room
+ * @param {number} now
+ */
+export function secondsToStart({ starts_at }, now) {
+  return Math.max(1, Math.ceil(((starts_at ?? now) - now) / 1000));
 }
 
 /**
@@ -76,11 +88,15 @@ export function countdown(view) {
   );
   const tick = (/** @type {number} */ now) => {
     element.hidden = view.room.phase !== "countdown";
-    const seconds = Math.max(1, Math.ceil(((view.room.starts_at ?? now) - now) / 1000));
-    if (element.hidden || number.textContent === String(seconds)) return;
-    if (!number.textContent) announce(t("startsIn", { time: formatDuration(seconds) }));
-    setText(number, seconds);
-    if (matchMedia("(prefers-reduced-motion: no-preference)").matches) number.animate({ scale: [1.25, 1] }, 250);
+    const seconds = secondsToStart(view.room, now);
+    const long = seconds > 60;
+    const text = long ? formatTime(1000 * seconds) : String(seconds);
+    if (element.hidden || number.textContent === text) return;
+    if (!number.textContent || seconds === LAST_CALL) announce(t("startsIn", { time: formatDuration(seconds) }));
+    setText(number, text);
+    number.classList.toggle("is-long", long);
+    if (!long && matchMedia("(prefers-reduced-motion: no-preference)").matches)
+      number.animate({ scale: [1.25, 1] }, 250);
   };
   everyTick(tick, view.signal);
   view.onRoom(() => {

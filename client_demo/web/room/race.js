@@ -7,7 +7,7 @@ import { fill, h, setText } from "../dom.js";
 import { Game } from "../play/game.js";
 import { button } from "../ui/controls.js";
 import { confirmDialog, dialog } from "../ui/dialog.js";
-import { racerList } from "../ui/racers.js";
+import { nameOf, racerList } from "../ui/racers.js";
 import { announce, toast } from "../ui/toast.js";
 import { donePanel } from "./done.js";
 import { countdown, leave, roomTitle, ruleBadges } from "./parts.js";
@@ -76,7 +76,7 @@ export function race(page, view) {
   function opponentMoved(progress) {
     const known = racers.ranked().find(({ player }) => player === progress.player);
     if (known && progress.runs > known.runs && view.room.players.length <= 4) {
-      announce(t("theirRuns", { name: known.name, n: progress.runs }));
+      announce(t("theirRuns", { name: nameOf(known), n: progress.runs }));
     }
     racers.progress(progress);
   }
@@ -144,8 +144,10 @@ function tellNews(before, { room, me }) {
   if (before.phase === "countdown" && room.phase === "racing") announce(t("go"));
   if (room.phase !== "racing") return;
   const firstWin = !before.players.some(({ status }) => status === "won");
-  for (const { player, name, status, ms } of room.players) {
-    if (player === me || before.players.find((racer) => racer.player === player)?.status === status) continue;
+  for (const racer of room.players) {
+    const { player, status, ms } = racer;
+    const name = nameOf(racer);
+    if (player === me || before.players.find((it) => it.player === player)?.status === status) continue;
     if (status === "won") (firstWin ? toast : announce)(t("theyWon", { name, time: formatTime(ms ?? 0) }));
     if (status === "stopped") announce(t("theyStopped", { name }));
   }
@@ -153,7 +155,7 @@ function tellNews(before, { room, me }) {
 
 /** @param {RoomView} view */
 async function askStop({ room, signal }) {
-  const text = t(room.kind === "daily" ? "stopDaily" : "stopText");
+  const text = t(room.kind === "daily" ? "stopDaily" : room.kind === "practice" ? "stopPractice" : "stopText");
   if (await confirmDialog({ title: t("stopTitle"), text, yes: t("stop"), signal })) {
     await connection.request({ type: "stop" });
   }

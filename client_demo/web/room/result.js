@@ -6,10 +6,10 @@ import { serverNow } from "../app/server-time.js";
 import { fill, h, setText } from "../dom.js";
 import { language } from "../i18n.js";
 import { everyTick } from "../ui/clock.js";
-import { badge, button, panel } from "../ui/controls.js";
-import { copyField } from "../ui/copy.js";
+import { button, panel } from "../ui/controls.js";
 import { icon } from "../ui/icons.js";
-import { rank } from "../ui/racers.js";
+import { proofPanel } from "../ui/proof.js";
+import { nameOf, rank } from "../ui/racers.js";
 import { standingsTable } from "../ui/standings.js";
 import { announce, toastError } from "../ui/toast.js";
 import { hooked } from "./hooks.js";
@@ -27,8 +27,10 @@ export function result(page, view) {
   const { room, me } = view;
   const ranked = rank(room.players);
   const mine = ranked.find(({ player }) => player === me);
-  const title = headline(ranked, mine);
-  const glad = mine ? mine.place === 1 && (ranked.length > 1 || mine.status === "won") : true;
+  // Ending the race while a bot or a ghost is still on its way is not beating it.
+  const cutShort = room.ended === "early" && mine?.status !== "won";
+  const title = headline(ranked, mine, cutShort);
+  const glad = !mine || (mine.place === 1 && (mine.status === "won" || (ranked.length > 1 && !cutShort)));
   const proof = h("div", { class: "contents" }, proofPanel(room));
   const home = button(t("home"), { href: "./", kind: "quiet" });
   const order = ranked.length > 1 && h("p", { class: "help" }, t("order"));
@@ -38,7 +40,7 @@ export function result(page, view) {
     page.root,
     h(
       "section",
-      { class: "result-hero felt on-felt" },
+      { class: "result-hero banner felt on-felt" },
       h("span", { class: ["result-medal", glad && "is-gold"] }, icon(glad ? "trophy" : "flag")),
       h("p", { class: "eyebrow" }, roomTitle(room)),
       h("h1", { tabindex: -1 }, title),
@@ -66,13 +68,14 @@ export function result(page, view) {
 /**
  * @param {Placed[]} ranked
  * @param {Placed | undefined} mine
+ * @param {boolean} cutShort
  */
-function headline(ranked, mine) {
+function headline(ranked, mine, cutShort) {
   const leaders = ranked.filter(({ place }) => place === 1);
   if (ranked.length < 2) return t(ranked[0]?.status === "won" ? "cleared" : "notCleared");
   if (mine && mine.place > 1 && ranked.length > 2) return t("youCame", { place: formatPlace(mine.place) });
   if (leaders.length > 1) return t("tie");
-  return mine?.place === 1 ? t("youWin") : t("theyWin", { name: leaders[0]?.name ?? "" });
+  return mine?.place === 1 ? t(cutShort ? "ahead" : "youWin") : t("theyWin", { name: nameOf(leaders[0]) });
 }
 
 /**
@@ -84,7 +87,7 @@ function why(ranked, mine) {
   const below = mine && mine.place > 1 ? mine : ranked[1];
   const above = ranked.findLast(({ place }) => place < (below?.place ?? 0)) ?? ranked[0];
   if (!above) return "";
-  const names = { a: above.name, b: below?.name ?? "", time: formatTime(above.ms ?? 0, 1), n: above.seq };
+  const names = { a: nameOf(above), b: below ? nameOf(below) : "", time: formatTime(above.ms ?? 0, 1), n: above.seq };
   if (!below)
     return above.status === "won" ? t("soloWon", names) : t("soloStopped", { n: above.runs, headway: above.headway });
   const gap = (Math.abs((below.ms ?? 0) - (above.ms ?? 0)) / 1000).toLocaleString(language());
@@ -163,39 +166,4 @@ function playOn({ room, seat }) {
   const open = room.seed !== null || room.commitment === null;
   const onclick = () => openRoom({ type: "play_on" });
   return seat && seat.status !== "won" && open && button(t("playOn"), { icon: "play", onclick });
-}
-
-/** @param {import("../app/types.js").Room} room */
-function proofPanel({ seed, commitment, public_at }) {
-  if (!commitment) return null;
-  const verdict = h("span");
-  if (seed) checkCommitment(seed, commitment, verdict);
-  const when = public_at && new Date(public_at).toLocaleString(language(), { dateStyle: "medium", timeStyle: "short" });
-  return h(
-    "details",
-    { class: "panel more proof" },
-    h("summary", null, t("proof"), " ", verdict),
-    h(
-      "div",
-      { class: "stack tight" },
-      h("p", { class: "help" }, t("proofHelp")),
-      h("strong", null, t("seed")),
-      seed ? copyField(t("seed"), seed) : h("p", null, when ? t("secretUntil", { when }) : t("secret")),
-      h("strong", null, t("commitment")),
-      copyField(t("commitment"), commitment),
-    ),
-  );
-}
-
-/**
- * Plain HTTP has no `crypto.subtle`; the page then shows both values and claims nothing.
- * @param {string} seed
- * @param {string} commitment
- * @param {HTMLElement} verdict
- */
-async function checkCommitment(seed, commitment, verdict) {
-  if (!crypto.subtle) return;
-  const digest = await crypto.subtle.digest("SHA-256", new TextEncoder().encode(seed));
-  const hex = [...new Uint8Array(digest)].map((byte) => byte.toString(16).padStart(2, "0")).join("");
-  fill(verdict, hex === commitment ? badge(t("matches"), "good") : badge(t("differs"), "bad"));
 }

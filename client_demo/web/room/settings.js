@@ -16,7 +16,7 @@ import { t } from "./texts/settings.js";
 const MOST_SEATS = 32;
 const LIMITS = [180, 300, 600, 900, 1200, 1800, 2700, 3600, 7200, 21_600, 86_400];
 const GRACES = [null, 1, 30, 60, 120, 300, 600];
-const COUNTDOWNS = [0, 3, 5, 10, 30, 60];
+const COUNTDOWNS = [0, 3, 5, 10, 30, 60, 120, 300, 600];
 const DELAYS = [0, 15, 30, 60, 120, 300, 600];
 
 /** @param {import("../app/features.js").RoomView} view */

@@ -6,7 +6,7 @@ import { face } from "./card.js";
 /** @typedef {import("./geometry.js").Point} Point */
 /** @typedef {import("./position.js").Card | null | undefined} Face Null while it turns; undefined when face down. */
 
-export const GLIDE_MS = 190;
+const GLIDE_MS = 190;
 export const EASE = "cubic-bezier(.25,.8,.3,1)";
 const FLIP_MS = 170;
 const IN_THE_AIR = 200;

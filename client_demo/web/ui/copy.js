@@ -14,7 +14,7 @@ const THANKS_MS = 1800;
  * @param {string} text
  * @returns {Promise<boolean>} whether it is on the clipboard
  */
-export async function copyText(text) {
+async function copyText(text) {
   try {
     await navigator.clipboard.writeText(text);
     return true;

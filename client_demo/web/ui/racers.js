@@ -26,6 +26,24 @@ export function rank(racers) {
 }
 
 /**
+ * A name for use in a sentence. The server names a bot for its pace, in English.
+ * @param {{player?: string, name: string}} racer
+ */
+export function nameOf({ player, name }) {
+  const pace = paceOf(player);
+  return pace ? t("botName", { pace }) : name;
+}
+
+/**
+ * The pace of the bot with this player id, in the player's language.
+ * @param {string} [player]
+ */
+export function paceOf(player) {
+  const pace = player?.match(/^bot-(beginner|casual|skilled|expert)$/)?.[1];
+  return pace && t(pace);
+}
+
+/**
  * A name that cannot disturb the text around it, with a label for whoever is not a person.
  * @param {{player?: string, name: string, kind?: string}} racer
  * @param {string} [me]
@@ -34,7 +52,7 @@ export function racerName({ player, name, kind = "human" }, me) {
   return h(
     "span",
     { class: "who" },
-    h("bdi", { title: name }, name),
+    h("bdi", { title: nameOf({ player, name }) }, paceOf(player) ?? name),
     kind !== "human" && h("span", { class: "badge", title: t(`${kind}Help`) }, t(kind)),
     me !== undefined && player === me && h("span", { class: "badge badge-accent who-me" }, t("you")),
   );

@@ -2,7 +2,7 @@
 
 import { connection } from "../../app/connection.js";
 import { PASSING } from "../../app/errors.js";
-import { language } from "../../i18n.js";
+import { formatDate } from "../../app/format.js";
 
 /**
  * @typedef {import("../../ui/standings.js").Standing & {ms: number, code: string | null}} Entry
@@ -61,7 +61,7 @@ export function followBoard(query, listener, refused, signal) {
  * @param {Intl.DateTimeFormatOptions} [style]
  */
 export function formatDay(date, style = { dateStyle: "long" }) {
-  return new Date(`${date}T12:00:00Z`).toLocaleDateString(language(), { ...style, timeZone: "UTC" });
+  return formatDate(`${date}T12:00:00Z`, { ...style, timeZone: "UTC" });
 }
 
 /** @param {string | null} text */

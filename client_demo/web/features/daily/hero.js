@@ -1,11 +1,10 @@
 // The top of the daily's page: what this player can do about this day.
 
-import { formatDuration, formatSuits } from "../../app/format.js";
+import { formatDate, formatDuration, formatSuits } from "../../app/format.js";
 import { openRoom } from "../../app/rooms.js";
 import { fill, h } from "../../dom.js";
 import { button } from "../../ui/controls.js";
 import { icon } from "../../ui/icons.js";
-import { formatInstant } from "../replay/unavailable.js";
 import { dayPath } from "./data.js";
 import { shareButton, standing } from "./standing.js";
 import { t } from "./texts.js";
@@ -46,7 +45,7 @@ export function pastOffer(board, first) {
   const { seed, suits, date, public_at } = board;
   const today = button(t("toToday"), { href: dayPath({ date, suits, today: true }), kind: "quiet", key: "today" });
   if (!seed) {
-    const text = public_at ? t("secretUntil", { when: formatInstant(public_at) }) : t("noDeal");
+    const text = public_at ? t("secretUntil", { when: formatDate(public_at) }) : t("noDeal");
     return [standing(board), h("p", { class: "soft" }, text), actions(today)];
   }
   const practice = `practice?${new URLSearchParams({ seed, suits: String(suits) })}`;

@@ -8,9 +8,10 @@ import { fill, h, setText } from "../../dom.js";
 import { clock } from "../../ui/clock.js";
 import { button, suitsPicker, waiting } from "../../ui/controls.js";
 import { icon } from "../../ui/icons.js";
+import { proofPanel } from "../../ui/proof.js";
 import { archivePanel } from "./archive.js";
 import { dayPath, followBoard, formatDay, readSuits } from "./data.js";
-import { embedding, proof } from "./footnotes.js";
+import { embedding } from "./embedding.js";
 import { drawStreak, pastOffer, todayOffer } from "./hero.js";
 import { leaderboardPanel, PAGE } from "./leaderboard.js";
 import { t } from "./texts.js";
@@ -40,7 +41,7 @@ export function show({ root, params, query, signal, setTitle }) {
   const below = h("div", { class: "page narrow", hidden: true }, leaderboard.element, archive, footnotes);
   facts.hidden = true;
   setTitle(t("title"));
-  fill(root, h("section", { class: "daily-hero felt on-felt" }, eyebrow, heading, picker, offer, facts), below);
+  fill(root, h("section", { class: "daily-hero banner felt on-felt" }, eyebrow, heading, picker, offer, facts), below);
 
   /** @param {number} chosen */
   function chooseSuits(chosen) {
@@ -99,7 +100,7 @@ export function show({ root, params, query, signal, setTitle }) {
     leaderboard.draw(board);
     const day = `${board.date}:${suits}`;
     if (day !== drawnDay) fill(archive, archivePanel(suits, board.date, signal));
-    if (day + board.seed !== drawnProof) fill(footnotes, proof(board), embedding(suits));
+    if (day + board.seed !== drawnProof) fill(footnotes, proofPanel(board), embedding(suits));
     [drawnDay, drawnOffer, drawnProof] = [day, offered, day + board.seed];
   }
 

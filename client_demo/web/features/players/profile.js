@@ -1,9 +1,8 @@
 // The page `player/ID`, and the parts of it that a player's own page has too.
 
 import { api } from "../../app/api.js";
-import { formatNumber, formatPlace, formatSuits, formatTime } from "../../app/format.js";
+import { formatDate, formatNumber, formatPlace, formatSuits, formatTime } from "../../app/format.js";
 import { h } from "../../dom.js";
-import { language } from "../../i18n.js";
 import { badge, button, notice } from "../../ui/controls.js";
 import { icon } from "../../ui/icons.js";
 import { avatar } from "../../ui/racers.js";
@@ -49,7 +48,7 @@ export async function show({ root, params, signal, setTitle }) {
  * @param {...import("../../dom.js").Child} actions
  */
 export function heading({ player, name, bot, created_at, streak }, ...actions) {
-  const since = new Date(created_at).toLocaleDateString(language(), { dateStyle: "long" });
+  const since = formatDate(created_at, { dateStyle: "long" });
   const run = streak?.best ? `${t("streak", { n: streak.current })} · ${t("bestStreak", { n: streak.best })}` : "";
   return h(
     "header",

@@ -1,9 +1,9 @@
 // A player's recent races, each with its replay or the reason that there is none.
 
 import { api } from "../../app/api.js";
-import { formatPlace, formatSuits, formatTime } from "../../app/format.js";
+import { formatDate, formatPlace, formatSuits, formatTime } from "../../app/format.js";
 import { fill, h } from "../../dom.js";
-import { language } from "../../i18n.js";
+import { roomTitle } from "../../room/parts.js";
 import { badge, button, panel } from "../../ui/controls.js";
 import { changeBadge } from "../match/parts.js";
 import { t } from "./texts.js";
@@ -29,11 +29,6 @@ export async function racesPanel(player, signal, token) {
   return panel(t("recent"), list.childElementCount > 0 && list, foot);
 }
 
-/** @param {number} instant */
-function when(instant) {
-  return new Date(instant).toLocaleString(language(), { dateStyle: "medium", timeStyle: "short" });
-}
-
 /**
  * @param {any} race a line of `/api/players/ID/races`
  * @param {string} player
@@ -52,8 +47,8 @@ function line(race, player) {
     h(
       "div",
       null,
-      h("p", null, h("strong", null, t(race.kind)), against),
-      h("p", { class: "help" }, `${formatSuits(race.suits)} · ${when(race.ended_at)}`),
+      h("p", null, h("strong", null, roomTitle(race)), against),
+      h("p", { class: "help" }, `${formatSuits(race.suits)} · ${formatDate(race.ended_at)}`),
     ),
     h(
       "p",
@@ -63,6 +58,6 @@ function line(race, player) {
     ),
     race.replay === "ready"
       ? button(t("replay"), { size: "small", icon: "play", href: `replay/${race.code}?player=${player}` })
-      : h("span", { class: "help" }, t(race.replay, { when: race.replay_at ? when(race.replay_at) : "" })),
+      : h("span", { class: "help" }, t(race.replay, { when: race.replay_at ? formatDate(race.replay_at) : "" })),
   );
 }

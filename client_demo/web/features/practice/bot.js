@@ -7,6 +7,7 @@ import { prefetch } from "../../app/router.js";
 import { fill, h } from "../../dom.js";
 import { busyWhile, suitsPicker } from "../../ui/controls.js";
 import { icon } from "../../ui/icons.js";
+import { paceOf } from "../../ui/racers.js";
 import { PACES } from "./paces.js";
 import { t } from "./texts.js";
 
@@ -19,7 +20,7 @@ export function show({ root, signal, setTitle }) {
       const onclick = busyWhile(() => openRoom({ type: "race_bot", suits, pace }, { signal }));
       const bolts = Array.from({ length: index + 1 }, () => icon("bolt"));
       const time = h("span", { class: "soft" }, t("winsIn", { time: formatDuration(60 * minutes * suits) }));
-      const content = [h("span", { class: "pace-bolts" }, bolts), h("strong", null, t(pace)), " ", time];
+      const content = [h("span", { class: "pace-bolts" }, bolts), h("strong", null, paceOf(`bot-${pace}`)), " ", time];
       return h("li", null, h("button", { type: "button", class: "pace", onclick }, content));
     });
     fill(list, choices);

@@ -43,7 +43,7 @@ export async function show(page) {
       h("p", { class: "soft" }, t("lead")),
       h(
         "div",
-        { class: "row spread" },
+        { class: "row spread practice-start" },
         suitsPicker({ label: t("suits"), hideLabel: true, value: preference("suits"), onchange }),
         button(t("random"), { kind: "primary", icon: "play", onclick: () => start() }),
       ),

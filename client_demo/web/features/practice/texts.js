@@ -6,10 +6,6 @@ export const t = translator({
     botTitle: "Race a bot",
     botLead:
       "The bot knows the deal and always clears it, so be quicker. These races are never ranked. Pick a pace to start.",
-    beginner: "Beginner",
-    casual: "Casual",
-    skilled: "Skilled",
-    expert: "Expert",
     winsIn: "Wins in about {time}",
     title: "Practise",
     lead: "No opponent, and nothing at stake. Every random or numbered deal here can be won.",
@@ -45,10 +41,6 @@ export const t = translator({
     botTitle: "Løp mot en robot",
     botLead:
       "Roboten kjenner kortene og får alltid kabalen til å gå opp, så vær raskere. Løpet rangeres ikke. Velg tempo for å starte.",
-    beginner: "Nybegynner",
-    casual: "Rolig",
-    skilled: "Dreven",
-    expert: "Ekspert",
     winsIn: "Vinner på rundt {time}",
     title: "Øv deg",
     lead: "Ingen motstander, og ingenting på spill. Alle tilfeldige og nummererte kabaler her kan gå opp.",
@@ -84,10 +76,6 @@ export const t = translator({
     botTitle: "Løb mod en robot",
     botLead:
       "Robotten kender kortene og får altid kabalen til at gå op, så vær hurtigere. Løbet rangeres ikke. Vælg tempo for at starte.",
-    beginner: "Begynder",
-    casual: "Rolig",
-    skilled: "Øvet",
-    expert: "Ekspert",
     winsIn: "Vinder på cirka {time}",
     title: "Øv dig",
     lead: "Ingen modstander, og intet på spil. Alle tilfældige og nummererede kabaler her kan gå op.",

@@ -4,7 +4,7 @@ import { formatPlace, formatTime } from "../../app/format.js";
 import { fill, h, setText } from "../../dom.js";
 import { headway } from "../../play/rules.js";
 import { BoardView } from "../../table/board.js";
-import { racerName } from "../../ui/racers.js";
+import { nameOf, racerName } from "../../ui/racers.js";
 import { swatch } from "./chart.js";
 import { t } from "./texts.js";
 
@@ -14,7 +14,7 @@ const COLOURS = [0, 1, 2, 3];
 const SOLVER = { colour: 5, dashed: true };
 
 /** @param {Track} track */
-export const trackName = ({ game }) => game?.name ?? t("solver");
+export const trackName = ({ game }) => (game ? nameOf(game) : t("solver"));
 
 export class Boards {
   element = h("div", { class: "replay-boards" });

@@ -2,19 +2,20 @@
 
 import { api } from "../../app/api.js";
 import { connection } from "../../app/connection.js";
-import { formatSuits } from "../../app/format.js";
+import { formatDate, formatSuits } from "../../app/format.js";
 import { openRoom, readCode } from "../../app/rooms.js";
 import { site, url } from "../../app/site.js";
 import { fill, h } from "../../dom.js";
 import { roomTitle } from "../../room/parts.js";
 import { button, panel, waiting } from "../../ui/controls.js";
+import { nameOf } from "../../ui/racers.js";
 import { standingsTable } from "../../ui/standings.js";
 import { Boards, trackName } from "./boards.js";
 import { headwayChart } from "./chart.js";
 import { Playback } from "./playback.js";
 import { t } from "./texts.js";
 import { transport } from "./transport.js";
-import { formatInstant, unavailable } from "./unavailable.js";
+import { unavailable } from "./unavailable.js";
 
 /** @typedef {import("./playback.js").Replay} Replay */
 
@@ -53,11 +54,7 @@ export async function show(page) {
   const onPlay = () => stage.scrollIntoView({ block: "nearest" });
   const controls = transport(playback, { shown: () => boards.shown, onMove, onPlay, signal });
   const stage = h("div", null, boards.element, controls.element);
-  const about = [
-    roomTitle(/** @type {any} */ (replay)),
-    formatSuits(replay.rules.suits),
-    formatInstant(replay.starts_at),
-  ];
+  const about = [roomTitle(/** @type {any} */ (replay)), formatSuits(replay.rules.suits), formatDate(replay.starts_at)];
   const solver = replay.solution ? t("solverHelp", { n: replay.solution.length }) : t("noSolver");
   fill(
     root,
@@ -95,7 +92,7 @@ function standings(replay, me) {
       "div",
       { class: "row" },
       button(t("practise"), { icon: "cards", onclick: practise }),
-      ghost && button(t("raceGhost", { name: rival.name }), { icon: "ghost", href: ghost }),
+      ghost && button(t("raceGhost", { name: nameOf(rival) }), { icon: "ghost", href: ghost }),
     ),
   );
 }

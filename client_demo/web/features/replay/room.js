@@ -1,6 +1,7 @@
 // On the result screen: the replay, and a challenge for a friend.
 
 import { api } from "../../app/api.js";
+import { formatDate } from "../../app/format.js";
 import { serverNow } from "../../app/server-time.js";
 import { shareUrl, site } from "../../app/site.js";
 import { fill, h } from "../../dom.js";
@@ -9,7 +10,6 @@ import { button } from "../../ui/controls.js";
 import { copyField } from "../../ui/copy.js";
 import { dialog } from "../../ui/dialog.js";
 import { t } from "./texts.js";
-import { formatInstant } from "./unavailable.js";
 
 /** @typedef {import("../../app/features.js").RoomView} RoomView */
 
@@ -35,7 +35,7 @@ export function resultActions(view) {
 export function resultPanel(view) {
   const when = view.room.public_at;
   if (when === null || isPublic(view)) return null;
-  const note = h("p", { class: "help" }, t("laterNote", { when: formatInstant(when) }));
+  const note = h("p", { class: "help" }, t("laterNote", { when: formatDate(when) }));
   everyTick(() => isPublic(view) && note.remove(), view.signal);
   return note;
 }

@@ -1,16 +1,11 @@
 // What a visitor is told about a race that cannot be replayed: not yet, or no longer.
 
 import { api } from "../../app/api.js";
+import { formatDate } from "../../app/format.js";
 import { site } from "../../app/site.js";
 import { fill } from "../../dom.js";
-import { language } from "../../i18n.js";
 import { button, notice } from "../../ui/controls.js";
 import { t } from "./texts.js";
-
-/** @param {number} instant */
-export function formatInstant(instant) {
-  return new Date(instant).toLocaleString(language(), { dateStyle: "medium", timeStyle: "short" });
-}
 
 /**
  * A handler for a failed call. It draws the reason, or passes on an error that it has no words for.
@@ -22,7 +17,7 @@ export function unavailable({ root, signal }, code) {
     const home = button(t("home"), { href: "./" });
     if (error.code === "not_public") {
       const { public_at } = await api(`rooms/${code}`, { signal });
-      const text = public_at ? t("opensAt", { when: formatInstant(public_at) }) : t("opensAtEnd");
+      const text = public_at ? t("opensAt", { when: formatDate(public_at) }) : t("opensAtEnd");
       fill(root, notice(t("notYet"), text, button(t("toRace"), { href: `r/${code}`, kind: "primary" }), home));
     } else if (error.status === 404) {
       fill(root, notice(t("gone"), t("goneText", { n: site.replay_days }), home));

@@ -5,7 +5,7 @@ import { fill, h, setText } from "../../dom.js";
 import { BoardView } from "../../table/board.js";
 import { everyTick } from "../../ui/clock.js";
 import { button } from "../../ui/controls.js";
-import { racerList, racerRow, rank } from "../../ui/racers.js";
+import { nameOf, racerList, racerRow, rank } from "../../ui/racers.js";
 import { paced } from "./race.js";
 import { t } from "./texts.js";
 
@@ -70,7 +70,7 @@ function tile(race, player, signal) {
   function drawRacer() {
     row.update(placed());
     element.dataset.player = player;
-    element.ariaLabel = t("boardOf", { name: placed().name });
+    element.ariaLabel = t("boardOf", { name: nameOf(placed()) });
   }
 
   race.on("picture", (whose) => whose === player && drawBoard(), signal);

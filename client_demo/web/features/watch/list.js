@@ -10,7 +10,7 @@ import { roomTitle } from "../../room/parts.js";
 import { clock } from "../../ui/clock.js";
 import { badge, button } from "../../ui/controls.js";
 import { icon } from "../../ui/icons.js";
-import { racerRow, rank } from "../../ui/racers.js";
+import { nameOf, racerRow, rank } from "../../ui/racers.js";
 import { t } from "./texts.js";
 
 /** @typedef {{spectators: number, room: import("../../app/types.js").Room}} Listing */
@@ -81,10 +81,7 @@ function card({ room, spectators }, signal) {
   const href = `${over ? "replay" : "watch"}/${room.code}`;
   const more = ranked.length - RACERS_SHOWN;
   const time = clock((now) => (over ? (room.ends_at ?? now) : now) - (room.starts_at ?? now), signal);
-  const label = `${title}: ${ranked
-    .map(({ name }) => name)
-    .slice(0, RACERS_SHOWN)
-    .join(", ")}`;
+  const label = `${title}: ${ranked.slice(0, RACERS_SHOWN).map(nameOf).join(", ")}`;
   return h(
     "li",
     { class: "panel watch-card" },

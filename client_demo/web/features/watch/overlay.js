@@ -4,6 +4,7 @@ import { errorText } from "../../app/errors.js";
 import { formatTime } from "../../app/format.js";
 import { readCode } from "../../app/rooms.js";
 import { fill, h, setText } from "../../dom.js";
+import { secondsToStart } from "../../room/parts.js";
 import { everyTick } from "../../ui/clock.js";
 import { racerList, rank } from "../../ui/racers.js";
 import { paced } from "./race.js";
@@ -39,10 +40,10 @@ export function show({ root, params, query, signal, setTitle }) {
     race.on("change", draw);
     race.on("progress", paced(RANKING_MS, draw, race.signal));
     everyTick((now) => {
-      const { phase, round, starts_at } = race.room;
-      const seconds = Math.max(1, Math.ceil(((starts_at ?? now) - now) / 1000));
+      const { phase, round } = race.room;
+      const seconds = secondsToStart(race.room, now);
       const words = { lobby: t("soon"), countdown: t("getReady"), racing: "", finished: t("final") }[phase];
-      setText(time, phase === "countdown" ? seconds : formatTime(race.elapsed(now)));
+      setText(time, formatTime(phase === "countdown" ? 1000 * seconds : race.elapsed(now)));
       setText(state, [round > 1 && t("round", { n: round }), words].filter(Boolean).join(" · "));
     }, race.signal);
     draw();

@@ -5,7 +5,7 @@ import { url } from "../../app/site.js";
 import { fill, h } from "../../dom.js";
 import { tallyPanel } from "../../room/parts.js";
 import { button, panel } from "../../ui/controls.js";
-import { rank } from "../../ui/racers.js";
+import { nameOf, rank } from "../../ui/racers.js";
 import { standingsTable } from "../../ui/standings.js";
 import { headwayChart } from "../replay/chart.js";
 import { t } from "./texts.js";
@@ -67,7 +67,7 @@ function leadPanel(race) {
     colours = colours.map((id) => (id && best.includes(id) ? id : newcomers.shift()));
     const ms = race.elapsed();
     const series = race.racers.map(({ player, name, status, ms: wonAt }) => ({
-      name,
+      name: nameOf({ player, name }),
       points: race.lines.get(player) ?? [],
       colour: colours.includes(player) ? colours.indexOf(player) : undefined,
       until: status === "won" ? Math.max(wonAt ?? ms, race.lines.get(player)?.at(-1)?.[0] ?? 0) : ms,

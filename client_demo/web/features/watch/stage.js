@@ -7,7 +7,7 @@ import { countdown, roomTitle, ruleBadges } from "../../room/parts.js";
 import { everyTick } from "../../ui/clock.js";
 import { badge } from "../../ui/controls.js";
 import { icon } from "../../ui/icons.js";
-import { avatar, racerName, rank } from "../../ui/racers.js";
+import { avatar, nameOf, racerName, rank } from "../../ui/racers.js";
 import { announce } from "../../ui/toast.js";
 import { boards } from "./boards.js";
 import { t } from "./texts.js";
@@ -26,7 +26,7 @@ export function raceTitle(room) {
   const [a, b] = room.players;
   if (room.players.length !== 2 || room.phase === "lobby") return roomTitle(room);
   // The marks keep a right-to-left name from turning the rest around.
-  return t("versus", { a: `\u2068${a.name}\u2069`, b: `\u2068${b.name}\u2069` });
+  return t("versus", { a: `\u2068${nameOf(a)}\u2069`, b: `\u2068${nameOf(b)}\u2069` });
 }
 
 /** @param {Room} room */
@@ -34,7 +34,7 @@ function verdict(room) {
   const [first, second] = rank(room.players);
   if (!first) return "";
   if (second?.place === 1) return t("tie");
-  const facts = { name: first.name, time: formatTime(first.ms ?? 0, 1), n: first.runs };
+  const facts = { name: nameOf(first), time: formatTime(first.ms ?? 0, 1), n: first.runs };
   return t(first.status === "won" ? "wins" : second ? "winsOnProgress" : "stoppedAt", facts);
 }
 

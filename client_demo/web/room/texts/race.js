@@ -28,12 +28,13 @@ export const t = translator({
     youWon: "You finished {place} in {time}",
     youStopped: "You stopped",
     stillRacing: {
-      one: "One player is still racing, for at most {time}.",
+      one: "{name} is still racing, for at most {time}.",
       other: "{n} players are still racing, for at most {time}.",
     },
     mayEndIn: "Nobody who is still racing is online. You can end the race in {time}.",
     mayEnd: "Nobody who is still racing has been online for a minute.",
     end: "End the race",
+    stopPractice: "This ends the game. You can play the same deal again afterwards.",
   },
   nb: {
     time: "Tid",
@@ -62,12 +63,13 @@ export const t = translator({
     youWon: "{place} plass på {time}",
     youStopped: "Du stoppet",
     stillRacing: {
-      one: "Én spiller holder fortsatt på, i høyst {time}.",
+      one: "{name} holder fortsatt på, i høyst {time}.",
       other: "{n} spillere holder fortsatt på, i høyst {time}.",
     },
     mayEndIn: "Ingen av dem er tilkoblet. Du kan avslutte løpet om {time}.",
     mayEnd: "Ingen av dem har vært tilkoblet det siste minuttet.",
     end: "Avslutt løpet",
+    stopPractice: "Da er spillet slutt. Du kan spille samme kabal igjen etterpå.",
   },
   da: {
     time: "Tid",
@@ -97,11 +99,12 @@ export const t = translator({
     youWon: "{place} plads på {time}",
     youStopped: "Du stoppede",
     stillRacing: {
-      one: "Én spiller er stadig i gang, i højst {time}.",
+      one: "{name} er stadig i gang, i højst {time}.",
       other: "{n} spillere er stadig i gang, i højst {time}.",
     },
     mayEndIn: "Ingen af dem er online. Du kan afslutte løbet om {time}.",
     mayEnd: "Ingen af dem har været online det seneste minut.",
     end: "Afslut løbet",
+    stopPractice: "Så er spillet slut. Du kan spille samme kabale igen bagefter.",
   },
 });
