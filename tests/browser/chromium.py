@@ -13,6 +13,11 @@ import pytest
 AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
 DESKTOP, PHONE, PHONE_SIDEWAYS = (1280, 720), (360, 640), (667, 375)
 
+# Each visitor's window would otherwise start renderers for its own address bar, which cost more than the page does.
+UNSEEN_WINDOW_PARTS = (
+    "WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,InitialWebUI,PreloadTopChromeWebUI,"
+    "WebUIReloadButton,SpareRendererForSitePerProcess"
+)
 FLAGS = [
     "--headless",
     "--no-sandbox",
@@ -29,7 +34,7 @@ FLAGS = [
     "--disable-backgrounding-occluded-windows",
     "--disable-renderer-backgrounding",
     "--disable-back-forward-cache",
-    "--disable-features=HttpsUpgrades,PaintHolding,Translate,MediaRouter,OptimizationHints",
+    f"--disable-features=HttpsUpgrades,PaintHolding,Translate,MediaRouter,OptimizationHints,{UNSEEN_WINDOW_PARTS}",
     "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
     # Any NAME.test is this machine, as an insecure origin; no other name resolves.
     "--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",

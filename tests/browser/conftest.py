@@ -20,7 +20,9 @@ def chromium(tmp_path_factory):
 
 
 @pytest.fixture
-async def browser(chromium):
+async def browser(chromium, tmp_path_factory, monkeypatch):
+    # Playwright's driver starts once a test, and so need not compile itself each time.
+    monkeypatch.setenv("NODE_COMPILE_CACHE", str(tmp_path_factory.getbasetemp() / "node"))
     async with async_playwright() as playwright:
         connected = await playwright.chromium.connect_over_cdp(chromium)
         yield connected

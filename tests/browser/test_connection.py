@@ -168,7 +168,7 @@ async def test_plain_http_with_storage_withheld(server, visit):
     await page.reload()
     await page.get_by_label("Seats").select_option("1 player")
     await host.press("Start")
-    await expect(page.locator(".countdown")).to_be_visible()
+    await expect(page.locator(".race")).to_be_visible()
     await server.advance(5)
     await host.seated()
     await host.confirm("Stop")

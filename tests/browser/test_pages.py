@@ -82,7 +82,7 @@ async def test_a_feature_adds_to_hello_and_a_refusal_of_that_keeps_the_guest(ser
 @pytest.mark.parametrize(("size", "scheme"), [(DESKTOP, "light"), (PHONE, "dark")])
 async def test_axe_finds_nothing_serious_and_nothing_overflows(server, visit, size, scheme):
     ada, bo = await server.client("W" * 32), await server.client("Bo")
-    code = (await ada.ask("create", deal=EASY, rules={"countdown": 60}))["code"]
+    code = (await ada.ask("create", deal=EASY, rules={"countdown": 600}))["code"]
     page = await visit(f"{server.url}/learn", size=size, color_scheme=scheme, token=ada.token)
     racer = Racer(page, "mouse")
 
@@ -102,7 +102,7 @@ async def test_axe_finds_nothing_serious_and_nothing_overflows(server, visit, si
     await check(".seat.is-ready")
     await racer.press("I’m ready")
     await check(".countdown")
-    await server.advance(60)
+    await server.advance(600)
     await bo.expect("board")
     await bo.play(*EASY_LINE)
     await check('.racer[data-status="won"]')

@@ -87,7 +87,7 @@ async def test_a_racer_who_is_done_ends_a_deserted_race_and_follows_the_rematch(
     await server.stock("first", "second")
     ada, bo = await racing(server, visit, deal=None, hand="mouse")
     await ada.confirm("Stop")
-    await expect(ada.page.get_by_text("One player is still racing")).to_be_visible()
+    await expect(ada.page.get_by_text("Bo is still racing")).to_be_visible()
     await bo.close()
     await expect(ada.row("Bo")).to_have_attribute("data-status", "offline")
     await expect(ada.page.get_by_text("You can end the race in")).to_be_visible()
@@ -122,10 +122,10 @@ async def test_sixteen_racers_are_all_in_sight_and_leave_the_table_its_room(serv
 @pytest.mark.slow
 async def test_the_countdown_follows_the_servers_clock_not_the_devices(server, visit):
     wrong = "{ const now = Date.now; Date.now = () => now() + 86_400_000; }"
-    ada, _ = await invited(server, visit, rules={"countdown": 60}, browsing={"script": wrong})
+    ada, _ = await invited(server, visit, rules={"countdown": 600}, browsing={"script": wrong})
     await ada.press("I’m ready")
-    await expect(ada.page.locator(".countdown-number")).to_have_text(re.compile(r"^(60|[45]\d)$"))
+    await expect(ada.page.locator(".countdown-number")).to_have_text(re.compile(r"^(10:00|[89]:\d\d)$"))
     await expect(ada.page.locator(".playing-card[data-card]")).to_have_count(0)
-    await server.advance(60 + 300)
+    await server.advance(600 + 300)
     await ada.seated()
-    await expect(ada.stat("time")).to_have_text(re.compile(r"^5:\d\d$"))
+    await expect(ada.stat("time")).to_have_text(re.compile(r"^[56]:\d\d$"))

@@ -16,7 +16,7 @@ from tests.support.server import free_port
 
 def in_words(day):
     day = date.fromisoformat(day)
-    return f"{day:%B} {day.day}, {day.year}"
+    return f"{day.day} {day:%B} {day.year}"
 
 
 async def crowd(server, day, count):
@@ -48,7 +48,7 @@ async def test_an_attempt_from_the_front_page_to_the_copied_result(server, visit
     await expect(places).to_have_text([str(place) for place in (*range(1, 11), *range(19, 26))])
     await expect(page.get_by_role("link", name="<b>Player 1", exact=True)).to_be_visible()
     await page.get_by_role("button", name="Copy my result").click()
-    await expect(page.get_by_role("button", name="Copied")).to_be_visible()
+    await expect(page.get_by_role("log")).to_contain_text("Copied")
     assert (await page.evaluate("navigator.clipboard.readText()")).splitlines() == [
         f"Spider Race · Daily challenge {day} · 1 suit",
         "⬜" * 8,

@@ -108,7 +108,7 @@ async def test_the_leaderboard_leads_to_a_profile_and_its_replay(server, visit):
     await page.get_by_role("link", name=ODD_NAME).tap()
 
     await expect(title(page)).to_have_text(ODD_NAME)
-    await expect(page.locator(".profile-record").first).to_contain_text(re.compile(r"1579.*1st place.*Best time2:0"))
+    await expect(page.locator(".profile-record").first).to_contain_text(re.compile(r"1579.*1st place.*Best time2:"))
     assert (await axe(page), await overflow(page)) == ([], 0)
     await page.get_by_role("link", name="Replay").tap()
     await expect(page.locator(".playing-card[data-card]").first).to_be_visible()

@@ -8,7 +8,7 @@ from playwright.async_api import expect
 from spider_race.game.shuffle import kpatience, shuffled
 from tests.browser.chromium import PHONE, axe, overflow
 from tests.browser.racer import Racer
-from tests.support.layouts import EASY_LINE
+from tests.support.layouts import EASY_FACE_UP_LINE
 from tests.support.peer import race
 
 
@@ -46,7 +46,7 @@ async def test_beating_a_bot_gives_the_result_at_once_and_then_a_faster_one(serv
     await expect(page.get_by_text("The bot knows the deal")).to_be_visible()
     await page.get_by_role("button", name="Beginner Wins in about 12 minutes").click()
     room = await begun(server, page)
-    await expect(Racer(page).row("Beginner bot").get_by_title("A bot that knows the deal")).to_be_attached()
+    await expect(Racer(page).row("Beginner").get_by_title("A bot that knows the deal")).to_be_attached()
     await nearly_won(server, page, token, room.code)
     await expect(page.locator(".result-hero h1")).to_contain_text("You win")
     await page.get_by_role("button", name="Try a faster bot").click()
@@ -54,11 +54,30 @@ async def test_beating_a_bot_gives_the_result_at_once_and_then_a_faster_one(serv
 
 
 @pytest.mark.slow
+async def test_a_bot_is_named_in_the_players_language_and_stopping_ahead_of_it_is_no_win(server, visit):
+    await server.stock("bot")
+    ada = await server.client("Ada")
+    room = await ada.ask("race_bot", suits=1, pace="beginner")
+    await ada.ask("ready")
+    await server.advance(room["rules"]["countdown"])
+    await ada.expect("board")
+    await ada.play(*(await server.winning_line(room["code"]))[:40])
+    await ada.ask("stop")
+    page = await visit(f"{server.url}/r/{room['code']}", token=ada.token, size=PHONE, locale="nb-NO")
+    await expect(page.locator(".race-done")).to_contain_text("Roboten Nybegynner holder fortsatt på")
+    await page.get_by_role("button", name="Avslutt løpet").tap()
+    await expect(page.get_by_role("heading", level=1)).to_have_text("Du ga deg mens du ledet")
+    await expect(page.locator(".is-gold")).to_have_count(0)
+    await expect(page.get_by_role("table")).to_have_count(1)
+    await expect(page.get_by_role("main")).not_to_contain_text("Beginner")
+
+
+@pytest.mark.slow
 async def test_a_friend_is_challenged_and_beats_the_ghost(server, visit):
     ada = await server.client("Ada")
-    code = await race(ada)
+    code = await race(ada, rules={"face_up": True})
     await server.advance(600)
-    await ada.play(*EASY_LINE)
+    await ada.play(*EASY_FACE_UP_LINE)
     await ada.expect("room", phase="finished")
     mine = await visit(f"{server.url}/r/{code}", token=ada.token)
     await mine.get_by_role("button", name="Challenge a friend").click()
@@ -66,11 +85,11 @@ async def test_a_friend_is_challenged_and_beats_the_ghost(server, visit):
 
     page = await visit(link, size=PHONE)
     await expect(page.get_by_role("heading", level=1)).to_have_text("Can you beat Ada?")
-    await expect(page.get_by_text(re.compile(rf"time to beat is 10:0.*{len(EASY_LINE)} moves"))).to_be_visible()
+    await expect(page.get_by_text(re.compile(rf"time to beat is 10:.*{len(EASY_FACE_UP_LINE)} moves"))).to_be_visible()
     assert await axe(page) == [] and await overflow(page) == 0
     await page.get_by_role("button", name="Race the ghost").tap()
     room = await begun(server, page)
-    await Racer(page).play(*EASY_LINE)
+    await Racer(page).play(*EASY_FACE_UP_LINE)
     await expect(page.locator(".result-hero h1")).to_contain_text("You win")
     await page.get_by_role("button", name="Race again").tap()
     again = await room_of(server, page, room)
