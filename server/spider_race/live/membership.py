@@ -93,5 +93,5 @@ class Membership:
         return self._clock.now() if codes else None
 
     async def _sweep_room(self, code: str, process: str) -> None:
-        await self._rooms.change_if_there(code, lambda room, _, now: course.disconnect(room, now, process=process))
+        await self._rooms.change_if_there(code, lambda room, _, now: course.disconnect(room, process, now))
         await self._rooms.records.run(code, None, process, "no")
