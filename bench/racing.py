@@ -123,6 +123,7 @@ SCENARIOS: dict[str, tuple[int, Callable[[list[Server]], Awaitable[Figures]]]] =
     "10000-busy": (1, partial(load, 10_000, 10_000, False)),
     "together": (2, partial(load, 3000, 3000, False)),
     "apart": (2, partial(load, 3000, 3000, True)),
+    "cluster": (1, partial(load, 3000, 3000, False)),
     "reconnect": (1, partial(reconnect, 10_000)),
     "quiet": (1, quiet),
 }
@@ -134,7 +135,7 @@ def main(names: list[str]) -> None:
     gc.disable()  # the load's own pauses would count as the server's
     for name in names or SCENARIOS:
         processes, scenario = SCENARIOS[name]
-        with stage(processes) as servers:
+        with stage(processes, cluster=name == "cluster") as servers:
             figures = uvloop.run(asyncio.wait_for(scenario(servers), 300))
         gc.collect()
         print(json.dumps({"scenario": name} | {key: round(value, 2) for key, value in figures.items()}), flush=True)

@@ -12,6 +12,7 @@ from pathlib import Path
 
 import psutil
 
+from bench.storm.redises import Cluster
 from spider_race.store.private import private_redis
 
 # Starts the real command, and notes each pause of the collector in the file that it is given.
@@ -71,13 +72,14 @@ def cpu_seconds(pid: int) -> float:
 
 
 @contextlib.contextmanager
-def stage(servers: int = 1) -> Iterator[list[Server]]:
+def stage(servers: int = 1, cluster: bool = False) -> Iterator[list[Server]]:
     with contextlib.suppress(ValueError, OSError):
         resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
     pin(0, 1)
     with contextlib.ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        url, started = stack.enter_context(private_redis(folder)), []
+        url = stack.enter_context(Cluster(folder)).url if cluster else stack.enter_context(private_redis(folder))
+        started = []
         for number in range(servers):
             started.append(Server(url, folder / f"pauses-{number}"))
             stack.callback(started[-1].stop)

@@ -4,6 +4,7 @@ import asyncio
 import random
 
 from spider_race.race.replay import checking
+from spider_race.store.scripts import APPEND, pack
 from tests.support.layouts import EASY_LINE
 from tests.support.peer import lobby, race
 
@@ -75,3 +76,12 @@ async def test_a_racer_who_plays_into_the_end_of_the_grace_keeps_all_that_was_an
     assert bo.heard[-1]["code"] == "not_racing"
     await ada.expect("room", phase="finished")
     assert (await stored_actions(here, code))[bo.player] == bo.seq
+
+
+async def test_an_old_connections_refusal_does_not_cancel_the_new_ones_action_in_the_same_batch(server):
+    ada = await server.client()
+    code = await race(ada)
+    store = server.hub.store
+    key, epoch = store.keys.room(code), (await server.hub.rooms.read(code)).room.players[0].epoch
+    batch = [(key, ada.player, each, 0, 1, bytes(8), False) for each in ("older", epoch)]
+    assert await store.link.run(APPEND, [key], "", pack(batch)) == [[0, b"replaced"]]

@@ -196,3 +196,14 @@ async def test_a_racer_who_was_cut_off_plays_on_as_practice(server):
     assert (ada.room["kind"], ada.columns[ada.player]) == ("practice", position)
     assert (await ada.play(*EASY_LINE[20:]))["runs"] == 8
     assert (await server.get(f"/api/rooms/{code}")).json()["players"][0]["seq"] == 20
+
+
+async def test_a_winner_who_turns_to_watch_at_once_stays_at_the_table(server):
+    ada, bo = await server.client("Ada"), await server.client("Bo")
+    code = await race(ada, bo)
+    await ada.play(*EASY_LINE[:-1])
+    await ada.send(**EASY_LINE[-1], seq=len(EASY_LINE))
+    await ada.send("watch", code=code)
+    await ada.expect("board", player=bo.player)
+    await bo.ask("stop")
+    assert (await server.get(f"/api/rooms/{code}")).json()["players"][0]["online"]

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from functools import partial
 
 from ..game.refusal import Refusal
-from ..race import course, lobby
+from ..race import course, lobby, log
 from ..race.room import Logs, Player, Room
 from ..store.link import Unavailable
 from ..store.rooms import Snapshot
@@ -16,7 +16,7 @@ from .peer import Peer, Visit
 from .rooms import Rooms, unchanged
 from .tasks import persist
 
-# When this many drop at once a network has failed, and most will be back before it is worth saying that they went.
+# When this many rooms lose someone at once a network has failed, and most will be back before it is worth saying that they went.
 _CROWD = 256
 _CROWD_SECONDS = (5, 10)
 
@@ -32,6 +32,8 @@ class Doors:
         rooms, epoch = self._rooms, secrets.token_urlsafe(9)
 
         def command(room: Room, logs: Logs, now: int) -> Room:
+            if peer.closed:  # while this waited, the player may have come back on a new connection
+                raise Refusal("not_allowed", "The connection has closed.")
             if not (as_organiser and room.organiser and room.organiser.player == player.id):
                 room = lobby.sit(room, player, now)
             return room.with_member(player.id, epoch=epoch, via=rooms.process, since=now)
@@ -41,7 +43,7 @@ class Doors:
             try:
                 snapshot = await rooms.commit(mirror, command, enter=True)
             except Unavailable:
-                self._mark_away(visit)  # in case the join was stored
+                self._mark_away(mirror)  # in case the join was stored
                 raise
             self._enter(visit, snapshot, watching=not snapshot.room.seat(player.id))
 
@@ -76,34 +78,39 @@ class Doors:
             if visit.epoch is None:
                 self._rooms.release(visit.mirror)
             else:
-                self._mark_away(visit)
+                self._mark_away(visit.mirror)
 
-    def _mark_away(self, visit: Visit) -> None:
-        visit.mirror.leaving += 1
-        self._leaving += 1
-        self._rooms.tasks.spawn(self._tell_away(visit, crowd=self._leaving > _CROWD))
+    def _mark_away(self, mirror: Mirror) -> None:
+        """One task for each room sees to all who have gone, however long Redis keeps it waiting."""
+        if not mirror.leaving:
+            mirror.leaving = True
+            self._leaving += 1
+            self._rooms.tasks.spawn(self._tell_away(mirror.code, crowd=self._leaving > _CROWD))
 
-    async def _tell_away(self, visit: Visit, crowd: bool) -> None:
+    async def _tell_away(self, code: str, crowd: bool) -> None:
         if crowd:
             await asyncio.sleep(random.uniform(*_CROWD_SECONDS))
-        await persist(partial(self._store_away, visit))
+        await persist(partial(self._store_away, code))
         self._leaving -= 1
 
-    async def _store_away(self, gone: Visit) -> None:
-        async with self._rooms.using(gone.mirror.code) as mirror:
-            mirror.leaving -= 1  # so that the last one out stops following in the same step
-            if any(visit.player == gone.player and visit.since >= gone.since for visit in mirror.visits):
-                return
+    async def _store_away(self, code: str) -> None:
+        rooms = self._rooms
+        async with rooms.using(code) as mirror:
+            mirror.leaving = False  # so that the last one out stops following in the same step
+
+            def command(room: Room, logs: Logs, now: int) -> Room:
+                return course.disconnect(room, rooms.process, now, keep={visit.epoch for visit in mirror.visits})
+
+            if mirror.room and not mirror.stale and command(mirror.room, {}, 0) is mirror.room:
+                return  # they are back
             try:
-                away = await self._rooms.commit(
-                    mirror, lambda room, _, now: course.disconnect(room, now, epoch=gone.epoch)
-                )
+                mirror.adopt(await rooms.commit(mirror, command))
             except Unavailable:
-                mirror.leaving += 1
-                raise
+                if not mirror.leaving:
+                    mirror.leaving = True
+                    raise
             except Refusal:
-                return  # the room is gone
-            mirror.adopt(away)
+                pass  # the room is gone
 
     async def leave(self, peer: Peer, visit: Visit) -> None:
         """Gives up the seat. A refusal leaves the connection where it was."""
@@ -124,7 +131,10 @@ class Doors:
 
 def _done_racing(visit: Visit) -> bool:
     seat = visit.mirror.room.seat(visit.player) if visit.mirror.room else None
-    return visit.racer is not None and seat is not None and seat.status in ("won", "stopped")
+    if visit.racer is None or seat is None:
+        return False
+    # The log has a win a moment before the room does.
+    return seat.status == "stopped" or log.is_won(visit.mirror.logs[visit.player])
 
 
 def _held(mirror: Mirror) -> Snapshot | None:

@@ -1,6 +1,7 @@
 """This process's copy of a room, kept while it has a connection there. It tells those connections what happens."""
 
 import asyncio
+import math
 from typing import TYPE_CHECKING
 
 from ..game.refusal import Refusal
@@ -29,6 +30,7 @@ class Mirror:
         "audience",
         "code",
         "following",
+        "hung_at",
         "leaving",
         "lock",
         "logs",
@@ -47,7 +49,8 @@ class Mirror:
         self.audience: Audience | None = None
         self.lock = asyncio.Lock()  # held around every call to the store, so that snapshots arrive in order
         self.users = 0
-        self.leaving = 0  # visits that have ended, while Redis still has them as connected here
+        self.leaving = False  # Redis may still have someone as connected here who has gone
+        self.hung_at = -math.inf  # when a call to the store last failed after a long wait
         self.following = False
         self.stale = False  # a fresh read is on its way
         self._told: dict[str, int] = {}

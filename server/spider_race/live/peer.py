@@ -16,6 +16,7 @@ Encoder = Callable[[Struct], bytes]
 
 class Peer(Protocol):
     visit: "Visit | None"
+    closed: bool
     encode: Encoder  # one for each format, shared by all who speak it
     write: Callable[[bytes], None]  # takes what `encode` made, or several of those joined; never waits
 

@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import secrets
+import time
 from collections.abc import AsyncIterator, Callable
 from functools import partial
 
@@ -13,7 +14,7 @@ from ..race import course
 from ..race.names import CODE_LENGTH, CODE_LETTERS
 from ..race.room import Logs, Room
 from ..settings import Settings
-from ..store.appender import Appender
+from ..store.appender import HUNG_SECONDS, Appender
 from ..store.link import Unavailable
 from ..store.processes import News
 from ..store.rooms import Follow, RoomStore, Snapshot
@@ -30,6 +31,7 @@ Command = Callable[[Room, Logs, int], Room]
 Rider = Callable[[Room | None, Room, Transaction, int], None]
 
 _ATTEMPTS = 64
+_SHARED_FAILURE = 0.2  # those who queued for a room behind a call that hung do not each wait out the same fault
 
 
 def unchanged(room: Room, logs: Logs, now: int) -> Room:
@@ -147,12 +149,17 @@ class Rooms:
 
     async def _run(self, mirror: Mirror, change: Transaction | None, enter: bool) -> tuple[bool, Snapshot | None]:
         # Whoever sweeps a dead process finds its players through the rooms that it follows.
-        wanted = enter or mirror.occupied or (mirror.following and (self.closing or mirror.leaving > 0))
+        wanted = enter or mirror.occupied or (mirror.following and (self.closing or mirror.leaving))
         follow: Follow = "yes" if wanted else "no" if mirror.following else "same"
         mirror.following |= wanted
+        began = time.monotonic()
         try:
+            if began - mirror.hung_at < _SHARED_FAILURE:
+                raise Unavailable("the call ahead of this one timed out")
             outcome = await self.records.run(mirror.code, change, self.process, follow)
         except Unavailable:
+            if time.monotonic() - began > HUNG_SECONDS:
+                mirror.hung_at = time.monotonic()
             if mirror.following:
                 self.refresh_soon(mirror, pause=0.5)  # the write may have happened
             raise

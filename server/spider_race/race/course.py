@@ -163,10 +163,10 @@ def end(room: Room, logs: Logs, player: str, now: int) -> Room:
     return _finish(room, logs, now, "absence" if people_left else "early", now)
 
 
-def disconnect(room: Room, now: int, *, process: str | None = None, epoch: str | None = None) -> Room:
-    """Marks as away whoever was connected through a dead process, or through one closed connection."""
+def disconnect(room: Room, process: str, now: int, keep: Container[str | None] = ()) -> Room:
+    """Marks as away whoever is connected through the process, except by the epochs to keep."""
     for member in room.members:
-        if member.via and (member.via == process or member.epoch == epoch):
+        if member.via == process and member.epoch not in keep:
             room = room.with_member(member.player, via=None, since=now)
     return room
 

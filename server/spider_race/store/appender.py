@@ -20,6 +20,8 @@ _PLENTY = 44
 _FULL = 176
 _IDLE_TURN = 0.00005  # a turn of the event loop that is shorter than this found no work
 
+HUNG_SECONDS = 1  # a failure that took this long was a wait, not a refusal
+
 # Room key, player, epoch, offset in the log, ms, entry, whether it wins.
 Append = tuple[str, str, str, int, int, bytes, bool]
 
@@ -113,7 +115,11 @@ class Appender:
             answer = await self._link.run(APPEND, list(keys), self._process(), pack(appends)) if appends else ()
             batch.refused = {index: why.decode() for index, why in answer}
         except Unavailable:
-            batch.refused = dict.fromkeys(range(len(appends)), "unknown")
+            while self._queue and time.monotonic() - sent > HUNG_SECONDS:  # each would wait out the same fault
+                behind = self._queue.popleft()
+                batch.appends += behind.appends
+                batch.authors += behind.authors
+            batch.refused = dict.fromkeys(range(len(batch.appends)), "unknown")
         batch.redis_seconds = time.monotonic() - sent
         return batch
 

@@ -1,1 +1,1 @@
-"""What a process runs for spectators. `live/audience.py` joins it to a room."""
+"""What a process runs for spectators. `audience.py` joins it to a room."""

@@ -7,7 +7,7 @@ for i, action in ipairs(batch) do
   local room, player, epoch, offset, ms, entry, wins = unpack(action)
   local log = room .. ':' .. player
   local state = redis.call('HMGET', room, 'gate:' .. player, 'limit', 'followers')
-  local why = broken[log]
+  local why = broken[epoch]
   if why then -- what follows a refused action was played on a board that does not exist
   elseif not state[1] or ms >= tonumber(state[2]) then why = 'closed'
   elseif state[1] ~= epoch then why = 'replaced'
@@ -15,7 +15,7 @@ for i, action in ipairs(batch) do
   end
 
   if why then
-    broken[log] = why
+    broken[epoch] = why
     refused[#refused + 1] = {i - 1, why}
   else
     redis.call('APPEND', log, entry)
