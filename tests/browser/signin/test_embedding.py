@@ -47,14 +47,15 @@ async def test_a_member_plays_ranked_and_leaves_nothing_behind_for_the_next_visi
     server, page, game = await club()
     await server.stock("daily")
     guest = await game.locator(".whoami").text_content()
-    await game.get_by_role("button", name="Daily").or_(game.get_by_role("link", name="Daily")).first.click()
-    await game.get_by_role("button", name="Play").first.click()
+    await game.get_by_role("link", name="Daily challenge").press("Enter")
+    await game.wait_for_url("**/daily")
+    await game.get_by_role("button", name="Play today").press("Enter")
     await expect(game.get_by_text("Sign in on this site")).to_be_visible()
 
     await log_in(page, "Åse <b>")
     await expect(page.locator("output")).to_have_text("Playing as Åse <b>")
     await expect(game.locator(".whoami")).to_have_text("Åse <b>")
-    await game.get_by_role("button", name="Play").first.click()
+    await game.get_by_role("button", name="Play today").press("Enter")
     await game.wait_for_url("**/r/*")
     assert "eyJ" not in await game.evaluate("JSON.stringify([localStorage, sessionStorage, history.state])")
 
