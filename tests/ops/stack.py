@@ -36,7 +36,8 @@ async def own_redis(folder, flags):
     port = free_port()
     async with program(find_redis(), *flags, "--bind", "127.0.0.1", "--port", str(port), cwd=folder) as process:
         await read_until(process, "Ready to accept")
-        yield f"redis://127.0.0.1:{port}"
+        login = f"default:{flags[flags.index('--requirepass') + 1]}@" if "--requirepass" in flags else ""
+        yield f"redis://{login}127.0.0.1:{port}"
 
 
 def caddy_env(home, **variables):

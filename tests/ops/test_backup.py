@@ -83,7 +83,7 @@ async def test_the_private_redis(site, follow, tmp_path):
 @pytest.mark.slow
 async def test_a_redis_of_your_own_and_a_move_from_it_to_the_private_one(site, follow, tmp_path):
     save, lay_out, drop_deals = commands("A Redis of your own")
-    flags = ("--appendonly", "yes", "--repl-diskless-sync-delay", "0")
+    flags = ("--appendonly", "yes", "--repl-diskless-sync-delay", "0", "--requirepass", "sesame")
     async with own_redis(tmp_path / "old", flags) as url, site(url) as server:
         check = await live_a_little(server, lambda: follow(save, REDIS_URL=url))
     (tmp_path / "new").mkdir()

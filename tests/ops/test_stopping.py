@@ -27,8 +27,18 @@ async def ended(process):
         return await process.wait()
 
 
-async def test_with_redis_frozen_under_a_move(tmp_path):
-    await asyncio.gather(*(freeze_and_stop(tmp_path / str(count), count) for count in (1, 2)))
+async def test_with_redis_frozen_under_a_move_or_with_a_frozen_worker(tmp_path, store_flags):
+    # Side by side, since each mostly waits.
+    frozen_redis = (freeze_and_stop(tmp_path / str(count), count) for count in (1, 2))
+    await asyncio.gather(*frozen_redis, freeze_a_worker_and_stop(store_flags))
+
+
+async def freeze_a_worker_and_stop(store_flags):
+    async with ServerProcess(*store_flags, "--workers", 2) as server:
+        frozen = workers(server)[0]
+        frozen.suspend()
+        assert await ended(server.process) == 1 and not alive(frozen)
+    assert "1 of the workers did not stop in good order" in server.log
 
 
 async def freeze_and_stop(folder, count):

@@ -8,6 +8,7 @@ import contextlib
 import logging
 import pickle
 import selectors
+import signal
 import socket
 import subprocess
 import sys
@@ -71,8 +72,11 @@ def supervise(
             deadline = time.monotonic() + WORKER_SECONDS
             for worker in workers:
                 worker.dismiss()
-            for worker in workers:
-                worker.reap(deadline - time.monotonic())
+            statuses = [worker.reap(deadline - time.monotonic()) for worker in workers]
+        # SIGTERM simply ends a worker that is still loading.
+        if failed := [status for status in statuses if status not in (None, 0, -signal.SIGTERM)]:
+            logger.error("%d of the workers did not stop in good order. Every answered move is stored.", len(failed))
+            sys.exit(1)
 
 
 def _watch(
