@@ -16,7 +16,7 @@ from .peer import Peer, Visit
 from .rooms import Rooms, unchanged
 from .tasks import persist
 
-# When this many rooms lose someone at once a network has failed, and most will be back before it is worth saying that they went.
+# When this many rooms lose someone at once, a network has failed. Most will be back before it is worth a write.
 _CROWD = 256
 _CROWD_SECONDS = (5, 10)
 
