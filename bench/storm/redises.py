@@ -169,7 +169,7 @@ class Sentinel(Redises):
 
     def _build(self) -> None:
         super()._build()
-        watch = [f"monitor {SERVICE} {HOST} {self.servers[0].port} 2", f"failover-timeout {SERVICE} 5000"]
+        watch = [f"monitor {SERVICE} {HOST} {self.servers[0].port} 2", f"failover-timeout {SERVICE} 10000"]
         watch.append(f"down-after-milliseconds {SERVICE} {self.down_after_ms}")
         if self._password:
             watch.append(f'auth-pass {SERVICE} "{self._password}"')
@@ -203,8 +203,15 @@ class Sentinel(Redises):
     def fail_over(self) -> None:
         """As an operator does it. The old primary goes on taking writes for some seconds."""
         (old,) = self.primaries()
-        wait_for("a failover to begin", lambda: self.sentinels[0].call("SENTINEL", "FAILOVER", SERVICE))
-        wait_for("a new primary", lambda: self.primaries() != [old])
+
+        def done() -> bool:
+            if self.primaries() != [old]:
+                return True
+            # On a busy machine a sentinel may give one up. While one is under way, it refuses another.
+            self.sentinels[0].call("SENTINEL", "FAILOVER", SERVICE)
+            return False
+
+        wait_for("a new primary", done)
 
 
 class Cluster(Redises):

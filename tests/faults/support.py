@@ -1,8 +1,8 @@
-import asyncio
 import contextlib
 
 from spider_race.settings import StoreSettings
 from spider_race.store.store import Store
+from tests.support.waiting import until
 
 DEAL = {"type": "deal"}
 
@@ -14,14 +14,6 @@ async def opened(url, **settings):
         yield store
     finally:
         await store.close()
-
-
-async def until(look, within=60):
-    """For what happens in Redis's own time, of which no message tells."""
-    async with asyncio.timeout(within):
-        while not (found := await look()):  # noqa: ASYNC110
-            await asyncio.sleep(0.02)
-    return found
 
 
 async def readiness(server, status):

@@ -8,14 +8,14 @@ from collections import Counter, deque
 
 from bench.crowd import Crowd, every_key, nothing_due, pass_time
 from spider_race.store.store import DAY_MS
-from tests.faults.support import until
+from tests.support.peer import race
+from tests.support.waiting import until
 
 # Keys without an expiry, and what bounds each.
 BOUNDED = {
     "store|clock|accounts|daily:today": "one of each",
     "due": "an entry goes when its work is done",
     r"pool:\d": "--pool-size",
-    r"daily:dates:\d": "trimmed as days are added",
     r"ratings:\d(:board|:played)?": "idle ratings are swept",
 }
 
@@ -44,7 +44,10 @@ async def test_when_everyone_has_left_the_processes_are_empty_and_the_keys_run_o
     servers = [await serve(), await serve()]
     store = servers[0].hub.store
     await Crowd([server.url for server in servers], store).wave(tables=1)
-    assert held(servers[0].site)["Hub"] == 1
+    ada = await servers[0].client()
+    await race(ada)
+    assert {"Session", "Visit", "Mirror", "Racer"} <= held(servers[0].site).keys()
+    await ada.close()
 
     async def empty():
         kinds = ("Session", "Visit", "Mirror", "Racer", "Audience", "Ticket")

@@ -7,8 +7,9 @@ import pytest
 
 from bench.storm.redises import Cluster, Redises, Sentinel
 from spider_race.store.link import Unavailable
-from tests.faults.support import DEAL, opened, readiness, resume, until
+from tests.faults.support import DEAL, opened, readiness, resume
 from tests.support.peer import race
+from tests.support.waiting import until
 
 pytestmark = pytest.mark.slow
 

@@ -7,9 +7,10 @@ import pytest
 
 from bench.storm.redises import HOST
 from spider_race.store.link import Unavailable
-from tests.faults.support import DEAL, opened, readiness, resume, until
+from tests.faults.support import DEAL, opened, readiness, resume
 from tests.support.layouts import EASY
 from tests.support.peer import race
+from tests.support.waiting import until
 
 
 @pytest.fixture
