@@ -207,3 +207,12 @@ async def test_a_winner_who_turns_to_watch_at_once_stays_at_the_table(server):
     await ada.expect("board", player=bo.player)
     await bo.ask("stop")
     assert (await server.get(f"/api/rooms/{code}")).json()["players"][0]["online"]
+
+
+async def test_a_finished_room_shows_the_stored_result_whatever_a_mirror_has_heard(server):
+    ada = await server.client()
+    code = await race(ada)
+    await ada.play(DEAL)
+    await ada.ask("stop")
+    room, logs = await server.hub.rooms.read(code)
+    assert room_view(room, {ada.player: logs[ada.player] * 2}, room.changed_at).players[0].seq == 1

@@ -107,5 +107,5 @@ def _player_view(room: Room, seat: Seat, played: log.Log) -> PlayerView:
         wins = sorted(other.done_at or 0 for other in room.players if other.status == "won")
         place, ms = wins.index(seat.done_at or 0) + 1, log.last_ms(played)
     online = seat.scripted or seat.via is not None
-    state = (seat.status, now.seq, runs, headway, now.stock, place, ms, course.end_at(room, seat))
+    state = (seat.status, (seat.result or now).seq, runs, headway, now.stock, place, ms, course.end_at(room, seat))
     return PlayerView(seat.player, seat.name, seat.kind, seat.ready, online, *state)
