@@ -166,11 +166,18 @@ async def test_the_win_is_celebrated_unless_motion_is_unwelcome(sit, motion):
 
 
 @pytest.mark.slow
-async def test_a_four_suit_game_is_won_in_mid_animation_and_agrees_with_the_server_throughout(sit):
+async def test_a_four_suit_game_is_begun_and_won_in_mid_animation_and_agrees_with_the_server(sit):
     layout = shuffled("table", 4)
     line = solve(layout)
     seat = await sit(Board(layout), motion="no-preference", size=(800, 500))
+    opening = 1 + max(30, line.index(Deal()))
+    middle = range(opening, len(line) - 25)
     for number, action in enumerate(line):
+        if number in middle:  # as if on another device
+            seat.board.play(action)
+            continue
+        if number == middle.stop:
+            await seat.page.evaluate("(board) => game.receive(board)", seat.whole())
         if isinstance(action, Move) and number % 5 == 0:
             await seat.drag(action.source, action.target, action.count)
         else:
@@ -178,5 +185,5 @@ async def test_a_four_suit_game_is_won_in_mid_animation_and_agrees_with_the_serv
         await seat.answer()
         await seat.in_step()
         assert await seat.page.evaluate("summary.headway") == seat.board.headway
-    assert seat.played == line
+    assert seat.played == line[: middle.start] + line[middle.stop :]
     assert seat.board.won
