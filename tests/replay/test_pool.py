@@ -33,6 +33,12 @@ def stat(pid):
     return None
 
 
+def session_nice(pid):
+    """The process's own, on a kernel that does not schedule by session."""
+    group = Path(f"/proc/{pid}/autogroup")
+    return int(group.read_text().split()[-1] if group.exists() else stat(pid)[16])
+
+
 def workers(parent):
     """Suit count -> process id."""
     found = {}
@@ -106,6 +112,7 @@ async def test_the_workers_sleep_when_the_pool_is_full_and_refill_it(serve):
     await asyncio.sleep(0.5)  # that nothing happens can only be seen over some time
     assert 4 in pids and cpu() == before and await full()
     assert all(int(stat(pid)[16]) > os.nice(0) or os.nice(0) == 19 for pid in pids.values())
+    assert all(session_nice(pid) == int(stat(pid)[16]) for pid in pids.values())
 
     first = await server.hub.pool.take(1)
     await until(full, within=100)

@@ -5,6 +5,8 @@ import queue
 import secrets
 import sys
 import threading
+import time
+from pathlib import Path
 
 from msgspec import msgpack
 
@@ -28,10 +30,26 @@ def _take_orders(orders: queue.SimpleQueue[str]) -> None:
     os._exit(0)  # the server is gone, however it went; do not finish the search
 
 
+def _give_way(nice: int) -> None:
+    nice = os.nice(nice)
+    if os.getsid(0) != os.getpid():
+        return
+    # Linux may share the CPU between sessions first, and then a process alone in its session is nice to nobody.
+    for _ in range(10):
+        try:
+            Path("/proc/self/autogroup").write_text(str(nice))
+        except BlockingIOError:
+            time.sleep(0.1)  # without root, the kernel takes ten such changes a second
+            continue
+        except OSError:
+            pass
+        return
+
+
 def main(suits: int) -> None:
     if hasattr(os, "nice"):
         # The quickest deals first, so that a new server's first race need not wait for four-suit ones.
-        os.nice({1: 5, 2: 15, 4: 19}[suits])
+        _give_way({1: 5, 2: 15, 4: 19}[suits])
     orders: queue.SimpleQueue[str] = queue.SimpleQueue()
     threading.Thread(target=_take_orders, args=(orders,), daemon=True).start()
     while orders.get():
