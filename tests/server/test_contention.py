@@ -1,6 +1,7 @@
 """Many connections and processes at one room at once."""
 
 import asyncio
+import json
 import random
 
 from spider_race.race.replay import checking
@@ -85,3 +86,19 @@ async def test_an_old_connections_refusal_does_not_cancel_the_new_ones_action_in
     key, epoch = store.keys.room(code), (await server.hub.rooms.read(code)).room.players[0].epoch
     batch = [(key, ada.player, each, 0, 1, bytes(8), False) for each in ("older", epoch)]
     assert await store.link.run(APPEND, [key], "", pack(batch)) == [[0, b"replaced"]]
+
+
+async def test_all_that_a_batch_has_for_a_racer_takes_one_write_and_keeps_its_order(server):
+    ada, bo = await server.client("Ada"), await server.client("Bo")
+    await race(ada, bo)
+    await bo.sync()
+    sessions = {session.player.id: session for session in server.site.sessions}
+    session, writes = sessions[bo.player], []
+    socket = session.write
+    session.write = session._socket = lambda frames: (writes.append(frames), socket(frames))
+    for seq in (1, 2):
+        for racer in (ada, bo):
+            sessions[racer.player].receive(json.dumps({**back_and_forth(seq), "seq": seq}).encode(), text=True)
+    heard = [await bo.read() for _ in range(4)]
+    assert [(m["type"], m["seq"]) for m in heard] == [("progress", 1), ("board", 1), ("progress", 2), ("board", 2)]
+    assert len(writes) == 1

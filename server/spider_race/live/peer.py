@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Protocol
 from msgspec import Struct
 
 from ..game.refusal import Refusal
+from ..store.appender import Outlet
 
 if TYPE_CHECKING:
     from .mirror import Mirror
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
 Encoder = Callable[[Struct], bytes]
 
 
-class Peer(Protocol):
+class Peer(Outlet, Protocol):
     visit: "Visit | None"
     closed: bool
     encode: Encoder  # one for each format, shared by all who speak it

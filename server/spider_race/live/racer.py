@@ -8,7 +8,7 @@ from ..game.refusal import Refusal
 from ..game.view import view
 from ..race import log
 from ..race.room import Room
-from ..store.appender import Append
+from ..store.appender import Append, Outlet
 from ..store.link import Unavailable
 from .peer import Visit
 
@@ -34,6 +34,7 @@ class Racer:
         "_starts_at",
         "_visit",
         "failed",
+        "outlet",
     )
 
     def __init__(self, rooms: "Rooms", visit: Visit, room: Room, played: log.Log) -> None:
@@ -45,6 +46,7 @@ class Racer:
         self._answers: list[bytes] = []
         self._drained: asyncio.Future[None] | None = None
         self.failed = False
+        self.outlet: Outlet = visit.peer
         self.follow(room)
 
     def follow(self, room: Room) -> None:

@@ -41,7 +41,9 @@ class Session:
         "_allowance",
         "_checked",
         "_codec",
+        "_held",
         "_rate",
+        "_socket",
         "_waiting",
         "address",
         "closed",
@@ -58,7 +60,9 @@ class Session:
 
     def __init__(self, site: Site, line: Line, write: Callable[[bytes], None], codec: Codec, address: str) -> None:
         self.site, self.line, self.address = site, line, address
-        self.write, self.encode, self._codec = write, codec.encode, codec
+        self.write = self._socket = write
+        self.encode, self._codec = codec.encode, codec
+        self._held: list[bytes] | None = None
         self.known: Player | None = None
         self.token = ""
         self.signed_in = False  # vouched for by the site's own accounts
@@ -93,6 +97,17 @@ class Session:
 
     def send(self, message: Struct) -> None:
         self.write(self.encode(message))
+
+    def hold(self) -> None:
+        """Gathers what is written until `release`, which must come in the same turn of the event loop."""
+        if self._held is None:
+            self._held = []
+            self.write = self._held.append
+
+    def release(self) -> None:
+        held, self._held, self.write = self._held, None, self._socket
+        if held:
+            self.write(b"".join(held))
 
     def refuse(self, refusal: Refusal, seq: int | None = None) -> None:
         self.site.hub.metrics.refusal(refusal.code)
@@ -191,7 +206,7 @@ class Session:
 
     def mute(self) -> None:
         """Safe in the middle of a broadcast, where leaving the room is not."""
-        self.deaf, self.write = True, _discard
+        self.deaf, self.write, self._socket = True, _discard, _discard
 
     def close(self) -> None:
         """Nothing more is sent or started. A running handler finishes first, so that it leaves no visit behind."""

@@ -26,9 +26,16 @@ HUNG_SECONDS = 1  # a failure that took this long was a wait, not a refusal
 Append = tuple[str, str, str, int, int, bytes, bool]
 
 
+class Outlet(Protocol):
+    def hold(self) -> None: ...
+
+    def release(self) -> None: ...
+
+
 class Author(Protocol):
     """Hears the outcome of each of its appends, in order."""
 
+    outlet: Outlet  # held while a batch is answered, so that all that the batch has for it takes one write
     failed: bool  # once set, it hears no more, and the appends that it still has queued are not sent
 
     def stored(self, append: Append) -> None: ...
@@ -124,6 +131,8 @@ class Appender:
         return batch
 
     def _answer(self, batch: _Batch) -> None:
+        for author in batch.authors:
+            author.outlet.hold()
         for index, author in enumerate(batch.authors):
             try:
                 if index in batch.refused:
@@ -132,4 +141,9 @@ class Appender:
                     author.stored(batch.appends[index])
             except Exception:
                 logger.exception("An action's answer failed")
+        for author in batch.authors:
+            try:
+                author.outlet.release()
+            except Exception:
+                logger.exception("A batch's answers could not be written")
         self._timed(len(batch.appends) - len(batch.refused), batch.redis_seconds, time.monotonic() - batch.began)
