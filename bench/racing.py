@@ -60,6 +60,7 @@ async def load(count: int, rate: int, apart: bool, servers: list[Server]) -> Fig
     await steady(racers, rate, 1, tally)
     for server in servers:
         server.take_pauses()
+    servers[0].take_slowest_sync_ms()
     before, first = cpu(servers), tally.sent
     await steady(racers, rate, SECONDS, tally)
     spent, waits = cpu(servers) - before, sorted(tally.waits[first:])
@@ -67,6 +68,7 @@ async def load(count: int, rate: int, apart: bool, servers: list[Server]) -> Fig
         "cpu_us": spent / len(waits) * 1e6,
         "p50_ms": waits[len(waits) // 2] * 1e3,
         "p99_ms": waits[int(len(waits) * 0.99)] * 1e3,
+        "slowest_sync_ms": servers[0].take_slowest_sync_ms(),
         "kb_per_racer": (sum(server.resident_kb() for server in servers) - idle_kb) / count,
         "longest_pause_ms": max((pause for server in servers for pause in server.take_pauses()), default=0) * 1e3,
     }

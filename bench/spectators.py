@@ -186,6 +186,7 @@ async def measure(server: Server, size: int, rate: float, seconds: float, rounds
     await run.gather()
     memory = (server.resident_kb() - empty) / size
     server.take_pauses()
+    server.take_slowest_sync_ms()
     costs = [(*await run.race(), await run.write_bare()) for _ in range(rounds)]
     message, write, bare_write = map(statistics.median, zip(*costs, strict=True))
     assert not run.tally.errors and len(run.tally.waits) == run.tally.sent, run.tally.errors
@@ -193,6 +194,7 @@ async def measure(server: Server, size: int, rate: float, seconds: float, rounds
     p50, p99 = waits[len(waits) // 2], waits[len(waits) * 99 // 100]
     print(f"{size} spectators, {rate:g} actions a second, {len(waits)} actions, {run.owed} messages in all")
     print(f"racers' answer time, ms       p50 {p50:.1f}   p99 {p99:.1f}   most {waits[-1]:.1f}")
+    print(f"the disk's slowest sync, ms   {server.take_slowest_sync_ms():.0f}")
     print(f"CPU for a bare write, µs      {bare_write:.2f}")
     print(f"  for a delivered message     {message:.2f}   {message / bare_write:.2f} times that")
     print(f"  for a write of the server   {write:.2f}   {write / bare_write:.2f} times that")

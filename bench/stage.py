@@ -9,8 +9,10 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import psutil
+import redis
 
 from bench.storm.redises import Cluster
 from spider_race.store.private import private_redis
@@ -37,11 +39,11 @@ def pin(pid: int, core: int) -> None:
 
 
 class Server:
-    def __init__(self, redis_url: str, notes: Path) -> None:
+    def __init__(self, redis_url: str, nodes: list[str], notes: Path) -> None:
         with socket.create_server(("127.0.0.1", 0)) as probe:
             self.port: int = probe.getsockname()[1]
         flags = ["--port", str(self.port), "--redis-url", redis_url, "--rate-limits", "off", "--pool-size", "0"]
-        self._notes = notes
+        self._nodes, self._notes = nodes, notes
         self._child = subprocess.Popen([sys.executable, "-c", _TIMED, notes, "serve", *flags], stdout=subprocess.PIPE)
         assert self._child.stdout and b"Spider Race is at" in self._child.stdout.readline(), "the server did not start"
         self.pid = self._child.pid
@@ -58,6 +60,16 @@ class Server:
         pauses = [float(line) for line in self._notes.read_text().split()]
         self._notes.write_text("")
         return pauses
+
+    def take_slowest_sync_ms(self) -> float:
+        """How long the disk has kept Redis, and so every answer, waiting since the last call."""
+        events: list[Any] = []
+        for url in self._nodes:
+            with redis.Redis.from_url(url) as node:
+                node.config_set("latency-monitor-threshold", 1)
+                events += node.latency_latest()
+                node.latency_reset()
+        return max((float(event[3]) for event in events if event[0] == b"aof-fsync-always"), default=0)
 
     def stop(self) -> None:
         self._child.kill()
@@ -78,9 +90,14 @@ def stage(servers: int = 1, cluster: bool = False) -> Iterator[list[Server]]:
     pin(0, 1)
     with contextlib.ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        url = stack.enter_context(Cluster(folder)).url if cluster else stack.enter_context(private_redis(folder))
+        if cluster:
+            redises = stack.enter_context(Cluster(folder))
+            url, nodes = redises.url, [f"redis://127.0.0.1:{node.port}" for node in redises.servers]
+        else:
+            url = stack.enter_context(private_redis(folder))
+            nodes = [url]
         started = []
         for number in range(servers):
-            started.append(Server(url, folder / f"pauses-{number}"))
+            started.append(Server(url, nodes, folder / f"pauses-{number}"))
             stack.callback(started[-1].stop)
         yield started
