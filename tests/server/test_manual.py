@@ -26,6 +26,7 @@ async def test_the_schema_file_is_current_and_fits_a_real_race(server):
     schema = (await server.get("/api/schema")).json()
     saved = json.loads((ROOT / "docs/protocol.schema.json").read_text())
     assert saved == schema, "save a running server's /api/schema as docs/protocol.schema.json"
+    assert [name for name in schema["$defs"] if "." in name] == [], "two message types have one name"
 
     ada, bo = await server.client("Ada"), await server.client("Bo")
     await race(ada, bo)

@@ -14,7 +14,17 @@ from ...responses import json_response
 from ...session import Session
 from ...site import Site
 from .followers import Followers
-from .messages import ArchiveQuery, AskBoard, AskStatus, BoardView, PageQuery, PlayDaily, StatusView, Unfollow, Which
+from .messages import (
+    ArchiveQuery,
+    AskBoard,
+    AskStatus,
+    LeaderboardView,
+    PageQuery,
+    PlayDaily,
+    StatusView,
+    Unfollow,
+    Which,
+)
 from .reader import Reader
 
 
@@ -25,7 +35,7 @@ def install(site: Site) -> None:
     site.on(AskBoard, feature.board)
     site.on(Unfollow, feature.unfollow)
     site.on_close.append(feature.followers.remove)
-    site.replies += [StatusView, BoardView]
+    site.replies += [StatusView, LeaderboardView]
     site.route("/api/daily", feature.get_board)
     site.route("/api/daily/status", feature.get_status)
     site.route("/api/daily/archive", feature.get_archive)

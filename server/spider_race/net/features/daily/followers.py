@@ -11,7 +11,7 @@ from ....game.refusal import Refusal
 from ....live.daily import Daily
 from ....store.leaderboard import Leaderboard
 from ...session import Session
-from .messages import AskBoard, BoardView
+from .messages import AskBoard, LeaderboardView
 from .reader import Reader
 
 _PAUSE_SECONDS = 0.5
@@ -22,7 +22,7 @@ _IDLE_SHARE = 9  # a crowd gets its news later, and the races keep nine tenths o
 @dataclass(slots=True)
 class _Following:
     query: AskBoard
-    sent: BoardView
+    sent: LeaderboardView
     stamp: object = None
 
 
@@ -32,7 +32,7 @@ class Followers:
         self._following: dict[Session, _Following] = {}
         self._running = False
 
-    def add(self, session: Session, query: AskBoard, sent: BoardView) -> None:
+    def add(self, session: Session, query: AskBoard, sent: LeaderboardView) -> None:
         self._following[session] = _Following(replace(query, date=sent.date), sent)
         if not self._running:
             self._running = True
@@ -56,7 +56,7 @@ class Followers:
     async def _round(self) -> None:
         reader, now = Reader(self._daily), self._hub.clock.now()
         versions: dict[tuple[str, int], int] = {}
-        pages: dict[AskBoard, BoardView] = {}
+        pages: dict[AskBoard, LeaderboardView] = {}
         for session, following in list(self._following.items()):
             query, sent = following.query, following.sent
             which = (sent.date, sent.suits)

@@ -63,7 +63,7 @@ class OwnEntry(EntryView, frozen=True):
     percentile: int | None
 
 
-class BoardView(Struct, frozen=True, tag="daily_board"):
+class LeaderboardView(Struct, frozen=True, tag="daily_board"):
     date: str
     suits: int
     today: bool

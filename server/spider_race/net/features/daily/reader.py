@@ -16,8 +16,8 @@ from ....store.store import DAY_MS
 from .messages import (
     ArchiveQuery,
     AttemptView,
-    BoardView,
     EntryView,
+    LeaderboardView,
     OwnEntry,
     PageQuery,
     PastDay,
@@ -47,18 +47,18 @@ class Reader:
             return date, found
         return date, None
 
-    async def board(self, query: PageQuery) -> BoardView:
+    async def board(self, query: PageQuery) -> LeaderboardView:
         date, challenge = await self.find(query)
         if challenge is None:
-            return BoardView(date, query.suits, False, None, None, None, None, 0, query.offset, [], 0)
+            return LeaderboardView(date, query.suits, False, None, None, None, None, 0, query.offset, [], 0)
         board = Leaderboard(self._store, date, query.suits)
         page = await board.page(query.offset, query.limit, "bot" if query.bots else "ranked")
         entries, bots, now = await self._views(page.rows, challenge), await board.count("bot"), self._hub.clock.now()
         times = (now < challenge.ends_at, challenge.ends_at, challenge.public_at)
         deal = (challenge.deal.commitment, challenge.seed(now))
-        return BoardView(date, query.suits, *times, *deal, page.total, query.offset, entries, bots)
+        return LeaderboardView(date, query.suits, *times, *deal, page.total, query.offset, entries, bots)
 
-    async def with_player(self, view: BoardView, player: str, *, own: bool) -> BoardView:
+    async def with_player(self, view: LeaderboardView, player: str, *, own: bool) -> LeaderboardView:
         """Adds a player's entry and neighbours. Only the player is told of an entry that is kept off the board."""
         board = Leaderboard(self._store, view.date, view.suits)
         entry = await board.entry(player) if view.public_at else None
