@@ -6,7 +6,11 @@ import re
 import types
 from collections import Counter, deque
 
+from websockets.datastructures import Headers
+from websockets.server import ServerProtocol
+
 from bench.crowd import Crowd, every_key, nothing_due, pass_time
+from spider_race.net.http_link import HttpLink
 from spider_race.store.store import DAY_MS
 from tests.support.peer import race
 from tests.support.waiting import until
@@ -63,3 +67,24 @@ async def test_when_everyone_has_left_the_processes_are_empty_and_the_keys_run_o
         await nothing_due(store)
     left = [key.decode().partition("}:")[2] for key in await every_key(store)]
     assert [key for key in left if re.match("room|player|rating|verdict|ticket|series|daily:2", key)] == []
+
+
+async def test_a_socket_is_freed_without_the_collector_and_keeps_no_headers(server):
+    def alive():
+        return Counter(
+            type(thing).__name__ for thing in gc.get_objects() if issubclass(type(thing), HttpLink | ServerProtocol)
+        )
+
+    gc.collect()
+    gc.disable()
+    try:
+        before = alive()
+        ada = await server.connect(additional_headers={"Cookie": "crumbs"})
+        await ada.sync()
+        assert (alive() - before).total() == 1
+        jars = [each for each in gc.get_objects() if type(each) is Headers and each.get_all("Cookie") == ["crumbs"]]
+        assert len(jars) == 1, "only the client keeps them"
+        await ada.close()
+        await until(lambda: not alive() - before, within=10)
+    finally:
+        gc.enable()

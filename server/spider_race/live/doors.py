@@ -18,7 +18,7 @@ from .tasks import persist
 
 # When this many rooms lose someone at once, a network has failed. Most will be back before it is worth a write.
 _CROWD = 256
-_CROWD_SECONDS = (5, 10)
+_CROWD_SECONDS = (10, 15)
 
 
 class Doors:

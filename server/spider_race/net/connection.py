@@ -31,6 +31,11 @@ _FINISH_SECONDS = 3
 _KERNEL_BUFFER = 65536
 
 
+class _Wire(ServerProtocol):
+    def select_subprotocol(self, subprotocols: Sequence[Subprotocol]) -> Subprotocol | None:
+        return next((name for name in subprotocols if name in (JSON, MSGPACK)), None)
+
+
 class Connection(asyncio.Protocol):
     __slots__ = (
         "_address",
@@ -51,7 +56,7 @@ class Connection(asyncio.Protocol):
 
     def __init__(self, site: Site, server_state: Any, **_: Any) -> None:
         self._site, self._everyone = site, server_state.connections
-        self._wire = ServerProtocol(select_subprotocol=_choose, max_size=site.settings.max_message_bytes, logger=_quiet)
+        self._wire = _Wire(max_size=site.settings.max_message_bytes, logger=_quiet)
         self._session: Session | None = None
         self._address: str | None = None
         self._parts = b""
@@ -129,6 +134,7 @@ class Connection(asyncio.Protocol):
             site.hub.metrics.refusal(refusal.code)
             body = msgspec.json.encode({"code": refusal.code, "message": refusal.message})
             response = self._wire.reject(status_of(refusal), body.decode())
+        headers.clear()  # the parser holds on to the request for as long as the connection lasts
         self._wire.send_response(response)
         self._flush()
         if self._wire.state is State.OPEN:
@@ -236,10 +242,6 @@ class Connection(asyncio.Protocol):
         self._stop_talking()
         self._session = self._timer = None
         self._wire.parser.close()  # it refers back to its protocol, which would then wait for a full collection
-
-
-def _choose(_: ServerProtocol, offered: Sequence[Subprotocol]) -> Subprotocol | None:
-    return next((name for name in offered if name in (JSON, MSGPACK)), None)
 
 
 def _is_utf8(data: bytes) -> bool:

@@ -65,6 +65,7 @@ class HttpLink(HttpToolsProtocol):
         self._release()
         self._unset_keepalive_if_required()
         super().handle_websocket_upgrade()
+        del self.parser  # it refers back to this link, which would then wait for the collector
 
     def shutdown(self) -> None:
         super().shutdown()
