@@ -5,6 +5,7 @@ import contextlib
 import os
 import signal
 from pathlib import Path
+from unittest.mock import Mock, call
 
 import pytest
 
@@ -112,7 +113,7 @@ async def test_the_workers_sleep_when_the_pool_is_full_and_refill_it(serve):
     await asyncio.sleep(0.5)  # that nothing happens can only be seen over some time
     assert 4 in pids and cpu() == before and await full()
     assert all(int(stat(pid)[16]) > os.nice(0) or os.nice(0) == 19 for pid in pids.values())
-    assert all(session_nice(pid) == int(stat(pid)[16]) for pid in pids.values())
+    await until(lambda: all(session_nice(pid) == int(stat(pid)[16]) for pid in pids.values()), within=20)
 
     first = await server.hub.pool.take(1)
     await until(full, within=100)
@@ -148,3 +149,11 @@ async def test_busy_workers_end_with_the_server(redis_url, key_prefix, how):
         pids = await until(all_three)
         await server.stop(how)
         assert await until(gone)
+
+
+def test_a_worker_waits_its_turn_to_lower_its_session(monkeypatch):
+    write = Mock(side_effect=[BlockingIOError] * 50 + [None])
+    monkeypatch.setattr(prover, "Path", lambda _: Mock(write_text=write))
+    monkeypatch.setattr(prover, "time", Mock())
+    prover._lower_session(19)
+    assert write.call_args_list == [call("19")] * 51

@@ -30,16 +30,13 @@ def _take_orders(orders: queue.SimpleQueue[str]) -> None:
     os._exit(0)  # the server is gone, however it went; do not finish the search
 
 
-def _give_way(nice: int) -> None:
-    nice = os.nice(nice)
-    if os.getsid(0) != os.getpid():
-        return
-    # Linux may share the CPU between sessions first, and then a process alone in its session is nice to nobody.
-    for _ in range(10):
+def _lower_session(nice: int) -> None:
+    """Linux may share the CPU between sessions first, and then a process alone in its session is nice to nobody."""
+    while True:
         try:
             Path("/proc/self/autogroup").write_text(str(nice))
         except BlockingIOError:
-            time.sleep(0.1)  # without root, the kernel takes ten such changes a second
+            time.sleep(0.1)  # without root, the kernel takes ten such changes a second from the whole machine
             continue
         except OSError:
             pass
@@ -49,7 +46,9 @@ def _give_way(nice: int) -> None:
 def main(suits: int) -> None:
     if hasattr(os, "nice"):
         # The quickest deals first, so that a new server's first race need not wait for four-suit ones.
-        _give_way({1: 5, 2: 15, 4: 19}[suits])
+        nice = os.nice({1: 5, 2: 15, 4: 19}[suits])
+        if os.getsid(0) == os.getpid():
+            threading.Thread(target=_lower_session, args=(nice,), daemon=True).start()
     orders: queue.SimpleQueue[str] = queue.SimpleQueue()
     threading.Thread(target=_take_orders, args=(orders,), daemon=True).start()
     while orders.get():
