@@ -89,3 +89,15 @@ async def test_silent_connections_make_way_for_a_player(serve, link):
     await server.client("Bo")
     await ada.ask("ping", "pong")
     await reads(server.url, {"refusals_total:server_full": 5, "connections": 2})
+
+
+@pytest.mark.parametrize("path", [b"/ws", b"/elsewhere"])
+async def test_an_upgrade_behind_an_unanswered_request_is_cut_off(server, link, caplog, path):
+    upgrade = (
+        b"GET %s HTTP/1.1\r\nHost: x\r\nUpgrade: websocket\r\nConnection: Upgrade\r\nSec-WebSocket-Version: 13\r\n"
+        b"Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n"
+    )
+    reader, _ = await link(server, REQUEST + upgrade % path)
+    assert await rest(reader) == b""
+    assert (await scrape(server.url))["refusals_total:bad_message"] == 1
+    assert [record for record in caplog.records if record.levelno >= logging.WARNING] == []

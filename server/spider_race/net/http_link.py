@@ -62,6 +62,9 @@ class HttpLink(HttpToolsProtocol):
         super().on_response_complete()  # type: ignore[no-untyped-call, unused-ignore]
 
     def handle_websocket_upgrade(self) -> None:
+        if self.cycle and not self.cycle.response_complete:
+            self._cut("bad_message")  # the earlier request's answer would land among the socket's frames
+            return
         self._release()
         self._unset_keepalive_if_required()
         super().handle_websocket_upgrade()
