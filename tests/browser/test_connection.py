@@ -5,11 +5,10 @@ from playwright.async_api import expect
 
 from tests.browser.chromium import PHONE
 from tests.browser.racer import KEEP_TOASTS, Racer, invited, racing, told
-from tests.browser.wire import Wire
+from tests.browser.wire import CUT_OFF, Wire
 from tests.support.layouts import EASY_FACE_UP_LINE, EASY_LINE
 
 LOST = "Connection lost"
-NO_SOCKET = "WebSocket connection to .* failed"
 NO_STORAGE = """for (const name of ["localStorage", "sessionStorage"]) {
   Object.defineProperty(window, name, { get() { throw new DOMException("Withheld", "SecurityError"); } });
 }"""
@@ -27,7 +26,7 @@ OPENING, QUIET = EASY_FACE_UP_LINE[:5], EASY_FACE_UP_LINE[5:8]
 
 
 async def test_a_reload_and_a_lost_network_cost_nothing(server, visit):
-    visit.allow(NO_SOCKET)
+    visit.allow(CUT_OFF)
     async with Wire(server.port) as wire:
         ada, bo = await racing(server, visit, url=wire.url, rules={"face_up": True})
         await ada.play(*OPENING)
@@ -52,6 +51,7 @@ async def test_a_reload_and_a_lost_network_cost_nothing(server, visit):
 
 @pytest.mark.slow
 async def test_a_whole_game_through_200_ms_of_delay(server, visit):
+    visit.allow(CUT_OFF)
     async with Wire(server.port) as wire:
         ada, bo = await racing(server, visit, url=wire.url)
         await bo.ask("stop")
@@ -70,6 +70,7 @@ async def test_a_whole_game_through_200_ms_of_delay(server, visit):
 
 @pytest.mark.slow
 async def test_a_link_that_died_in_silence_is_found_on_waking(server, visit):
+    visit.allow(CUT_OFF)
     async with Wire(server.port) as wire:
         ada, bo = await racing(server, visit, url=wire.url, rules={"face_up": True}, size=PHONE)
         await ada.play(*OPENING)
@@ -83,7 +84,7 @@ async def test_a_link_that_died_in_silence_is_found_on_waking(server, visit):
 
 @pytest.mark.slow
 async def test_the_race_goes_on_after_the_server_restarts(server, visit):
-    visit.allow(NO_SOCKET)
+    visit.allow(CUT_OFF)
     ada, _ = await racing(server, visit, rules={"face_up": True})
     await ada.play(*OPENING)
     await ada.settled()
@@ -96,7 +97,7 @@ async def test_the_race_goes_on_after_the_server_restarts(server, visit):
 
 @pytest.mark.slow
 async def test_a_replaced_tab_says_so_and_does_not_fight_back(server, visit):
-    visit.allow(NO_SOCKET)
+    visit.allow(CUT_OFF)
     async with Wire(server.port) as wire:
         ada, bo = await racing(server, visit, url=wire.url)
         elsewhere = await server.client(token=await ada.token())
@@ -116,7 +117,7 @@ async def test_a_replaced_tab_says_so_and_does_not_fight_back(server, visit):
 
 @pytest.mark.slow
 async def test_a_hidden_tab_that_missed_being_replaced_waits_until_it_is_looked_at(server, visit):
-    visit.allow(NO_SOCKET)
+    visit.allow(CUT_OFF)
     hide = """(value) => {
       Object.defineProperty(document, "hidden", { value, configurable: true });
       document.dispatchEvent(new Event("visibilitychange"));

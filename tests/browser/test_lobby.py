@@ -5,7 +5,7 @@ from playwright.async_api import expect
 
 from tests.browser.chromium import PHONE, axe
 from tests.browser.racer import KEEP_TOASTS, Racer, invited, told
-from tests.support.peer import lobby, race
+from tests.support.peer import lobby, race, rematch
 
 MARKUP = "<img src=x onerror=alert(1)>{b}"
 
@@ -127,7 +127,7 @@ async def test_a_code_is_read_however_it_is_typed_and_an_old_one_leads_to_the_re
     await bo.send("ready")
     await bo.expect("board")
     await bo.ask("stop")
-    following = (await bo.ask("rematch"))["code"]
+    following = await rematch(bo)
     await bo.ask("configure", seats=2)
 
     page = await visit(server.url)

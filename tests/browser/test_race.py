@@ -8,6 +8,7 @@ from playwright.async_api import expect
 from tests.browser.chromium import PHONE, PHONE_SIDEWAYS, axe
 from tests.browser.racer import Racer, invited, racing
 from tests.support.layouts import EASY, EASY_FACE_UP_LINE, EASY_LINE
+from tests.support.peer import rematch
 
 FACE_UP = {"face_up": True}
 
@@ -102,7 +103,7 @@ async def test_a_racer_who_is_done_ends_a_deserted_race_and_follows_the_rematch(
 
     back = await server.client(token=bo.token)
     await back.ask("join", code=bo.room["code"])
-    following = (await back.ask("rematch"))["code"]
+    following = await rematch(back)
     await expect(ada.page).to_have_url(f"{server.url}/r/{following}")
 
 

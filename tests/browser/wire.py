@@ -3,6 +3,9 @@
 import asyncio
 import contextlib
 
+# What the browser logs when its network goes. A page may still be fetching its features' scripts.
+CUT_OFF = "WebSocket connection to .* failed|Failed to load resource: net::ERR_"
+
 
 class Wire:
     """`async with Wire(server.port, delay=0.1) as wire`, then visit `wire.url`. The delay is each way."""

@@ -25,6 +25,7 @@ from tests.match.support import (
     until,
     verdict,
 )
+from tests.support.peer import rematch
 from tests.support.server import ServerProcess
 
 AFTER_ONE = [(1, "Ada", 1579, 1), (2, "Bo", 1421, 1)]
@@ -184,7 +185,7 @@ async def test_a_rematch_is_friendly_and_changes_no_rating(server, two):
     ada, bo = two
     await beat(server, ada, bo)
     await server.stock("again")
-    code = (await ada.ask("rematch") and await ada.expect("room", phase="lobby"))["code"]
+    code = await rematch(ada)
     assert (await server.get(f"/api/rooms/{code}/ratings")).status_code == 404
     assert not ada.room["ranked"]
 

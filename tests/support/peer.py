@@ -98,3 +98,14 @@ async def race(host, *guests, **settings):
     for racer in (host, *guests):
         await racer.expect("board", player=racer.player, seq=0)
     return code
+
+
+async def rematch(host, *racers):
+    """The code of the next room. The first `room` to come is the old one, which now names it."""
+    await host.sync()
+    await host.send("rematch")
+    code = (await host.expect("room", phase="lobby"))["code"]
+    for racer in racers:
+        await racer.send("join", code=code)
+        await racer.expect("room", code=code)
+    return code

@@ -41,13 +41,3 @@ async def finish(*racers):
         await racer.send("stop")
     for racer in racers:
         await racer.expect("room", phase="finished")
-
-
-async def rematch(host, *racers):
-    await host.sync()
-    await host.send("rematch")
-    code = (await host.expect("room", phase="lobby"))["code"]
-    for racer in racers:
-        await racer.send("join", code=code)
-        await racer.expect("room", code=code)
-    return code

@@ -4,8 +4,8 @@ import pytest
 
 from spider_race.race import log
 from tests.support.layouts import EASY_LINE
-from tests.support.peer import lobby, race
-from tests.watch.support import DEAL, UNDO, finish, heard, hosted, rematch, sight, spectator, start
+from tests.support.peer import lobby, race, rematch
+from tests.watch.support import DEAL, UNDO, finish, heard, hosted, sight, spectator, start
 
 
 def steps(viewer, racer):

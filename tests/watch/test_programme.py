@@ -8,9 +8,9 @@ from datetime import UTC, datetime
 
 from spider_race.store import pool
 from tests.support.layouts import EASY_LINE
-from tests.support.peer import lobby, race
+from tests.support.peer import lobby, race, rematch
 from tests.support.redis_keys import keys_like
-from tests.watch.support import finish, hosted, rematch, spectator, start
+from tests.watch.support import finish, hosted, spectator, start
 
 
 async def listed(server):

@@ -6,9 +6,10 @@ import pytest
 from playwright.async_api import expect
 
 from tests.browser.chromium import PHONE, axe, overflow
+from tests.browser.wire import CUT_OFF
 from tests.support.layouts import EASY_LINE
-from tests.support.peer import race
-from tests.watch.support import DEAL, finish, hosted, rematch, start
+from tests.support.peer import race, rematch
+from tests.watch.support import DEAL, finish, hosted, start
 
 FACES = """(tile) => [...tile.querySelectorAll(".playing-card[data-card][data-column]")]
   .map((card) => [Number(card.dataset.column), Number(card.style.zIndex), card.dataset.card])
@@ -50,7 +51,7 @@ async def test_a_listed_race_is_watched_from_its_middle_to_its_result(server, vi
 
 @pytest.mark.slow
 async def test_a_blind_race_shows_outlines_outlasts_a_restart_and_turns_into_its_replay(server, visit):
-    visit.allow("WebSocket connection")
+    visit.allow(CUT_OFF)
     ada, bo = await server.client("Ada"), await server.client("Bo")
     code = await race(ada, bo, spectate="blind", delay=60)
     page = await visit(f"{server.url}/watch/{code.lower()}", size=PHONE)
