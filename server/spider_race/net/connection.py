@@ -32,6 +32,8 @@ _KERNEL_BUFFER = 65536
 
 
 class _Wire(ServerProtocol):
+    """A chooser passed as an argument would be bound to the protocol, in a cycle that only the collector frees."""
+
     def select_subprotocol(self, subprotocols: Sequence[Subprotocol]) -> Subprotocol | None:
         return next((name for name in subprotocols if name in (JSON, MSGPACK)), None)
 

@@ -28,6 +28,10 @@ class HttpLink(HttpToolsProtocol):
         self._timer: asyncio.TimerHandle | None = None
         self._unanswered_bytes = 0
 
+    @property
+    def _answering(self) -> bool:
+        return self.cycle is not None and not self.cycle.response_complete
+
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
         self._open[self] = None
@@ -40,7 +44,7 @@ class HttpLink(HttpToolsProtocol):
         self._unanswered_bytes += len(data)
         if self._unanswered_bytes <= MOST_REQUEST_BYTES:
             super().data_received(data)
-        elif self.cycle is None or self.cycle.response_complete:
+        elif not self._answering:
             self._refuse("413 Content Too Large", f"A request may have {MOST_REQUEST_BYTES} bytes.")
         else:
             self._cut("bad_message")
@@ -50,7 +54,7 @@ class HttpLink(HttpToolsProtocol):
 
     def on_message_complete(self) -> None:
         super().on_message_complete()
-        if self.cycle and not self.cycle.response_complete:
+        if self._answering:
             self._allow(ANSWER_SECONDS)
 
     def on_response_complete(self) -> None:
@@ -62,7 +66,7 @@ class HttpLink(HttpToolsProtocol):
         super().on_response_complete()  # type: ignore[no-untyped-call, unused-ignore]
 
     def handle_websocket_upgrade(self) -> None:
-        if self.cycle and not self.cycle.response_complete:
+        if self._answering:
             self._cut("bad_message")  # the earlier request's answer would land among the socket's frames
             return
         self._release()
