@@ -11,7 +11,7 @@ from spider_race.race.history import Raced
 from spider_race.store import history, players
 from spider_race.store.store import DAY_MS
 from tests.match.support import beat, board, everything, finish, matched, nothing_due, races, record, signed
-from tests.support.peer import race
+from tests.support.peer import race, rematch
 
 
 async def solo_win(server, peer, seconds, **settings):
@@ -97,8 +97,7 @@ async def test_a_stranger_gets_a_matchs_code_only_if_it_led_to_no_rematch_and_wh
     assert await seen() == [("later", None)]
     await beat(server, bo, ada)
     await server.stock("rematch")
-    await ada.send("rematch")
-    await ada.expect("room", phase="lobby")
+    await rematch(ada)
     await server.advance(600)
     assert await seen() == [("private", None), ("ready", plain)]
     await server.hub.store.link.call("PEXPIRE", server.hub.store.keys.room(plain), 0)
@@ -208,8 +207,7 @@ async def test_deletion_leaves_the_name_nowhere_and_the_opponent_whole(serve):
     gone, bo = await other.client("Zebedee"), await server.client("Bo")
     code = await beat(server, gone, bo)
     await server.stock("rematch")
-    await bo.send("rematch")  # a lobby that only inherits the name
-    await bo.expect("room", phase="lobby")
+    await rematch(bo)  # a lobby that only inherits the name
     assert "Zebedee" in await everything(server)
 
     assert (await server.request("DELETE", "/api/me", **signed(gone.token))).is_success

@@ -26,6 +26,10 @@ from tests.support.waiting import until
 ROOT = Path(__file__).parents[2]
 MANUAL = ROOT / "docs/operating.md"
 SECRET = "a secret of more than thirty-two bytes"
+UPGRADE = (
+    b"GET /ws HTTP/1.1\r\nHost: x\r\nConnection: upgrade\r\nUpgrade: websocket\r\n"
+    b"Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n"
+)
 
 
 def signed(sub="ada@example.org", key=SECRET, algorithm="HS256", seconds=600, **claims):

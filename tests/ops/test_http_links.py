@@ -8,7 +8,7 @@ import pytest
 from starlette.responses import Response
 
 from spider_race.net import http_link
-from tests.ops.support import reads, scrape
+from tests.ops.support import UPGRADE, reads, scrape
 
 REQUEST = b"GET /healthz HTTP/1.1\r\nHost: x\r\n\r\n"
 
@@ -93,11 +93,7 @@ async def test_silent_connections_make_way_for_a_player(serve, link):
 
 @pytest.mark.parametrize("path", [b"/ws", b"/elsewhere"])
 async def test_an_upgrade_behind_an_unanswered_request_is_cut_off(server, link, caplog, path):
-    upgrade = (
-        b"GET %s HTTP/1.1\r\nHost: x\r\nUpgrade: websocket\r\nConnection: Upgrade\r\nSec-WebSocket-Version: 13\r\n"
-        b"Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n"
-    )
-    reader, _ = await link(server, REQUEST + upgrade % path)
+    reader, _ = await link(server, REQUEST + UPGRADE.replace(b"/ws", path))
     assert await rest(reader) == b""
     assert (await scrape(server.url))["refusals_total:bad_message"] == 1
     assert [record for record in caplog.records if record.levelno >= logging.WARNING] == []

@@ -10,7 +10,7 @@ import pytest
 
 from spider_race_client import Client
 from tests.client.bots import program
-from tests.ops.support import alive, close_code, family, workers
+from tests.ops.support import UPGRADE, alive, close_code, family, workers
 from tests.support.layouts import EASY, EASY_LINE
 from tests.support.peer import race
 from tests.support.server import ServerProcess
@@ -89,17 +89,13 @@ os.kill(os.getpid(), 15)
 async def test_with_thousands_of_sockets_that_never_answer(store_flags):
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, 4096), hard))
-    upgrade = (
-        b"GET /ws HTTP/1.1\r\nHost: x\r\nConnection: upgrade\r\nUpgrade: websocket\r\n"
-        b"Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n"
-    )
     async with ServerProcess(*store_flags, "--rate-limits", "off", "--hello-seconds", 99) as server:
         with contextlib.ExitStack() as stack:
             links = [stack.enter_context(socket.create_connection(("127.0.0.1", server.port), 30)) for _ in range(3000)]
             for link in links[:500]:
-                link.sendall(upgrade[:20])
+                link.sendall(UPGRADE[:20])
             for link in links[500:]:
-                link.sendall(upgrade)
+                link.sendall(UPGRADE)
             assert all(link.recv(4096).startswith(b"HTTP/1.1 101") for link in links[500:])
             assert await ended(server.process) == 0
             assert {int.from_bytes(link.recv(4096)[2:4]) for link in links[500:]} == {1012}
