@@ -51,7 +51,6 @@ async def test_a_reload_and_a_lost_network_cost_nothing(server, visit):
 
 @pytest.mark.slow
 async def test_a_whole_game_through_200_ms_of_delay(server, visit):
-    visit.allow(CUT_OFF)
     async with Wire(server.port) as wire:
         ada, bo = await racing(server, visit, url=wire.url)
         await bo.ask("stop")
