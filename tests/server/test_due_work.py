@@ -1,7 +1,10 @@
 import asyncio
 
+import pytest
+
 from spider_race.features.practice.rules.alone import practice_room
 from spider_race.race.room import Player, RoomDeal, Rules
+from spider_race.store import due
 from spider_race.store.keys import SITE
 from spider_race.store.store import DAY_MS
 from tests.match.support import nothing_due, races
@@ -39,7 +42,7 @@ async def test_a_race_starts_while_a_heap_of_other_work_is_stuck(server):
     assert len(slow.begun) < 300
     slow.go.set()
     await nothing_due(server, "slow")
-    assert set(map(int, slow.begun)) == set(range(300))  # their leases have run out, so some may run twice
+    assert set(map(int, slow.begun)) == set(range(300))
 
 
 async def lease_of(server, name):
@@ -73,6 +76,60 @@ async def test_work_that_becomes_due_again_while_it_runs_is_run_again(server):
     slow.go.set()
     await nothing_due(server, "slow")
     assert slow.begun == ["twice", "twice"]
+
+
+async def test_work_stays_held_while_its_handler_runs(server):
+    slow = Blocked(server)
+    await make_due(server, "long")
+    await until(lambda: slow.begun)
+    first = await lease_of(server, "long")
+    await server.hub.store.transaction(SITE).ensure_due("slow", "long", 0).run()
+
+    async def renewed():
+        return (lease := await lease_of(server, "long")) != first and lease
+
+    assert first < await until(renewed) < first + due.LEASE_MS  # so it was renewed before it ran out
+    slow.go.set()
+    await nothing_due(server, "slow")
+    assert slow.begun == ["long"]
+
+
+async def wait_after(server, tries, name):
+    """In seconds, once the work has failed so many times. Then the wait is cut short."""
+
+    async def failed():
+        return [failure.tries async for _, failure in due.failing(server.hub.store)] == [tries]
+
+    await until(failed)
+    wait = (await lease_of(server, name) - server.hub.clock.now()) / 1000
+    await make_due(server, name)
+    return wait
+
+
+async def test_work_that_fails_waits_longer_each_time_and_has_one_traceback(server, caplog):
+    runs = []
+
+    async def broken(name):
+        runs.append(name)
+        if len(runs) <= 12:
+            raise KeyError("seat")
+
+    server.hub.due.handlers["slow"] = broken
+    await make_due(server, "bad")
+    waits = [await wait_after(server, tries, "bad") for tries in range(1, 13)]
+    assert waits == pytest.approx([5, 10, 20, 40, 80, 160, 320, 640, 1280, 2560, 3600, 3600], abs=2)
+    await nothing_due(server, "slow")
+    assert not [each async for each in due.failing(server.hub.store)]
+    assert caplog.text.count("Traceback") == 1 and "slow:bad has failed 12 times: KeyError: 'seat'" in caplog.text
+    caplog.clear()
+
+
+async def test_work_of_an_unknown_kind_waits_an_hour_for_a_newer_server_and_then_goes(server, caplog):
+    await make_due(server, "odd")
+    waits = [await wait_after(server, tries, "odd") for tries in range(1, 60)]
+    assert 3000 < sum(waits) < 3600
+    await nothing_due(server, "slow")
+    assert "slow:odd is dropped" in caplog.text
 
 
 async def test_a_room_that_is_over_as_it_is_made_is_settled(server):

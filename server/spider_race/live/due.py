@@ -1,4 +1,8 @@
-"""Runs due work. Any process may run any entry, and more than once, so a second run must change nothing."""
+"""Runs due work, which is also the one way to have a single process do a job.
+
+The process that takes an entry holds it for as long as the handler runs. Another may still run it afterwards, or
+meanwhile if the entry is written anew or the first process stalls, so a second run must change nothing.
+"""
 
 import asyncio
 import contextlib
@@ -9,10 +13,9 @@ from dataclasses import dataclass
 
 from ..store import due
 from ..store.redis.client import Unavailable
-from ..store.rooms import NewerRecord
 from ..store.store import Store
 from .clock import Clock, Timer
-from .tasks import Tasks
+from .tasks import Tasks, cause_of
 
 logger = logging.getLogger(__name__)
 
@@ -24,6 +27,18 @@ _POLL_MS = 1000
 # Each kind has its own share, so that a heap of one kind delays no other.
 _AT_ONCE_OF_A_KIND = 64
 _MOST_TAKEN = 4096
+_RENEW_SECONDS = 2
+
+STUCK_TRIES = 3  # after so many failures in a row, the operator is told
+_LONGEST_WAIT_MS = 3_600_000
+_LONGEST_OUTAGE_WAIT_MS = 60_000  # shorter, so that work goes on soon after Redis or the archive is back
+# About an hour, in which servers that are restarted one at a time can bring a handler for a new kind.
+_TRIES_OF_AN_UNKNOWN_KIND = 60
+
+
+class _UnknownKind(Unavailable):
+    def __init__(self) -> None:
+        super().__init__("this server has no handler for its kind")
 
 
 @dataclass(slots=True)
@@ -67,25 +82,52 @@ class DueWork:
         if taken := self._taken.get((work.kind, work.name)):
             # If only our own lease ran out, this has renewed it.
             taken.wanted, taken.work = taken.wanted or work.was_due != taken.work.lease, work
-        elif handler := self.handlers.get(work.kind):  # else it stays queued, for a server that knows it
+        else:
             taken = self._taken[work.kind, work.name] = _Taken(work)
-            self._tasks.spawn(self._do(handler, taken))
+            self._tasks.spawn(self._do(taken))
 
-    async def _do(self, handler: Handler, taken: _Taken) -> None:
+    async def _do(self, taken: _Taken) -> None:
         kind, name = taken.work.kind, taken.work.name
+        holding = self._tasks.spawn(self._hold(taken))
         try:
             while taken.wanted:
                 async with self._turns[kind]:
                     taken.wanted = False
-                    again_at = await handler(name)
+                    if kind not in self.handlers:
+                        raise _UnknownKind
+                    again_at = await self.handlers[kind](name)
                     if not taken.wanted:
                         await due.finish(self._store, taken.work, again_at)
-        except (Unavailable, NewerRecord):
-            pass  # the lease runs out
-        except Exception:
-            logger.exception("Due work of kind %s failed, and will be tried again", kind)
+        except Exception as error:
+            holding.cancel()
+            with contextlib.suppress(Unavailable):  # the lease then runs out
+                await self._back_off(taken.work, error)
         finally:
+            holding.cancel()
             del self._taken[kind, name]
+
+    async def _hold(self, taken: _Taken) -> None:
+        while True:
+            await asyncio.sleep(_RENEW_SECONDS)
+            # The new lease is noted first, because a `finish` that is sent meanwhile reaches Redis after the renewal.
+            before, taken.work = taken.work, taken.work._replace(lease=self._clock.now() + due.LEASE_MS)
+            with contextlib.suppress(Unavailable):
+                await due.renew(self._store, before, taken.work.lease)
+
+    async def _back_off(self, work: due.Work, error: Exception) -> None:
+        now = self._clock.now()
+        failure = await due.next_failure(self._store, work, now)
+        if isinstance(error, _UnknownKind) and failure.tries >= _TRIES_OF_AN_UNKNOWN_KIND:
+            logger.warning("Due work %s is dropped, as no server knows its kind", work.entry)
+            await due.finish(self._store, work, None)
+            return
+        outage = isinstance(error, Unavailable)
+        if failure.tries == 1 and not outage:
+            logger.error("Due work %s failed, and will be tried again", work.entry, exc_info=error)
+        elif failure.tries == STUCK_TRIES or not outage:
+            logger.warning("Due work %s has failed %d times: %s", work.entry, failure.tries, cause_of(error))
+        longest = _LONGEST_OUTAGE_WAIT_MS if outage else _LONGEST_WAIT_MS
+        await due.postpone(self._store, work, failure, now + min(due.LEASE_MS * 2 ** (failure.tries - 1), longest))
 
 
 class _Alarm:

@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import logging
 import random
+import traceback
 from collections.abc import Awaitable, Callable, Coroutine
 from typing import Any
 
@@ -42,6 +43,13 @@ class Tasks:
             for task in self._running:
                 task.cancel()
             await asyncio.wait(self._running, timeout=0.2)
+
+
+def cause_of(error: BaseException) -> str:
+    """One line for the operator, which is never empty."""
+    if isinstance(error, BaseExceptionGroup):
+        return cause_of(error.exceptions[0])
+    return error.cause if isinstance(error, Unavailable) else traceback.format_exception_only(error)[0].strip()
 
 
 async def wait_for(event: asyncio.Event, seconds: float) -> None:

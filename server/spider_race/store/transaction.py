@@ -75,6 +75,11 @@ class Transaction:
         self._earliest_due = at if self._earliest_due is None else min(at, self._earliest_due)
         return self.do("ZADD", self._keys.due(self.shard), at, f"{kind}:{name}")
 
+    def ensure_due(self, kind: str, name: str, at: int) -> Self:
+        """As `due`, but an entry that waits or runs is left as it is, so no second process begins the same work."""
+        self._earliest_due = at if self._earliest_due is None else min(at, self._earliest_due)
+        return self.do("ZADD", self._keys.due(self.shard), "NX", at, f"{kind}:{name}")
+
     async def run(self) -> list[Any] | None:
         """The commands' answers as Lua sees them (flat lists of bytes), or None if an expectation failed."""
         answers: list[Any] | None = await self._store.redis.run(

@@ -22,7 +22,6 @@ Composer = Callable[[str, Wording], Awaitable[Notice | None]]
 
 SETTLING_MS = 2000  # the last results are due work too, and after an outage they are as late as this is
 PATIENCE_SECONDS = 10
-_HELD_MS = 2000 * PATIENCE_SECONDS  # a try keeps other processes off for this long
 
 
 def _address(settings: Settings) -> str:
@@ -53,24 +52,18 @@ class Webhook:
 
     async def _deliver(self, kind: str, compose: Composer, name: str) -> int | None:
         message_id = f"{kind}:{name}".replace(".", "_").replace(":", "_")
-        swap = partial(store.swap, self._hub.store, message_id)
         before = await store.read(self._hub.store, message_id)
         if before is None:
-            await swap(None, Delivery(0, self._now() + SETTLING_MS))
-            return self._now() + SETTLING_MS
+            before = Delivery(0, self._now() + SETTLING_MS)
+            await store.write(self._hub.store, message_id, before)
         if before.next_at is None or self._now() < before.next_at:
             return before.next_at
         notice = await compose(name, self._words)
-        if notice is None:
+        if notice is None or self._now() > notice.ended_at + rules.STALE_MS:
             return None
-        if before.tries > len(rules.WAITS_SECONDS) or self._now() > notice.ended_at + rules.STALE_MS:
-            return None
-        trying = Delivery(before.tries + 1, self._now() + _HELD_MS)
-        if not await swap(before, trying):
-            return trying.next_at
         failure, retry_after = await self._post(kind, message_id, notice)
-        next_at = rules.next_try(trying.tries, retry_after, self._now()) if failure else None
-        await swap(trying, Delivery(trying.tries, next_at))
+        next_at = rules.next_try(before.tries + 1, retry_after, self._now()) if failure else None
+        await store.write(self._hub.store, message_id, Delivery(before.tries + 1, next_at))
         if failure:
             outlook = "It will be tried again" if next_at else "It is given up"
             logger.warning("The webhook did not take %s: %s. %s.", message_id, failure, outlook)

@@ -2,7 +2,6 @@
 
 from msgspec import Struct, msgpack
 
-from ...store.keys import SITE
 from ...store.store import Store
 from .rules import STALE_MS
 
@@ -17,8 +16,6 @@ async def read(store: Store, message_id: str) -> Delivery | None:
     return msgpack.decode(found, type=Delivery) if found else None
 
 
-async def swap(store: Store, message_id: str, before: Delivery | None, after: Delivery) -> bool:
-    """False if another process was first. The key outlasts the time in which the message may be sent."""
-    key = store.keys.site("webhook", message_id)
-    change = store.transaction(SITE).expect(msgpack.encode(before) if before else None, "GET", key)
-    return await change.do("SET", key, msgpack.encode(after), "PX", 2 * STALE_MS).run() is not None
+async def write(store: Store, message_id: str, delivery: Delivery) -> None:
+    """The key outlasts the time in which the message may be sent."""
+    await store.redis.call("SET", store.keys.site("webhook", message_id), msgpack.encode(delivery), "PX", 2 * STALE_MS)
