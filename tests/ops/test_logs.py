@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from spider_race.cli.logs import Lines
 from spider_race.settings import Settings
-from spider_race.store.players import new_token
+from spider_race.store import tokens
 from tests.ops.support import SECRET, signed
 
 PAIR = re.compile(r'(\w+)=("(?:[^"\\]|\\.)*"|[^\s"]+)(?: |$)')
@@ -42,7 +42,7 @@ def test_any_text_stays_one_value_on_one_line(form, said):
 @pytest.mark.parametrize("form", ["text", "json"])
 def test_an_exception_that_quotes_secrets_is_logged_without_them(form):
     settings = Settings(log_format=form, redis_url="rediss://me:open%20sesame@db:6380/0", jwt_key=SECRET)
-    hidden = [new_token("0" * 16)[0], signed(), secrets.token_hex(16), SECRET, "open sesame", "open%20sesame"]
+    hidden = [tokens.new("0" * 16), signed(), secrets.token_hex(16), SECRET, "open sesame", "open%20sesame"]
     quoted = " ".join([*hidden, "redis://:pw1@db", "unix:///r.sock?password=pw2&db=1", "room ACDEFGHJ"])
     found = fields(line(settings, quoted, ValueError(quoted)), form)
     safe = "[hidden] " * 6 + "redis://[hidden]@db unix:///r.sock?password=[hidden]&db=1 room ACDEFGHJ"

@@ -10,8 +10,7 @@ from spider_race.features.players import store as history
 from spider_race.features.players.rules import Raced
 from spider_race.game.refusal import Refusal
 from spider_race.live.hooks import Hooks
-from spider_race.store import players
-from spider_race.store.store import DAY_MS
+from spider_race.store import devices, players
 from tests.match.support import beat, board, everything, finish, matched, nothing_due, races, record, signed
 from tests.support.peer import race, rematch
 
@@ -63,15 +62,6 @@ async def test_the_best_time_is_the_fastest_fair_win(serve):
     assert best == quick < middle < slow
     assert recent == {"games": 7, "streak": 0, "best_streak": 6, "median_ms": middle}
     assert [line["timed"] for line in await races(server, ada)] == [False] * 4 + [True] * 3
-
-
-async def test_a_race_keeps_a_guest_and_their_history_for_a_year(server):
-    ada, store = await server.client(), server.hub.store
-    assert await store.redis.call("PTTL", store.keys.player(ada.player)) <= 14 * DAY_MS
-    await stopped_race(ada)
-    await nothing_due(server, "settle")
-    for key in (store.keys.player(ada.player), store.keys.player(ada.player, "races")):
-        assert 364 * DAY_MS < await store.redis.call("PTTL", key) <= 365 * DAY_MS
 
 
 async def test_history_keeps_200_races_and_one_that_was_pushed_out_is_not_counted_again(server):
@@ -161,8 +151,8 @@ async def test_a_player_has_ten_tokens_at_most_and_can_end_the_others(server):
     tokens = []
     for minute in range(12):
         now = server.hub.clock.now() + 60_000 * minute
-        secret, _ = await players.new_link(store, ada.player, ada.token, now)
-        tokens.append((await players.use_link(store, secret, now))[1])
+        secret, _ = await devices.new_link(store, ada.player, ada.token, now)
+        tokens.append((await devices.use_link(store, secret, now))[1])
     assert (await server.get("/api/me", **signed(ada.token))).json()["devices"] == 10
     with pytest.raises(Refusal, match="token"):
         await players.by_token(store, tokens[2])
@@ -265,4 +255,4 @@ async def test_a_player_with_a_given_id_is_made_once(server):
     store, given = server.hub.store, "0123456789abcdef"
     made = await asyncio.gather(*(players.get_or_create(store, given, name, 0) for name in ("Ada", "Bo", "Cy")))
     assert len(set(made)) == 1
-    assert (await server.client(token=await players.add_token(store, given, 0))).player == given
+    assert (await server.client(token=await devices.add(store, given, 0))).player == given

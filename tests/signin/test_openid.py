@@ -101,7 +101,7 @@ async def test_a_deleted_member_comes_back_under_the_same_id_and_a_banned_one_do
     await server.request("DELETE", "/api/me", headers=bearer(ada["token"]))
     assert (await sign_in(server, "ada", (await server.client()).token))["player"] == ada["player"]
     (pointer,) = await server.hub.store.redis.call("KEYS", f"{server.settings.key_prefix}:*:account:*")
-    assert await server.hub.store.redis.call("TTL", pointer) > 365 * DAY
+    assert await server.hub.store.redis.call("TTL", pointer) == -1
 
     await server.hub.players.ban(ada["player"])
     assert (await finish(server, (await begin(server))[0], (await server.client()).token)).json()["code"] == "banned"

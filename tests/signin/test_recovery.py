@@ -8,8 +8,6 @@ from spider_race_client import Client, Refused
 from spider_race_client import recover as token_for
 from tests.signin.support import bearer
 
-DAY = 86_400
-
 
 async def code_of(server, peer):
     return (await server.request("POST", "/api/me/recovery", headers=bearer(peer.token))).json()["code"]
@@ -34,7 +32,6 @@ async def test_a_code_works_as_people_type_it_until_it_is_replaced(server):
     redis = server.hub.store.redis
     everything = repr([(key, await redis.call("HGETALL", key)) for key in await stored(server, "player:")])
     assert code.replace("-", "") not in (everything + repr(await stored(server, ""))).replace("-", "")
-    assert await redis.call("TTL", server.hub.store.keys.player(ada.player)) > 364 * DAY
     export = (await server.get("/api/me/export", headers=bearer(ada.token))).json()
     assert export["signin"] == {"account": False, "recovery_code": True}
 
@@ -57,19 +54,12 @@ async def test_signing_out_the_others_ends_the_code_and_a_ban_suspends_it(server
     assert (await recover(server, code)).json()["code"] == "bad_link"
 
 
-@pytest.mark.parametrize("how", ["deleted", "expired"])
-async def test_nothing_of_a_code_outlives_its_player(server, how):
+async def test_nothing_of_a_code_outlives_its_player(server):
     ada, bo = await server.client("Ada"), await server.client("Bo")
     code, kept = await code_of(server, ada), await code_of(server, bo)
-    if how == "deleted":
-        await server.request("DELETE", "/api/me", headers=bearer(ada.token))
-    else:
-        await server.hub.store.redis.call("DEL", server.hub.store.keys.player(ada.player))
-        await server.advance(31 * DAY)
+    await server.request("DELETE", "/api/me", headers=bearer(ada.token))
     assert (await recover(server, code)).status_code == 404
-    async with asyncio.timeout(20):
-        while await stored(server, f"{ada.player}:signin"):
-            await server.advance(1)
+    assert await stored(server, f"{ada.player}:signin") == []
     assert len(await stored(server, ":recovery:")) == 1 and (await recover(server, kept)).status_code == 200
 
 

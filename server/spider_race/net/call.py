@@ -39,7 +39,7 @@ class Call(Caller):
     async def player(self) -> Player:
         if self.bearer is None:
             raise Refusal("bad_token", "This route needs the header `Authorization: Bearer TOKEN`.")
-        return await players.by_token(self.hub.store, self.bearer)
+        return await players.by_token(self.hub.store, self.bearer, self.hub.clock.now())
 
     async def asker(self) -> str | None:
         """The player's id, on a route that strangers may use too."""

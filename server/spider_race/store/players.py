@@ -1,7 +1,10 @@
-"""Players and their tokens. A token is the player's id and a secret; only its hash is stored."""
+"""A player's own record: who they are, when they were last here, and whether they last.
+
+A new player is a guest whose hash expires. Once `keep` has been called, the hash has the field `raced` and no expiry,
+so that no clock can take it.
+"""
 
 import asyncio
-import hashlib
 import re
 import secrets
 from collections import defaultdict
@@ -10,18 +13,16 @@ from typing import NamedTuple
 
 from ..game.refusal import Refusal
 from ..race.room import Player
-from . import processes
+from . import tokens
 from .store import DAY_MS, Store
 from .transaction import Transaction, retried
 
 GUEST_KEPT_MS = 14 * DAY_MS
-RACER_KEPT_MS = 365 * DAY_MS  # for a player whose hash has the field `raced`
-MOST_TOKENS = 10
-LINK_MS = 600_000
+SEEN_EVERY_MS = DAY_MS  # A visit is written down at most this often, so a crowd that reconnects at once only reads.
+RACER_KEPT_MS = 365 * DAY_MS
 TOPIC = "player"  # announces the id of a player whose open connections may be out of date
 
 ID = re.compile(r"[0-9a-f]{16}", re.ASCII)
-_TOKEN = re.compile(rf"({ID.pattern})\.[\w-]{{20,64}}", re.ASCII)
 
 
 class Named(NamedTuple):
@@ -30,21 +31,8 @@ class Named(NamedTuple):
     banned: bool
 
 
-def new_token(player: str) -> tuple[str, str]:
-    """A token, and the field of the player's hash that makes it valid."""
-    token = f"{player}.{secrets.token_urlsafe(24)}"
-    return token, token_field(token)
-
-
-def token_field(token: str) -> str:
-    return "token:" + _digest(token)
-
-
-def _digest(secret: str) -> str:
-    return hashlib.sha256(secret.encode()).hexdigest()
-
-
-def _change(store: Store, player: str) -> tuple[Transaction, str]:
+def changing(store: Store, player: str) -> tuple[Transaction, str]:
+    """An empty change in the player's shard, and the key of their hash."""
     return store.transaction(store.keys.shard_of(player)), store.keys.player(player)
 
 
@@ -52,63 +40,76 @@ def banned() -> Refusal:
     return Refusal("banned", "The operator of this site has banned this player.")
 
 
-def bad_token() -> Refusal:
-    return Refusal("bad_token", "That token is unknown, or has expired. Say hello without it to start anew.")
+def _creating(store: Store, player: Player, now: int) -> tuple[Transaction, str]:
+    change, key = changing(store, player.id)
+    change.expect(0, "EXISTS", key)
+    change.do("HSET", key, "name", player.name, "bot", int(player.bot), "created", now, "seen", now)
+    return change.do("PEXPIRE", key, GUEST_KEPT_MS), key
 
 
 async def create(store: Store, name: str, bot: bool, now: int) -> tuple[Player, str]:
-    player = secrets.token_hex(8)
-    (change, key), (token, field) = _change(store, player), new_token(player)
-    change.do("HSET", key, "name", name, "bot", int(bot), "created", now, field, now)
-    await change.do("PEXPIRE", key, GUEST_KEPT_MS).run()
-    return Player(player, name, bot), token
+    player = Player(secrets.token_hex(8), name, bot)
+    (change, key), token = _creating(store, player, now), tokens.new(player.id)
+    await change.do("HSET", key, tokens.field(token), now).commit()
+    return player, token
 
 
 @retried
 async def get_or_create(store: Store, player: str, name: str, now: int) -> Player:
     """For an id, of 16 hex digits, that is decided elsewhere. `name` is only for a player who is new."""
     assert ID.fullmatch(player)
-    change, key = _change(store, player)
-    if known := await _visit(store, player, change.expect(1, "EXISTS", key)):
+    if known := await _admit(store, player, "name", now):
         return known
-    change = _change(store, player)[0].expect(0, "EXISTS", key)
-    await change.do("HSET", key, "name", name, "bot", 0, "created", now).do("PEXPIRE", key, GUEST_KEPT_MS).commit()
+    await _creating(store, Player(player, name), now)[0].commit()
     return Player(player, name)
 
 
-async def by_token(store: Store, token: str) -> Player:
-    """The token's player, who is now kept for longer."""
-    if found := _TOKEN.fullmatch(token):
-        change, key = _change(store, found[1])
-        if player := await _visit(store, found[1], change.expect(1, "HEXISTS", key, token_field(token))):
-            return player
-    raise bad_token()
+async def by_token(store: Store, token: str, visit_at: int = 0) -> Player:
+    """The token's player. With `visit_at`, this counts as a visit of theirs."""
+    player = tokens.owner(token)
+    if known := player and await _admit(store, player, tokens.field(token), visit_at):
+        return known
+    raise tokens.unknown()
 
 
-async def _visit(store: Store, player: str, guarded: Transaction) -> Player | None:
-    key = store.keys.player(player)
-    answers = await guarded.do("HMGET", key, "name", "bot", "raced", "banned").do("PTTL", key).run()
-    if not answers:
+async def _admit(store: Store, player: str, needed_field: str, now: int) -> Player | None:
+    fields = (needed_field, "name", "bot", "banned", "seen")
+    needed, name, bot, is_banned, seen = await store.redis.call("HMGET", store.keys.player(player), *fields)
+    if needed is None:
         return None
-    (name, bot, raced, is_banned), left = answers
     if is_banned:
         raise banned()
-    kept = RACER_KEPT_MS if raced else GUEST_KEPT_MS
-    # At most one write a day, so that a crowd that reconnects at once only reads.
-    if left < kept - DAY_MS:
-        await _change(store, player)[0].do("PEXPIRE", key, kept).do("PEXPIRE", f"{key}:races", kept).run()
+    if now - int(seen or 0) > SEEN_EVERY_MS:
+        await note_visit(store, player, now)
     return Player(player, name.decode(), bot == b"1")
+
+
+@retried
+async def note_visit(store: Store, player: str, now: int) -> None:
+    """Also gives a guest their full time again. A clock that is behind never makes the last visit earlier."""
+    change, key = changing(store, player)
+    name, seen, lasts = await store.redis.call("HMGET", key, "name", "seen", "raced")
+    if name is None or now <= int(seen or 0):
+        return
+    change.expect(1, "EXISTS", key).expect(lasts, "HGET", key, "raced").do("HSET", key, "seen", now)
+    await (change if lasts else change.do("PEXPIRE", key, GUEST_KEPT_MS)).commit()
+
+
+def keeping(store: Store, player: str) -> Transaction:
+    """As `keep`, for a caller who has more to write in the same step. It fails if there is no such player."""
+    change, key = changing(store, player)
+    return change.expect(1, "EXISTS", key).do("HSET", key, "raced", 1).do("PERSIST", key)
+
+
+async def keep(store: Store, player: str) -> None:
+    """Makes the player last until someone deletes them. Call it before storing anything lasting that names them."""
+    await keeping(store, player).run()
 
 
 async def read(store: Store, player: str) -> dict[str, str]:
     """The whole hash, which is empty if there is no such player."""
     found = await store.redis.call("HGETALL", store.keys.player(player))
     return {field.decode(): value.decode() for field, value in found.items()}
-
-
-def tokens_in(fields: dict[str, str]) -> dict[str, int]:
-    """Each token's field, and when it was given out or last made a link."""
-    return {field: int(at) for field, at in fields.items() if field.startswith("token:")}
 
 
 async def names(store: Store, ids: Iterable[str]) -> dict[str, Named]:
@@ -140,7 +141,7 @@ async def everyone(store: Store) -> AsyncGenerator[list[str]]:
 
 async def update(store: Store, player: str, **fields: str | int) -> bool:
     """False if there is no such player."""
-    change, key = _change(store, player)
+    change, key = changing(store, player)
     change.expect(1, "EXISTS", key).do("HSET", key, *(part for pair in fields.items() for part in pair))
     if fields.get("bot"):
         change.due("listing", player, 0)
@@ -152,7 +153,7 @@ async def update(store: Store, player: str, **fields: str | int) -> bool:
 @retried
 async def rename(store: Store, player: str, name: str, follow_at: int, by_site: bool = False) -> None:
     """A name that the operator has locked is not changed, nor one from the site's accounts except `by_site`."""
-    change, key = _change(store, player)
+    change, key = changing(store, player)
     old, locked, from_site = await store.redis.call("HMGET", key, "name", "name_locked", "name_from_site")
     if old is None or old.decode() == name:
         return
@@ -166,70 +167,10 @@ async def rename(store: Store, player: str, name: str, follow_at: int, by_site: 
 
 async def ban(store: Store, player: str, is_banned: bool) -> bool:
     """False if there is no such player. What follows from it is due in the same step."""
-    change, key = _change(store, player)
-    change.expect(1, "EXISTS", key).due("listing", player, 0).due("names", player, 0)
+    change, key = keeping(store, player), store.keys.player(player)
+    change.due("listing", player, 0).due("names", player, 0)
     if is_banned:
-        change.do("HSET", key, "banned", 1).do("PEXPIRE", key, RACER_KEPT_MS)
+        change.do("HSET", key, "banned", 1)
     else:
         change.do("HDEL", key, "banned")
     return await change.run() is not None
-
-
-@retried
-async def add_token(store: Store, player: str, now: int) -> str:
-    """One more token for a player. Past `MOST_TOKENS`, the oldest stops working."""
-    if not (fields := await read(store, player)):
-        raise bad_token()
-    change, token = with_token(store, player, fields, now)
-    await change.commit()
-    return token
-
-
-def with_token(store: Store, player: str, fields: dict[str, str], now: int) -> tuple[Transaction, str]:
-    (change, key), (token, field) = _change(store, player), new_token(player)
-    change.expect(fields["created"], "HGET", key, "created").expect(fields.get("issued"), "HGET", key, "issued")
-    tokens = tokens_in(fields)
-    for old in sorted(tokens, key=tokens.__getitem__, reverse=True)[MOST_TOKENS - 1 :]:
-        change.do("HDEL", key, old)
-    return change.do("HINCRBY", key, "issued", 1).do("HSET", key, field, now), token
-
-
-@retried
-async def keep_only(store: Store, player: str, token: str) -> None:
-    """Ends every other token of the player's, their link and their recovery code."""
-    fields, (change, key) = await read(store, player), _change(store, player)
-    if token_field(token) not in fields:
-        raise bad_token()
-    change.expect(1, "HEXISTS", key, token_field(token)).expect(fields.get("issued"), "HGET", key, "issued")
-    others = tokens_in(fields).keys() - {token_field(token)}
-    await change.do("HDEL", key, "link", "link_until", "recovery", *others).commit()
-    await processes.announce(store, TOPIC, player)
-
-
-async def end_token(store: Store, player: str, token: str) -> None:
-    await store.redis.call("HDEL", store.keys.player(player), token_field(token))
-    await processes.announce(store, TOPIC, player)
-
-
-async def new_link(store: Store, player: str, token: str, now: int) -> tuple[str, int]:
-    """A secret that is good for one new token, and when it stops being so. It replaces any earlier one."""
-    (change, key), (secret, _) = _change(store, player), new_token(player)
-    change.expect(1, "HEXISTS", key, token_field(token))
-    # The device that asks is in use, so its token must not be the one that makes way.
-    change.do("HSET", key, "link", _digest(secret), "link_until", now + LINK_MS, token_field(token), now)
-    if not await change.run():
-        raise bad_token()
-    return secret, now + LINK_MS
-
-
-@retried
-async def use_link(store: Store, secret: str, now: int) -> tuple[Player, str]:
-    found = _TOKEN.fullmatch(secret)
-    fields = await read(store, found[1]) if found else {}
-    if not found or fields.get("link") != _digest(secret) or now >= int(fields["link_until"]):
-        raise Refusal("bad_link", "That link is used, too old or mistyped. Make a new one on the other device.")
-    if "banned" in fields:
-        raise banned()
-    (change, token), key = with_token(store, found[1], fields, now), store.keys.player(found[1])
-    await change.expect(fields["link"], "HGET", key, "link").do("HDEL", key, "link", "link_until").commit()
-    return Player(found[1], fields["name"], fields["bot"] == "1"), token

@@ -28,6 +28,6 @@ def feature(hub: Hub) -> Feature:
         },
         pages=["player", "me", "link"],
         due={"erase": hub.players.follow_deletion, "unname": partial(service.unname, hub)},
-        on_finish=partial(service.add_unrated, hub),
+        on_finish=partial(service.note_race, hub),
         rooms_of=partial(store.rooms_of, hub.store),
     )

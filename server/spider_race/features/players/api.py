@@ -14,7 +14,7 @@ from ...net.endpoint import Answer, Asker, Bearer, Credential
 from ...net.limits import QR_WORK
 from ...net.messages import NewToken
 from ...race import course, log
-from ...store import players
+from ...store import devices, tokens
 from ...store.archive.files import RaceLost
 from . import profile, service
 from . import store as history
@@ -67,7 +67,7 @@ async def get_races(call: Call, query: _RacesQuery, asker: Asker) -> RacePage:
 async def get_me(call: Call, player: Bearer) -> OwnProfile:
     """The player's own profile, and how many devices are signed in."""
     fields = await profile.fields_of(call.hub, player.id)
-    return {**await profile.profile(call.hub, player.id, fields), "devices": len(players.tokens_in(fields))}
+    return {**await profile.profile(call.hub, player.id, fields), "devices": len(tokens.among(fields))}
 
 
 async def delete_me(call: Call, player: Bearer) -> Deleted:
@@ -78,7 +78,7 @@ async def delete_me(call: Call, player: Bearer) -> Deleted:
 
 async def delete_other_devices(call: Call, player: Bearer) -> Devices:
     """Ends every token of the player's but this one."""
-    await players.keep_only(call.hub.store, player.id, call.bearer or "")
+    await devices.keep_only(call.hub.store, player.id, call.bearer or "")
     return Devices(1)
 
 
@@ -86,7 +86,7 @@ async def post_link(call: Call, player: Bearer) -> DeviceLink:
     """Makes a link that signs one more device in as this player."""
     hub = call.hub
     call.limits.work.spend(call.address, QR_WORK)
-    secret, expires_at = await players.new_link(hub.store, player.id, call.bearer or "", hub.clock.now())
+    secret, expires_at = await devices.new_link(hub.store, player.id, call.bearer or "", hub.clock.now())
     url = f"{call.link_base}link#{secret}"  # a browser sends no fragment to any server
     return DeviceLink(secret, url, await hub.compute.quick.run(qr.data_uri, url), expires_at)
 
@@ -94,7 +94,7 @@ async def post_link(call: Call, player: Bearer) -> DeviceLink:
 async def use_link(call: Call, secret: _LinkSecret) -> NewToken:
     """Gives a token for a link's secret, once."""
     with call.guessing():
-        player, token = await players.use_link(call.hub.store, secret, call.hub.clock.now())
+        player, token = await devices.use_link(call.hub.store, secret, call.hub.clock.now())
     return NewToken(player.id, player.name, token)
 
 
@@ -108,7 +108,7 @@ async def get_export(call: Call, player: Bearer) -> Annotated[dict[str, Any], An
         **await profile.profile(hub, player.id, fields),
         "format": "spider-race-player/1",
         "exported_at": hub.clock.now(),
-        "tokens": [TokenAge(at) for at in sorted(players.tokens_in(fields).values())],
+        "tokens": [TokenAge(at) for at in sorted(tokens.among(fields).values())],
         "races": list(map(asdict, (await profile.races(hub, player.id, 0, history.MOST_RACES, own=True)).races)),
     }
     allowance = MOST_EXPORTED_ACTIONS

@@ -3,17 +3,24 @@
 import asyncio
 
 from ...live.hub import Hub
+from ...race.room import Seat
+from ...store import players
 from ...store.rooms import Snapshot
 from . import store as history
 from .rules import raced
 
 
-async def add_unrated(hub: Hub, snapshot: Snapshot) -> None:
-    """A rated race is added by whoever rates it, with what it did to the rating."""
+async def note_race(hub: Hub, snapshot: Snapshot) -> None:
+    """A rated race joins the history only when it is rated, which may be days later. Its racers last from now on."""
     room, logs = snapshot
-    if not room.policy.rated:
-        seats = (seat for seat in room.players if not seat.scripted)
-        await asyncio.gather(*(history.add(hub.store, seat.player, raced(room, logs, seat)) for seat in seats))
+
+    async def note(seat: Seat) -> None:
+        await players.keep(hub.store, seat.player)
+        await players.note_visit(hub.store, seat.player, hub.clock.now())  # A program may race for weeks on one socket.
+        if not room.policy.rated:
+            await history.add(hub.store, seat.player, raced(room, logs, seat))
+
+    await asyncio.gather(*(note(seat) for seat in room.players if not seat.scripted))
 
 
 async def delete(hub: Hub, player: str) -> None:

@@ -6,7 +6,6 @@ from msgspec import msgpack
 from msgspec.structs import replace
 
 from ...store import players
-from ...store.players import RACER_KEPT_MS
 from ...store.store import Store
 from ...store.transaction import retried
 from .rules import Raced
@@ -36,7 +35,7 @@ def time_counts(fields: dict[str, str], race: Raced) -> bool:
 
 @retried
 async def add(store: Store, player: str, race: Raced) -> None:
-    """Counts the race once, however often it is called, and keeps the player for a year from now."""
+    """Counts the race once, however often it is called."""
     key, races, entry = store.keys.player(player), store.keys.player(player, "races"), msgpack.encode(race)
     shard, best_field = store.keys.shard_of(player), f"best:{race.suits}"
     ruling = f"counts:{race.code}"
@@ -47,15 +46,15 @@ async def add(store: Store, player: str, race: Raced) -> None:
     best, oldest, ruled = found
     if oldest and _decoder.decode(oldest).ended_at > race.ended_at:
         return  # it may have been counted, and pushed out since
-    change = store.transaction(shard).expect(1, "EXISTS", key).expect(None, "LPOS", races, entry)
-    change.do("LPUSH", races, entry).do("LTRIM", races, 0, MOST_RACES - 1).do("HSET", key, "raced", 1)
+    change = players.keeping(store, player).expect(None, "LPOS", races, entry)
+    change.do("LPUSH", races, entry).do("LTRIM", races, 0, MOST_RACES - 1)
     change.do("HINCRBY", key, f"races:{race.suits}", 1)
     if race.won:
         change.do("HINCRBY", key, f"wins:{race.suits}", 1)
     change.expect(ruled, "HGET", key, ruling)
     if race.timed and ruled != b"0" and (best is None or race.ms < int(best)):
         change.expect(best, "HGET", key, best_field).do("HSET", key, best_field, race.ms)
-    await change.do("PEXPIRE", key, RACER_KEPT_MS).do("PEXPIRE", races, RACER_KEPT_MS).commit()
+    await change.commit()
 
 
 @retried

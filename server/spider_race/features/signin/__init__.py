@@ -20,7 +20,6 @@ def check_settings(settings: Settings) -> None:
 
 def feature(hub: Hub) -> Feature:
     sessions, login, recovery = Sessions(hub), Login(hub), api.Recovery(hub)
-    tend = partial(api.tend, hub)
     return Feature(
         messages={Renew: sessions.renew},
         routes={
@@ -36,8 +35,7 @@ def feature(hub: Hub) -> Feature:
         },
         refusals={"provider_down": 503, "sign_in_failed": 400},
         pages=["recover", "signin"],
-        due={store.UPKEEP: tend},
         on_hello=sessions.identify,
-        on_delete=tend,
+        on_delete=partial(store.forget, hub.store),
         export=partial(api.export, hub),
     )

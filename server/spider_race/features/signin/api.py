@@ -9,7 +9,7 @@ from ...net.call import Call
 from ...net.endpoint import Bearer
 from ...net.limits import Quota
 from ...net.messages import NewToken, Text
-from ...store import players
+from ...store import devices, players
 from . import cookie, rules, store
 
 WRONG_CODES_PER_HOUR = 30
@@ -41,7 +41,7 @@ class Recovery:
         """Makes a recovery code, which replaces any earlier one."""
         hub, code = call.hub, rules.new_code()
         await hub.store.require_format(2)  # version 1 would leave the code working when it signs the others out
-        await store.replace_code(hub.store, player.id, call.bearer or "", rules.code_digest(code), hub.clock.now())
+        await store.replace_code(hub.store, player.id, call.bearer or "", rules.code_digest(code))
         return RecoveryCode(code)
 
     async def claim_offer(self, call: Call, player: Bearer) -> Offer:
@@ -65,7 +65,7 @@ async def get_signin(call: Call, player: Bearer) -> WaysIn:
 
 async def sign_out(call: Call, player: Bearer) -> SignedOut:
     """Ends this token."""
-    await players.end_token(call.hub.store, player.id, call.bearer or "")
+    await devices.end(call.hub.store, player.id, call.bearer or "")
     cookie.drop(call)
     return SignedOut(player.id)
 
@@ -77,8 +77,3 @@ async def export(hub: Hub, player: str, data: dict[str, Any]) -> None:
 async def _ways_in(hub: Hub, player: str) -> WaysIn:
     fields = await players.read(hub.store, player)
     return WaysIn("account" in fields, "recovery" in fields)
-
-
-async def tend(hub: Hub, player: str) -> int | None:
-    """When to do it again."""
-    return hub.clock.now() + store.UPKEEP_MS if await store.tend(hub.store, player) else None

@@ -16,7 +16,7 @@ from ...store import players
 from ...store.redis.client import Unavailable
 from ...store.store import Store
 
-_COOKIE = Cookie("player", players.RACER_KEPT_MS // 1000)
+_COOKIE = Cookie("player", 365 * 86_400)
 
 
 class _Search(Struct):

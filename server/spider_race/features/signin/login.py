@@ -20,7 +20,7 @@ from ...race import course
 from ...race.names import clean_code
 from ...race.room import Room
 from ...settings import Settings
-from ...store import players
+from ...store import devices, players
 from ...store.redis.client import Unavailable
 from ...store.store import DAY_MS
 from . import store
@@ -123,7 +123,7 @@ class Login:
             await hub.players.choose_name(player_id, name, at_once=True, by_site=True)
         token = await store.sign_in(hub.store, player_id, account, now + hub.settings.oidc_days * DAY_MS, now)
         if guest.get("id") == player_id or "account" in guest:
-            await players.end_token(hub.store, guest["id"], call.bearer or "")
+            await devices.end(hub.store, guest["id"], call.bearer or "")
         if guest and guest["id"] != player_id and body.room:
             await _free_seat(hub, body.room, guest["id"])
         waits = guest.get("id") != player_id and "raced" in guest and "account" not in guest

@@ -12,7 +12,7 @@ from ...net.messages import Hello
 from ...net.session import Session
 from ...race.names import clean_name
 from ...race.room import Player
-from ...store import players
+from ...store import devices, players
 from ...store.redis.client import Unavailable
 from . import store
 from .accounts import Verifier
@@ -56,7 +56,8 @@ class Sessions:
         """While the site's JWTs carry a name, the player cannot choose another: the next sign-in would undo it."""
         hub, fields = self._hub, await players.read(self._hub.store, player.id)
         from_site = str(int(account.name is not None))
-        if fields.get("name_from_site") != from_site:
+        if fields.get("name_from_site") != from_site or "raced" not in fields:
+            await players.keep(hub.store, player.id)
             await players.update(hub.store, player.id, account=account_id, name_from_site=from_site)
         if not account.name or account.name == player.name or fields.get("name_locked") == "1":
             return player
@@ -73,4 +74,4 @@ class Sessions:
                 raise
             except Refusal:
                 pass
-        return await players.add_token(self._hub.store, player, self._hub.clock.now())
+        return await devices.add(self._hub.store, player, self._hub.clock.now())

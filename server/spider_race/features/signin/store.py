@@ -1,6 +1,6 @@
 """Which player an account or a recovery code leads to, and which of a player's tokens are signed in.
 
-A pointer lives in another shard than its player. The player's sign-in record names theirs, so that `tend` finds them.
+The key of an account or a code lies in another shard than its player, and holds only their id.
 """
 
 import hmac
@@ -8,16 +8,10 @@ import secrets
 
 from ...game.refusal import Refusal
 from ...race.room import Player
-from ...store import players
+from ...store import devices, players, tokens
 from ...store.keys import SITE
-from ...store.store import DAY_MS, Store
+from ...store.store import Store
 from ...store.transaction import Transaction, retried
-
-UPKEEP = "signin"  # the kind of due work
-UPKEEP_MS = 30 * DAY_MS
-_KEPT_MS = players.RACER_KEPT_MS + UPKEEP_MS
-# As long as the claim on today's daily outlives a deleted player: coming back must not give a second attempt.
-_AFTER_DELETION_MS = 3 * DAY_MS
 
 
 def _record(store: Store, player: str) -> str:
@@ -32,15 +26,6 @@ def _pointer(store: Store, kind: str, digest: str) -> tuple[Transaction, str]:
 async def _follow(store: Store, kind: str, digest: str) -> str | None:
     found = await store.redis.call("GET", _pointer(store, kind, digest)[1])
     return found.decode() if found else None
-
-
-def _noting(store: Store, player: str, now: int, fields: dict[str, str | int]) -> Transaction:
-    """Writes to the sign-in record. Whoever takes such trouble is kept for as long as one who has raced."""
-    key, record = store.keys.player(player), _record(store, player)
-    change = store.transaction(store.keys.shard_of(player))
-    change.do("HSET", record, *(part for pair in fields.items() for part in pair)).do("PEXPIRE", record, _KEPT_MS)
-    change.do("HSET", key, "raced", 1).do("PEXPIRE", key, players.RACER_KEPT_MS)
-    return change.due(UPKEEP, player, now + UPKEEP_MS)
 
 
 async def account_id(store: Store, subject: str) -> str:
@@ -64,7 +49,7 @@ async def settle_account(store: Store, account: str, guest: str | None) -> tuple
     is_new = not await store.redis.call("EXISTS", store.keys.player(account))
     player = guest if is_new and guest and await _claim(store, guest, account) else account
     change, key = _pointer(store, "account", account)
-    _, first = await change.do("SET", key, player, "NX", "PX", _KEPT_MS).do("GET", key).commit()
+    _, first = await change.do("SET", key, player, "NX").do("GET", key).commit()
     if first.decode() != player == guest:  # another device was signing in at the same moment
         await store.redis.call("HDEL", store.keys.player(player), "account")
     return first.decode(), is_new
@@ -79,16 +64,15 @@ async def _claim(store: Store, guest: str, account: str) -> bool:
 
 async def sign_in(store: Store, player: str, account: str, until: int, now: int) -> str:
     """A new token, which is signed in until then."""
-    token = await players.add_token(store, player, now)
+    token = await devices.add(store, player, now)
     key, record = store.keys.player(player), _record(store, player)
-    noted = players.tokens_in(_texts(await store.redis.call("HGETALL", record)))
-    ended = noted.keys() - players.tokens_in(await players.read(store, player)).keys()
-    change = _noting(store, player, now, {"account": account, players.token_field(token): until})
-    change.expect(1, "EXISTS", key).do("HSET", key, "account", account)
+    noted = tokens.among(_texts(await store.redis.call("HGETALL", record)))
+    ended = noted.keys() - tokens.among(await players.read(store, player)).keys()
+    change = players.keeping(store, player).do("HSET", key, "account", account)
+    change.do("HSET", record, tokens.field(token), until)
     for field in ended:
         change.do("HDEL", record, field)
     await change.commit()
-    await tend(store, player)  # a deletion may have cut the account's pointer short
     return token
 
 
@@ -97,18 +81,19 @@ async def signed_in_until(store: Store, token: str) -> int:
     player = token.partition(".")[0]
     if not players.ID.fullmatch(player):
         return 0
-    return int(await store.redis.call("HGET", _record(store, player), players.token_field(token)) or 0)
+    return int(await store.redis.call("HGET", _record(store, player), tokens.field(token)) or 0)
 
 
 @retried
-async def replace_code(store: Store, player: str, token: str, digest: str, now: int) -> None:
+async def replace_code(store: Store, player: str, token: str, digest: str) -> None:
     """The player's own hash says which code holds, so that whatever ends their tokens can end it in the same step."""
     key, record = store.keys.player(player), _record(store, player)
     await players.by_token(store, token)
     earlier = await store.redis.call("HGET", record, "recovery")
-    await store.redis.call("SET", _pointer(store, "recovery", digest)[1], player, "PX", _KEPT_MS)
-    change = _noting(store, player, now, {"recovery": digest}).expect(earlier, "HGET", record, "recovery")
-    await change.expect(1, "HEXISTS", key, players.token_field(token)).do("HSET", key, "recovery", digest).commit()
+    await store.redis.call("SET", _pointer(store, "recovery", digest)[1], player)
+    change = players.keeping(store, player).expect(earlier, "HGET", record, "recovery")
+    change.do("HSET", record, "recovery", digest)
+    await change.expect(1, "HEXISTS", key, tokens.field(token)).do("HSET", key, "recovery", digest).commit()
     if earlier:
         await store.redis.call("DEL", _pointer(store, "recovery", earlier.decode())[1])
 
@@ -121,7 +106,7 @@ async def use_code(store: Store, digest: str, now: int) -> tuple[Player, str]:
         raise Refusal("bad_link", "No player has that recovery code. It may be mistyped, or replaced by a newer one.")
     if "banned" in fields:
         raise Refusal("bad_link", players.banned().message, cause="banned")
-    change, token = players.with_token(store, player, fields, now)
+    change, token = devices.adding(store, player, fields, now)
     await change.expect(digest, "HGET", store.keys.player(player), "recovery").commit()
     return Player(player, fields["name"], fields["bot"] == "1"), token
 
@@ -135,17 +120,14 @@ async def claim_offer(store: Store, player: str) -> bool:
     return await change.do("HSET", key, "offered", 1).run() is not None
 
 
-async def tend(store: Store, player: str) -> bool:
-    """Keeps the record and its pointers for as long as the player lasts. False if there is nothing more to keep."""
-    record = _record(store, player)
-    noted = _texts(await store.redis.call("HGETALL", record))
-    lives = await store.redis.call("EXISTS", store.keys.player(player))
-    for kind, afterwards in (("account", _AFTER_DELETION_MS), ("recovery", 0)):
-        if kind in noted:
-            change, key = _pointer(store, kind, noted[kind])
-            await change.expect(player, "GET", key).do("PEXPIRE", key, _KEPT_MS if lives else afterwards).run()
-    await store.redis.call("PEXPIRE", record, _KEPT_MS if lives else 0)
-    return bool(lives and noted)
+async def forget(store: Store, player: str) -> None:
+    """Follows a deletion. The account goes on leading to the same id, so that deleting gives no second attempt."""
+    key, record = store.keys.player(player), _record(store, player)
+    if await store.redis.call("EXISTS", key):
+        return  # A member has signed in again already.
+    if digest := await store.redis.call("HGET", record, "recovery"):
+        await store.redis.call("DEL", _pointer(store, "recovery", digest.decode())[1])
+    await store.transaction(store.keys.shard_of(player)).expect(0, "EXISTS", key).do("DEL", record).run()
 
 
 def _texts(found: dict[bytes, bytes]) -> dict[str, str]:

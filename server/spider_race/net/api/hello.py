@@ -43,7 +43,8 @@ async def _hello(site: Site, session: Session, message: Hello) -> None:
     else:
         # Not under the limit on guesses: a token cannot be guessed, and a classmate's typos must not lock a racer out.
         session.token = message.token.strip()
-        session.known = await _amended(session, await players.by_token(hub.store, session.token), name, bot)
+        player = await players.by_token(hub.store, session.token, hub.clock.now())
+        session.known = await _amended(session, player, name, bot)
     welcome(session)
 
 
