@@ -10,6 +10,8 @@ from urllib.parse import urlsplit
 
 import pytest
 
+from tests.browser.covered import covered
+
 AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
 DESKTOP, PHONE, PHONE_SIDEWAYS = (1280, 720), (360, 640), (667, 375)
 # Whether an element shows all of its text.
@@ -118,14 +120,14 @@ class Visitors:
 
 
 async def axe(page):
-    """The serious and critical violations that axe-core finds on the page as it stands."""
+    """What keeps someone from using the page as it stands: axe-core's serious violations, and covered controls."""
     if not AXE.exists():
         pytest.skip("axe-core is not installed: run `npm ci`.")
     if not await page.evaluate("'axe' in window"):
         await page.evaluate(AXE.read_text() + ";0")
     # Its preloading of style sheets would be requests of its own.
     found = await page.evaluate("axe.run({ preload: false, resultTypes: ['violations'] }).then((it) => it.violations)")
-    return [
+    return await covered(page) + [
         f"{violation['id']}: {node['target']} {node['failureSummary']}"
         for violation in found
         if violation["impact"] in {"serious", "critical"}

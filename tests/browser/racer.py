@@ -41,8 +41,10 @@ STOCK_REST = 0.55  # the table takes a second tap on the stock within half a sec
 
 
 class Racer:
-    def __init__(self, page, hand="keyboard"):
-        self.page, self.hand = page, hand
+    def __init__(self, page, hand=None):
+        """Plays by touch on a phone and by mouse elsewhere, since a key also reaches a control that is covered."""
+        self.page = page
+        self.hand = hand or ("touch" if min(page.viewport_size.values()) < 500 else "mouse")
         self.seq = 0
         self._dealt_at = float("-inf")
 
@@ -136,7 +138,7 @@ async def told(page, text):
     await page.wait_for_function("(text) => told.some((toast) => toast.includes(text))", arg=text)
 
 
-async def invited(server, visit, url=None, size=DESKTOP, hand="keyboard", others=1, browsing=None, **settings):
+async def invited(server, visit, url=None, size=DESKTOP, hand=None, others=1, browsing=None, **settings):
     """Ada, in a browser, in the lobby of the easy layout, where `others` programs are ready. The first is host."""
     peers = [await server.client(f"Rival {n}" if n else "Bo") for n in range(others)]
     code = await lobby(*peers, seats=others + 1, **settings)

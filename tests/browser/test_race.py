@@ -45,9 +45,8 @@ async def test_two_friends_race_to_a_win_by_mouse_and_touch_and_go_on_to_a_remat
 
     finished = host.page.url
     await guest.press("Rematch")
-    # On a slow machine the host may have followed by itself already.
+    # The host follows without pressing anything. On a slow machine that may have happened already.
     await expect(host.page.locator(".result-follow:visible, .lobby")).to_be_visible()
-    await host.button("Join the rematch").evaluate_all("(buttons) => buttons[0]?.click()")
     for racer in host, guest:
         await expect(racer.page.get_by_role("heading", level=1)).to_have_text("Friendly race, round 2")
         first = racer.page.get_by_role("table", name="The series so far").get_by_role("row").nth(1)
@@ -57,7 +56,7 @@ async def test_two_friends_race_to_a_win_by_mouse_and_touch_and_go_on_to_a_remat
 
 @pytest.mark.slow
 async def test_the_keyboard_alone_wins_a_race(server, visit):
-    ada, bo = await racing(server, visit, rules=FACE_UP)
+    ada, bo = await racing(server, visit, hand="keyboard", rules=FACE_UP)
     await bo.ask("stop")
     await ada.play(*EASY_FACE_UP_LINE)
     await expect(ada.page.get_by_role("heading", name="You win!")).to_be_focused()
