@@ -1,4 +1,4 @@
-"""How long a first visit takes on a slow link, in Chromium, beside version 1."""
+"""How long a first visit takes on a slow link, in Chromium."""
 
 import argparse
 import asyncio
@@ -23,8 +23,7 @@ from bench.stage import Server, stage
 from tests.browser.chromium import running_chromium
 
 ROUND_TRIP_SECONDS, BYTES_A_SECOND, PACKET_BYTES = 0.150, 1_600_000 / 8, 1460
-TARGET = 0.7
-# What the visitor waits for. Version 1 has no events.
+# What the visitor waits for.
 AWAITED = {"invite": "[data-key=ready]", "front page": ".hero button", "daily": ".view h1", "event": ".view h1"}
 # Notes the first frame that has it, by the page's own clock, which starts at the click on the link.
 WATCH = """window.shown = new Promise((resolve) => {
@@ -119,21 +118,13 @@ async def visit(browser: Browser, server: Server, page: str, language: str) -> V
     return Visit(ms / 1000, sum(at < shown for at in link.requests), received / 1000)
 
 
-async def compare(chromium: str, servers: dict[str, Server], page: str, runs: int, language: str) -> float | None:
-    """Prints the medians, and gives the ratio of the times if both versions have the page."""
-    visits: dict[str, list[Visit]] = {name: [] for name in servers if page != "event" or name == "now"}
+async def measure(chromium: str, server: Server, page: str, runs: int, language: str) -> None:
     async with async_playwright() as playwright:
         browser = await playwright.chromium.connect_over_cdp(chromium)
-        for _ in range(runs):
-            for name, made in visits.items():
-                made.append(await visit(browser, servers[name], page, language))
-    times = []
-    for name, made in visits.items():
-        seconds, requests, kb = map(statistics.median, zip(*made, strict=True))
-        spread = f"({min(made).seconds:.2f} to {max(made).seconds:.2f})"
-        print(f"{page:10}  {name:9}  {seconds:.2f} s {spread}  {requests:3.0f} requests  {kb:3.0f} kB")
-        times.append(seconds)
-    return times[1] / times[0] if times[1:] else None
+        made = [await visit(browser, server, page, language) for _ in range(runs)]
+    seconds, requests, kb = map(statistics.median, zip(*made, strict=True))
+    spread = f"({min(made).seconds:.2f} to {max(made).seconds:.2f})"
+    print(f"{page:10}  {seconds:.2f} s {spread}  {requests:3.0f} requests  {kb:3.0f} kB")
 
 
 def main() -> None:
@@ -148,16 +139,11 @@ def main() -> None:
     with (
         tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder,
         running_chromium(program, Path(folder)) as chromium,  # first, so that it is not pinned to one core
-        stage(old=True) as (old,),
-        stage() as (new,),
+        stage() as (server,),
     ):
-        servers = {"version 1": old, "now": new}
-        ratios = {
-            page: asyncio.run(compare(chromium, servers, page, asked.runs, asked.language)) for page in asked.pages
-        }
-    print("against version 1:", ", ".join(f"{page} {ratio:.2f}" for page, ratio in ratios.items() if ratio))
-    print(f"target {TARGET} for an invite; {os.cpu_count()} cores, load average {os.getloadavg()[0]:.1f}")
-    sys.exit((ratios.get("invite") or 0) > TARGET)
+        for page in asked.pages:
+            asyncio.run(measure(chromium, server, page, asked.runs, asked.language))
+    print(f"{os.cpu_count()} cores, load average {os.getloadavg()[0]:.1f}")
 
 
 if __name__ == "__main__":

@@ -13,7 +13,6 @@ from typing import Any
 import psutil
 import redis
 
-from bench import version_1
 from bench.storm.redises import Cluster, free_port
 from spider_race.store.private import private_redis
 
@@ -60,11 +59,11 @@ class Process:
 
 
 class Server(Process):
-    def __init__(self, redis_url: str, nodes: list[str], notes: Path, old: bool) -> None:
+    def __init__(self, redis_url: str, nodes: list[str], notes: Path) -> None:
         port = free_port()
         flags = ["--port", str(port), "--redis-url", redis_url, "--rate-limits", "off", "--pool-size", "0"]
         command = [sys.executable, "-c", _TIMED, str(notes), "serve", *flags]
-        super().__init__(command, port, b"Spider Race is at", version_1.environment() if old else None)
+        super().__init__(command, port, b"Spider Race is at", None)
         self.redis_url, self._nodes, self._notes = redis_url, nodes, notes
 
     def take_pauses(self) -> list[float]:
@@ -92,8 +91,7 @@ def cpu_seconds(pid: int) -> float:
 
 
 @contextlib.contextmanager
-def stage(servers: int = 1, cluster: bool = False, old: bool = False) -> Iterator[list[Server]]:
-    """With `old`, the servers are version 1. Each stage has a Redis of its own, so two can stand side by side."""
+def stage(servers: int = 1, cluster: bool = False) -> Iterator[list[Server]]:
     with contextlib.suppress(ValueError, OSError):
         resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
     pin(0, 1)
@@ -107,6 +105,6 @@ def stage(servers: int = 1, cluster: bool = False, old: bool = False) -> Iterato
             nodes = [url]
         started = []
         for number in range(servers):
-            started.append(Server(url, nodes, folder / f"pauses-{number}", old))
+            started.append(Server(url, nodes, folder / f"pauses-{number}"))
             stack.callback(started[-1].stop)
         yield started

@@ -1,12 +1,8 @@
 import asyncio
 import gc
-import io
 import logging
 import os
 import secrets
-import subprocess
-import tarfile
-from pathlib import Path
 
 import pytest
 import redis
@@ -15,9 +11,7 @@ from hypothesis import HealthCheck, settings
 from bench.storm.redises import ARRANGEMENTS
 from spider_race.settings import Settings
 from spider_race.store.private import private_redis
-from tests.support.server import Server, ServerProcess
-
-VERSION_1 = "36b6a46"
+from tests.support.server import Server
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -75,25 +69,3 @@ async def serve(redis_url, key_prefix, caplog):
 @pytest.fixture
 async def server(serve):
     return await serve()
-
-
-@pytest.fixture(scope="session")
-def old_source(tmp_path_factory):
-    asked = ["git", "archive", VERSION_1, "server", "client_demo/web", "seeds"]
-    archive = subprocess.run(asked, cwd=Path(__file__).parents[1], capture_output=True)
-    if archive.returncode and not os.environ.get("CI"):
-        pytest.skip(f"this copy of the repository lacks commit {VERSION_1}")
-    folder = tmp_path_factory.mktemp("version-1")
-    with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
-        files.extractall(folder, filter="data")
-    return folder / "server"
-
-
-@pytest.fixture
-async def old(old_source, redis_url, key_prefix):
-    """A process of version 1, on the store of the test's other servers."""
-    flags = ("--redis-url", redis_url, "--key-prefix", key_prefix)
-    async with ServerProcess(*flags, env={**os.environ, "PYTHONPATH": str(old_source)}) as process:
-        assert "protocol" not in (await process.client()).heard[0], "this is not version 1"
-        yield process
-    assert "Traceback" not in process.log

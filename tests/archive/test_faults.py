@@ -188,19 +188,17 @@ async def test_another_folder_is_not_written_to_unless_the_archive_has_moved_the
     assert await names(plain, old) == await names(plain, new) == ["Ada"]
 
 
-async def test_earlier_races_are_moved_but_none_while_version_1_runs(serve, old, folder, caplog):
+async def test_earlier_races_are_moved(serve, folder):
+    old = await serve()
     ada, bo = await old.client("Adalbert"), await old.client("Bo")
     code = await finished(ada, bo)
     before = (await got(old, f"/api/rooms/{code}/replay")).json()
     server = await serve(archive=folder.url, archive_after=0)
-    await until(lambda: "version 1" in caplog.text)
-    assert (await got(old, f"/api/rooms/{code}/replay")).json() == before and not folder.path.exists()
     for peer in (ada, bo):
         await peer.ask("leave", "left")
     await old.stop()
     await nothing_due(server, "settle")
     await archived(server, code, after=20)
-    assert server.hub.store.format == 2
     assert (await got(server, f"/api/rooms/{code}/replay")).json()["players"] == before["players"]
     await server.hub.players.rename(ada.player, "Augusta")
     await until(lambda: not folder.holds("Adalbert"))

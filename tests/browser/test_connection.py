@@ -7,7 +7,6 @@ from tests.browser.chromium import PHONE
 from tests.browser.racer import KEEP_TOASTS, Racer, invited, racing, told
 from tests.browser.wire import CUT_OFF, Wire
 from tests.support.layouts import EASY_FACE_UP_LINE, EASY_LINE
-from tests.support.waiting import until
 
 LOST = "Connection lost"
 NO_STORAGE = """for (const name of ["localStorage", "sessionStorage"]) {
@@ -48,29 +47,6 @@ async def test_a_reload_and_a_lost_network_cost_nothing(server, visit):
         await ada.play(*EASY_FACE_UP_LINE[ada.seq :])
         room = await bo.expect("room", lambda room: room["players"][1]["status"] == "won")
         assert room["players"][1]["seq"] == len(EASY_FACE_UP_LINE)
-
-
-@pytest.mark.slow
-async def test_a_server_of_version_1_counts_as_a_lost_link(server, old, visit):
-    visit.allow(CUT_OFF)
-    async with Wire(server.port) as wire:
-        ada, _ = await racing(server, visit, url=wire.url, rules={"face_up": True})
-        await ada.play(*OPENING)
-        await ada.settled()
-        heard = []
-        ada.page.on("websocket", lambda socket: socket.on("framereceived", lambda frame: heard.append(frame)))
-        wire.port = old.port
-        wire.cut()
-        wire.mend()
-        await until(lambda: sum('"type":"welcome"' in frame for frame in heard) >= 2, within=30)
-        await ada.play(*QUIET)
-        await expect(ada.page.get_by_text(LOST)).to_be_visible()
-        await expect(ada.page.locator(".race")).to_have_attribute("data-pending", "3")
-        wire.port = server.port
-        await ada.page.evaluate("() => dispatchEvent(new Event('online'))")
-        await ada.settled()
-        code = next(iter(server.hub.rooms.mirrors))
-        assert max(seat["seq"] for seat in (await old.get(f"/api/rooms/{code}")).json()["players"]) == 8
 
 
 async def test_each_request_gets_its_own_answer_or_error(server, visit):

@@ -20,7 +20,7 @@ async def test_a_host_is_told_what_is_wrong_and_then_pastes_text_and_a_long_repl
         await page.get_by_role("textbox", name="Opplegg").fill(text)
         await page.get_by_role("button", name="Bruk denne kabalen").click()
 
-    replay = (ROOT / "tests/v1/replay.json").read_text(encoding="utf-8")
+    replay = (ROOT / "tests/migration/stores/1-racing/replay.json").read_text(encoding="utf-8")
     assert len(replay) > 8192
     for text, said in [
         (INDENTED.replace('"4H"\n', '"4H",\n', 1), "Linje 9: Det er ett komma for mye."),

@@ -1,13 +1,11 @@
 """Nothing answered is lost and nothing is applied twice, whatever breaks."""
 
 import asyncio
-import json
 import os
 import signal
 
 import pytest
 import redis
-import websockets
 
 from spider_race.store.private import private_redis
 from spider_race_client import Client, ConnectionLost
@@ -15,7 +13,6 @@ from tests.client.test_client import begin
 from tests.client.wire import Wire
 from tests.support.layouts import EASY, EASY_LINE
 from tests.support.server import ServerProcess
-from tests.support.waiting import until
 
 
 @pytest.mark.parametrize("lost", ["request", "answer"])
@@ -51,29 +48,6 @@ async def test_a_spectator_comes_back_without_taking_the_free_seat(server):
         await host.ready()
         await guest.until(lambda: wire.connections == 2 and guest.room.players[0].ready)
         assert [racer.player for racer in guest.room.players] == [host.player]
-
-
-async def test_a_version_1_server_is_named_at_first_and_passed_over_later(server):
-    greeted = []
-
-    async def version_1(socket):
-        hello = json.loads(await socket.recv())
-        await socket.send(json.dumps({"type": "welcome", "player": "p", "name": "Ada", "token": hello.get("token")}))
-        await socket.wait_closed()
-        greeted.append(hello)
-
-    async with websockets.serve(version_1, "127.0.0.1", 0) as old, Wire(server.port) as wire:
-        old_port = old.sockets[0].getsockname()[1]
-        async with Client(wire.url, codec="json") as client:
-            await begin(client)
-            wire.server_port = old_port
-            wire.cut()
-            dealing = asyncio.create_task(client.deal())
-            await until(lambda: len(greeted) >= 2)
-            wire.server_port = server.port
-            assert (await dealing).seq == 1
-        with pytest.raises(ConnectionLost, match="runs version 1"):
-            await Client(f"127.0.0.1:{old_port}", codec="json").__aenter__()
 
 
 async def test_patience_runs_out(server):

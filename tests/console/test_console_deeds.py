@@ -45,7 +45,7 @@ async def test_the_summary_counts_each_player_and_race_once_and_warns(serve, ser
     summary = await console.get("summary")
     assert [summary[key] for key in ("players", "races", "events", "online")] == [2, 1, 0, 3]
     assert "no_backup" in summary["warnings"]
-    assert summary["memory"]["used"] > 0 and not {"pool_empty", "old_version"} & set(summary["warnings"])
+    assert summary["memory"]["used"] > 0 and "pool_empty" not in summary["warnings"]
     assert (await console.request("GET", "summary")).headers["cache-control"] == "no-store"
 
     store = server.hub.store
@@ -57,13 +57,12 @@ async def test_the_summary_counts_each_player_and_race_once_and_warns(serve, ser
     assert [day["races"] for day in later["days"]] == [0] * 21 + [1] + [0] * 8
 
 
-async def test_the_summary_warns_of_an_empty_pool_and_of_version_1(old, server, console):
+async def test_the_summary_warns_of_an_empty_pool(server, console):
     server.hub.settings = replace(server.settings, pool_size=1)  # wanted, and nobody makes them
-    assert {"pool_empty", "old_version"} <= set((await console.get("summary"))["warnings"])
+    assert "pool_empty" in (await console.get("summary"))["warnings"]
     for suits in (1, 2, 4):
         await pool.add(server.hub.store, suits, proven(SEEDS[0]))
-    await old.stop()
-    assert not {"pool_empty", "old_version"} & set((await console.get("summary"))["warnings"])
+    assert "pool_empty" not in (await console.get("summary"))["warnings"]
 
 
 async def test_players_and_rooms_are_found_and_deeds_share_the_log_of_the_commands(server, console, command):

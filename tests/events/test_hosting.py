@@ -4,7 +4,7 @@ import icalendar
 import pytest
 
 from spider_race.features.events.rules.table import MOST_ENTRANTS
-from spider_race.store import pool, processes
+from spider_race.store import pool
 from tests.events.support import SEEDS, bearer, make, people, post_event, table, tournament
 from tests.ops.support import SECRET, signed
 
@@ -68,13 +68,6 @@ async def test_the_last_place_goes_to_one_of_those_who_ask_at_once(server):
     assert sorted(each["code"] for each in answers) == [event.code, "event_full", "event_full"]
     last = await event.get(offset=MOST_ENTRANTS - 2, limit=100)
     assert (last["entrants"], len(last["table"])) == (MOST_ENTRANTS, 2) and MOST_ENTRANTS >= 2000
-
-
-async def test_it_waits_for_version_1_to_stop(server):
-    host, store = await server.client(), server.hub.store
-    await processes.register(store, "old", server.hub.clock.now())
-    await store.redis.call("SET", store.keys.site("alive", "old"), 1, "KEEPTTL")
-    assert (await post_event(server, host)).json()["code"] == "upgrading"
 
 
 async def test_only_a_members_event_asks_for_signing_in(serve):

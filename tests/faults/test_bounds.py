@@ -22,7 +22,6 @@ BOUNDED = {
     "due": "an entry goes when its work is done",
     r"pool:\d": "--pool-size",
     r"ratings:\d(:board|:played|:established|:opponents)?": "idle ratings are swept",
-    r"ratings:\d:examined": "one for each suit count",
 }
 
 

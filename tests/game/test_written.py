@@ -81,7 +81,7 @@ def test_the_manual_writes_its_deals_in_forms_that_are_read():
 
 @pytest.mark.parametrize("indent", [None, 2])
 def test_a_replay_gives_its_deal(indent):
-    replay = json.loads((ROOT / "tests/v1/replay.json").read_bytes())
+    replay = json.loads((ROOT / "tests/migration/stores/1-racing/replay.json").read_bytes())
     assert list(read_deals(json.dumps(replay, indent=indent))) == [shuffled(replay["seed"], 1)]
 
 

@@ -3,12 +3,10 @@
 from spider_race.features.match.rules.rating import Contender
 from spider_race.features.match.store.ratings import Ratings
 from spider_race.features.players import Raced, add_race
-from spider_race.store import players
-from tests.match.support import beat, board, everything, signed, until
+from tests.match.support import beat, board, everything, signed
 
 
-async def as_version_1(server, player, opponents):
-    """Wins that leave what version 1 left: ratings and a history, and no record of opponents."""
+async def has_beaten(server, player, opponents):
     store, now = server.hub.store, server.hub.clock.now()
     for number, other in enumerate(opponents):
         code = f"{player}{number}"
@@ -26,8 +24,8 @@ async def established(server):
 
 async def test_it_takes_ten_matches_and_five_opponents_and_follows_the_player(server):
     ada, bo = await server.client("Ada"), await server.client("Bo")
-    await as_version_1(server, ada.player, "abcdabcd")
-    await as_version_1(server, bo.player, "wwxxwwxx")  # near Ada's rating, and with too few opponents
+    await has_beaten(server, ada.player, "abcdabcd")
+    await has_beaten(server, bo.player, "wwxxwwxx")  # near Ada's rating, and with too few opponents
     for expected in ([], [("Ada", 10)], [("Ada", 11)]):
         await beat(server, *((bo, ada) if expected else (ada, bo)))
         assert await established(server) == expected
@@ -39,22 +37,3 @@ async def test_it_takes_ten_matches_and_five_opponents_and_follows_the_player(se
     assert await established(server) == [("Ada", 11)]
     await server.request("DELETE", "/api/me", **signed(ada.token))
     assert ":established" not in await everything(server)
-
-
-async def test_ratings_that_version_1_stored_are_listed_by_the_same_rule(serve, server):
-    store, now = server.hub.store, server.hub.clock.now()
-    for name, opponents in (("Wide", "abcdeabcde"), ("Farmer", "abcd" * 5), ("New", "abcdefghi")):
-        await as_version_1(server, (await players.create(store, name, False, now))[0].id, opponents)
-    await serve()
-    assert await until(lambda: established(server)) == [("Wide", 10)]
-
-    # Version 1 may still be running, and knows only the whole board.
-    wide = (await server.get("/api/ratings?established=true")).json()["entries"][0]["player"]
-    await store.redis.call("ZREM", Ratings(store, 1)._board, wide)
-
-    async def unlisted():
-        await server.advance(3600)
-        return not await established(server)
-
-    await until(unlisted)
-    assert store.format == 1

@@ -10,7 +10,7 @@ from spider_race.features.match.rules.rating import Contender
 from spider_race.features.match.store.ratings import Ratings
 from spider_race.live.rooms import Rooms
 from spider_race.race import pace, replay
-from spider_race.store import processes, restarts
+from spider_race.store import restarts
 from spider_race.store.redis.client import Unavailable
 from tests.match.support import (
     DEAL,
@@ -397,13 +397,6 @@ async def test_only_three_matches_of_a_pair_in_a_day_are_rated_of_either_sort(se
         voids.append((await verdict(server, code))["void"])
     assert voids == [None, None, None, "repeat", "repeat", None]
     assert [line[3] for line in await board(server)] == [4, 4]
-
-
-async def test_it_waits_for_version_1_to_stop(server, two):
-    store = server.hub.store
-    await processes.register(store, "old", server.hub.clock.now())
-    await store.redis.call("SET", store.keys.site("alive", "old"), 1, "KEEPTTL")
-    assert await two[0].refused("match", now=True) == "upgrading"
 
 
 async def test_the_queue_says_whether_anyone_else_is_there(server):

@@ -3,14 +3,12 @@
 from spider_race.features.moderation.reports import PER_PLAYER
 from spider_race.features.moderation.rules.cases import KEPT_MS, MOST_CASES, Case, Report
 from spider_race.features.moderation.store.cases import Cases
-from spider_race.features.rounds import Entry, Leaderboard
 from spider_race.live.operator import Operator
-from spider_race.store import admin_log, players
+from spider_race.store import admin_log
 from spider_race_client import Client
 from tests.daily.support import bearer, begin
 from tests.events.support import make, people, table
 from tests.moderation.support import queued, report, win
-from tests.support.console import sign_in
 from tests.support.layouts import EASY_LINE
 from tests.support.peer import race
 from tests.support.waiting import until
@@ -101,23 +99,6 @@ async def test_export_deletion_and_expiry_reach_the_queue(server, console):
 
     await server.advance(KEPT_MS / 1000)
     await until(swept)
-
-
-async def test_a_win_that_version_1_flagged_is_queued_until_it_is_dismissed(serve, server, noon):
-    flash = await server.client("Flash")
-    entry = Entry("AAAAAAAA", 9000, 8, 140, 120, too_fast=True)  # all that version 1 stored of it
-    await Leaderboard(server.hub.store, f"daily:{noon}:2").enter(flash.player, entry, 600_000)
-    await server.advance(3 * 86400)
-    console = await sign_in(server)
-    assert await console.get("rounds") == {"rounds": [f"daily:{noon}:2"]}
-    (case,) = (await console.get("queue"))["cases"]
-    assert (case["name"], case["result"]["standing"]) == ("Flash", "flagged")
-    await console.post(f"queue/{case['id']}/dismiss")
-    assert await queued(await sign_in(await serve())) == []
-
-    await console.post(f"rounds/daily:{noon}:2/{flash.player}/restore")  # whose room is gone
-    assert (await players.read(server.hub.store, flash.player))["best:2"] == "9000"
-    assert (await admin_log.read(server.hub.store))[0].detail == f"{noon}, 2-suit"
 
 
 async def test_a_full_queue_keeps_the_most_urgent(server, noon):

@@ -89,18 +89,6 @@ async def test_two_processes_that_write_the_same_part_write_it_once(serve):
     assert 0 < room.players[1].written == log.catch_up(room.rules.board(room.layout()), logs["bot-casual-1"]).seq
 
 
-async def test_beside_version_1_the_whole_game_is_written_first(server, monkeypatch):
-    async def only_the_first(wanted):
-        return wanted == 1
-
-    monkeypatch.setattr(server.hub.store, "reach_format", only_the_first)
-    await server.stock("bot")
-    ada = await server.client()
-    await ada.send("race_bot", strength=1, pace="expert")
-    room, logs = await server.hub.rooms.read((await ada.expect("room", within=120))["code"])
-    assert room.format == 1 and log.length(logs["bot-expert-1"]) == len(whole_game("bot", 1)[0])
-
-
 async def test_hints_are_for_practice_alone(server):
     await server.stock("bot")
     ada = await server.client()

@@ -1,6 +1,5 @@
 """Coming back to rooms: the list of them, old invites, and a host who was away."""
 
-from spider_race.store import processes
 from tests.support.layouts import EASY_LINE
 from tests.support.peer import lobby, race
 
@@ -45,7 +44,6 @@ async def test_a_racer_stands_in_for_an_organiser_who_is_away_and_the_caster_lin
     await ada.expect("room", lambda room: room["version"] > seen)
     await server.advance(121)
     await ada.expect("room", host=ada.player)
-    assert (await server.hub.rooms.records.record(code)).format == server.hub.store.format == 2
     assert len((await ada.ask("configure", seats=4, seated=True))["players"]) == 1
     assert await ada.refused("configure", seated=False) == "not_allowed"
     caster = await server.client("Cy")
@@ -53,19 +51,6 @@ async def test_a_racer_stands_in_for_an_organiser_who_is_away_and_the_caster_lin
 
     back = await server.client(token=host.token)
     assert (await back.ask("join", code=code, or_watch=True))["host"] == host.player
-
-
-async def test_nobody_stands_in_while_version_1_runs_as_it_would_take_the_organiser_for_the_host(server):
-    host, ada, store = await server.client("Host"), await server.client("Ada"), server.hub.store
-    await processes.register(store, "old", server.hub.clock.now())
-    await store.redis.call("SET", store.keys.site("alive", "old"), 1)
-    code = await lobby(host, ada, seats=3, seated=False)
-    seen = ada.room["version"]
-    await host.close()
-    await ada.expect("room", lambda room: room["version"] > seen)
-    await server.advance(121)
-    await ada.expect("room", host=ada.player, caster=False)
-    assert (await server.hub.rooms.records.record(code)).format == store.format == 1
 
 
 async def test_a_latecomer_is_listed_until_they_leave_and_one_who_was_removed_never(server):

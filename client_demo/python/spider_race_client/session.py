@@ -124,9 +124,6 @@ class Session:
             message = await self._read(link)
             if message["type"] == "error":
                 raise refusal(message)
-            if message["type"] == "welcome" and "protocol" not in message:
-                # It would never say `done`. In a rolling upgrade, the next try may reach a newer one.
-                raise ConnectionLost(f"The server at {self._url} runs version 1, and this client needs 2 or later.")
 
     async def _resume(self, link: Link) -> None:
         if refused := await self._refusal_of(link, self.state.way_back()):

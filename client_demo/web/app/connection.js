@@ -14,7 +14,6 @@ import { framed, keepToken, renewCookie, restoreToken, storedToken } from "./tok
 /** How long a request waits for a link before it is refused as `offline`. */
 const PATIENCE_MS = 10_000;
 /** The oldest server that answers request ids. */
-const PROTOCOL = 2;
 /** Errors that say that we have been put out of the room. */
 const EVICTIONS = new Set(["replaced", "removed"]);
 
@@ -262,8 +261,6 @@ class Connection {
     if (this.state !== "online") {
       if (message.type === "error") this.#greetingRefused(message);
       if (message.type !== "welcome") return;
-      // In a rolling upgrade an older process may answer. The next socket may reach a newer one.
-      if ((message.protocol ?? 1) < PROTOCOL) return this.#socket.fail();
       readServerTime(message.now, this.#greetedAt);
       this.#socket.failures = 0;
       this.#socket.ping();

@@ -92,7 +92,4 @@ class Metrics:
         source = MultiProcessCollector(None) if _FOLDER in os.environ else self._registry  # type: ignore[no-untyped-call]
         for family in source.collect():
             family.samples = [sample for sample in family.samples if not sample.name.endswith("_created")]
-            for sample in family.samples:
-                if "le" in sample.labels:  # queries name the buckets "1" and "5", where the library writes "1.0"
-                    sample.labels["le"] = sample.labels["le"].removesuffix(".0")
             yield family

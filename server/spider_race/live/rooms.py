@@ -19,7 +19,7 @@ from ..store.appender import HUNG_SECONDS
 from ..store.archive.files import ArchiveDown
 from ..store.processes import News
 from ..store.redis.client import Unavailable
-from ..store.rooms import Follow, NewerRecord, RoomStore, Snapshot
+from ..store.rooms import Follow, RoomStore, Snapshot
 from ..store.store import Store
 from ..store.transaction import ATTEMPTS, Transaction
 from . import slices
@@ -73,7 +73,7 @@ class Rooms:
 
     async def create(self, room: Room, logs: Logs | None = None) -> bool:
         """Stores a new room, with its bots' logs. False if its code is in use, so that doing it twice is safe."""
-        await self.records.prepare(room, self.clock.now())
+        await self.records.keep_ghosts(room, self.clock.now())
         return await self.creation(room, logs or {}).run() is not None
 
     def creation(self, room: Room, logs: Logs, into: Transaction | None = None) -> Transaction:
@@ -139,7 +139,7 @@ class Rooms:
                 raise no_such_room(mirror.code)
             change = None
             try:
-                change = await self._plan(snapshot, command, hook)
+                change = self._plan(snapshot, command, hook)
             except Refusal:
                 if snapshot is not guess:
                     raise
@@ -154,7 +154,7 @@ class Rooms:
                 return snapshot
         raise Unavailable(f"a room's change met a conflict {ATTEMPTS} times")
 
-    async def _plan(self, snapshot: Snapshot, command: Command, hook: CommitHook | None) -> Transaction | None:
+    def _plan(self, snapshot: Snapshot, command: Command, hook: CommitHook | None) -> Transaction | None:
         (before, logs), now = snapshot, self.clock.now()
         if not self.keeps_time:
             after = command(before, logs, now)
@@ -164,8 +164,6 @@ class Rooms:
             after = course.advance(command(course.advance(before, logs, now), logs, now), logs, now)
         if after == before:
             return None
-        if after.organiser and not await self.store.reach_format(after.format):
-            after = replace(after, organiser=None)  # version 1 knows no stand-in, and gives the role away for good
         after = replace(after, version=before.version + 1, changed_at=now)
         change = self.records.change(snapshot, after, now)
         for each in [*self.commit_hooks, hook] if hook else self.commit_hooks:
@@ -182,10 +180,6 @@ class Rooms:
             if began - mirror.hung_at < _SHARED_FAILURE:
                 raise Unavailable("the call ahead of this one timed out")
             outcome = await self.records.run(mirror.code, change, self.process, follow)
-        except NewerRecord as refusal:
-            mirror.following = False
-            mirror.close(refusal)
-            raise
         except ArchiveDown:  # Redis has done its part, and an archived room has no news to catch up on
             mirror.following = wanted or (follow == "no" and change is not None)
             raise
@@ -214,7 +208,7 @@ class Rooms:
     async def _refresh(self, stale: Mirror, pause: float) -> None:
         if pause:
             await asyncio.sleep(pause)
-        with contextlib.suppress(Unavailable, NewerRecord):  # `_run` has asked for another try, or given up
+        with contextlib.suppress(Unavailable):  # `_run` has asked for another try, or given up
             async with self.using(stale.code) as mirror:
                 stale.stale = False
                 if mirror.following:

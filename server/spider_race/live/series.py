@@ -36,8 +36,6 @@ async def resumed_by(rooms: Rooms, code: str, player: str) -> str:
 
 async def rematch(rooms: Rooms, old: Room, asker: str, deal: RoomDeal) -> tuple[str, bool]:
     """The code of the next room, and whether it was made here, with this deal."""
-    # Version 1 cannot keep a seat, and then the rematch is open to all.
-    keep_seats = old.policy.ranked and await rooms.store.reach_format(2)
     code = rooms.new_code(rooms.store.keys.shard_of(old.code))
     _, *rematches = await rooms.records.series.codes(old.series)
 
@@ -45,7 +43,7 @@ async def rematch(rooms: Rooms, old: Room, asker: str, deal: RoomDeal) -> tuple[
         return replace(room, next=code) if room.next == old.next else room
 
     def create(before: Room | None, after: Room, change: Transaction, now: int) -> None:
-        room = lobby.rematch(after, code, asker, deal, now, keep_seats)
+        room = lobby.rematch(after, code, asker, deal, now, keep_seats=old.policy.ranked)
         rooms.creation(room, {}, change)
         rooms.records.series.add(room, rematches, rooms.records.kept_for(room, now), change)
 

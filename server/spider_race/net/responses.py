@@ -15,7 +15,7 @@ _CODES = {
     404: "bad_link no_such_player no_such_room not_found",
     429: "rate_limited",
     500: "internal",
-    503: "no_deal server_full unavailable upgrading",
+    503: "no_deal server_full unavailable",
 }
 # The core's refusals. A feature adds its own with `Feature.refusals`.
 STATUSES = {code: status for status, codes in _CODES.items() for code in codes.split()}

@@ -14,6 +14,7 @@ from starlette.types import ASGIApp
 
 from ..live.hub import Hub
 from ..settings import Settings
+from ..store import migrations
 from ..store.store import Store
 from . import gauges
 from .api import health, hello, pages, racing, rooms, schema
@@ -43,6 +44,7 @@ async def running(
     hub = Hub(await Store.open(redis_url, settings), settings)
     async with contextlib.AsyncExitStack() as stack:
         stack.push_async_callback(hub.stop)
+        await migrations.upgrade(hub.store, settings)
         site = Site(hub, listener.getsockname()[1])
         core = (hello.feature(site), rooms.feature(), racing.feature(), schema.feature(site))
         for feature in (*core, *(declare(hub) for declare in features)):

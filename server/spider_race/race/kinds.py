@@ -23,7 +23,6 @@ class Policy(NamedTuple):
     plays_on: bool = False  # its log may begin with another game's actions, all at time 0
     early_public: bool = False  # its deal may become public before the instant that was known at its end
     follow_up: tuple[str, ...] = ("settle",)  # the due work that its end leaves, whichever process ends it
-    format: int = 1  # the first format of the store that has this kind
 
 
 KINDS: dict[RoomKind, Policy] = {
@@ -33,9 +32,7 @@ KINDS: dict[RoomKind, Policy] = {
     "ghost": Policy(private=True, timed=False),
     "daily": Policy(ranked=True, shared_deal=True, follow_up=("settle", "daily")),
     # Private, as its room names the event, whose code is an invite.
-    "event": Policy(
-        ranked=True, shared_deal=True, private=True, early_public=True, follow_up=("settle", "attempt"), format=2
-    ),
+    "event": Policy(ranked=True, shared_deal=True, private=True, early_public=True, follow_up=("settle", "attempt")),
     "match": Policy(ranked=True, rated=True, rematch=True, no_shows=True),
-    "recorded": Policy(ranked=True, rated=True, shared_deal=True, lapses=True, whole_games=True, format=2),
+    "recorded": Policy(ranked=True, rated=True, shared_deal=True, lapses=True, whole_games=True),
 }

@@ -1,7 +1,4 @@
-"""What is stored of a room. The field names are a stored format: rename none.
-
-A new field has a default, and `Room.format` must be higher for a room that uses it.
-"""
+"""What is stored of a room. The field names are a stored format: rename none without a migration."""
 
 from collections.abc import Mapping
 from typing import Any, Literal
@@ -111,9 +108,9 @@ class Seat(Record, frozen=True):
     arrived: bool = False  # was connected at some moment of the race, and so got the board
     done_at: int | None = None
     result: Result | None = None
-    source: Source | None = None  # the game that a ghost plays, which is not copied (format 2)
+    source: Source | None = None  # the game that a ghost plays, which is not copied
     rating: int | None = None  # of a source's player, when the race was made
-    written: int | None = None  # how many actions a bot's log has, while more are to come (format 2)
+    written: int | None = None  # how many actions a bot's log has, while more are to come
 
     @property
     def scripted(self) -> bool:
@@ -179,20 +176,13 @@ class Room(Record, frozen=True):
     next: str | None = None
     tally: tuple[Points, ...] = ()
     day: str | None = None  # of a daily
-    owner: Owner | None = None  # format 2
-    reserved: tuple[str, ...] = ()  # players whose seats nobody else may take (format 2)
+    owner: Owner | None = None
+    reserved: tuple[str, ...] = ()  # players whose seats nobody else may take
     mended: int = 0  # how often a log has been cut, so that whoever holds a copy reads it anew
 
     @property
     def policy(self) -> Policy:
         return KINDS[self.kind]
-
-    @property
-    def format(self) -> int:
-        """The oldest format that holds all of this room. A process that knows only older ones must leave it alone."""
-        stood_in_for = self.organiser and not self.organised
-        needs_2 = self.reserved or stood_in_for or any(seat.source or seat.written is not None for seat in self.players)
-        return max(self.policy.format, 2 if needs_2 else 1)
 
     @property
     def organised(self) -> bool:

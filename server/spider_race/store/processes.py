@@ -40,6 +40,13 @@ async def beat(store: Store, process: str) -> bool:
     return bool(await store.redis.call("SET", store.keys.site("alive", process), FORMAT, "PX", LIFE_MS, "XX"))
 
 
+async def alive(store: Store) -> set[str]:
+    """The names of the processes that have a heartbeat. Each has a due entry, by which it is swept when it dies."""
+    names = [name async for some in store.with_due_work("process", [SITE]) for name in some]
+    beats = await asyncio.gather(*(store.redis.call("EXISTS", store.keys.site("alive", name)) for name in names))
+    return {name for name, beat in zip(names, beats, strict=True) if beat}
+
+
 async def probe(store: Store) -> None:
     """Writes on each node of a cluster, as one can be full while the others are not."""
     keys = store.redis.one_for_each_node([store.keys.key(shard, "fence") for shard in store.keys.shards])

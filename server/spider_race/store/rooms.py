@@ -5,10 +5,9 @@ Every reader comes through here, so this is the one place that knows that a room
 
 from typing import Literal, NamedTuple
 
-from msgspec import ValidationError, msgpack
+from msgspec import msgpack
 from msgspec.structs import replace
 
-from ..game.refusal import Refusal
 from ..race import course
 from ..race.room import Logs, Owner, Room, Source
 from .archive.files import Archive, Filed, Race, has_archive
@@ -21,14 +20,7 @@ from .transaction import Transaction, pairs
 
 Follow = Literal["yes", "no", "same"]
 
-# What a record of each format begins with. Version 1 passes over the first byte, so the second is no MessagePack.
-_HEADS = {1: b"\x01", 2: b"\x02\xc1"}
 _decoder = msgpack.Decoder(Room)
-
-
-class NewerRecord(Refusal):
-    def __init__(self, code: str) -> None:
-        super().__init__("unavailable", f"Room {code} needs a newer server than this one. Connect again.")
 
 
 class Snapshot(NamedTuple):
@@ -59,8 +51,7 @@ class RoomStore:
             for kind in after.policy.follow_up:
                 change.due(kind, code, now)
 
-        assert after.format <= self._store.format, "`Store.require_format` comes first"
-        fields: list[str | bytes | int] = ["record", _encoded(after), "stamp", _stamp(after)]
+        fields: list[str | bytes | int] = ["record", msgpack.encode(after), "stamp", _stamp(after)]
         closed = []
         if after.starts_at is not None and after.ends_at is not None:
             fields += ["limit", after.ends_at - after.starts_at]
@@ -88,11 +79,6 @@ class RoomStore:
         else:
             change.due("room", code, due)
         return change
-
-    async def prepare(self, room: Room, now: int) -> None:
-        """What must precede a room's creation, outside its shard: the store's format, and its ghosts' games."""
-        await self._store.require_format(room.format)
-        await self.keep_ghosts(room, now)
 
     async def keep_ghosts(self, room: Room, now: int) -> None:
         """Has their games last as long as the room. Where there is an archive it gets copies, and so races without."""
@@ -157,11 +143,7 @@ class RoomStore:
             record, games = race.record, race.logs
         else:
             return bool(applied), None
-        if (room := _decoded(record)) is None:
-            if follow == "yes":
-                await self._store.redis.run(ROOM, keys, pack([code, process, "no", [], []]))
-            raise NewerRecord(code)
-        self._store.format = max(self._store.format, room.format)  # another process has raised it
+        room = _decoder.decode(record)
         if filed and change:
             fields = {"record": record, "stamp": _stamp(room), "players": _players(room)}
             await self.stubs.bring_back(filed, fields, games)
@@ -189,18 +171,13 @@ class RoomStore:
         record, *stub = await self._store.redis.call("HMGET", self._keys.room(code), "record", "stamp", "day")
         if archived and (filed := filed_as(code, *stub)) and (race := await self.archive.get(filed)):
             record = race.record
-        room = _decoded(record) if record else None
-        if record and not room:
-            raise NewerRecord(code)
-        return room
+        return _decoder.decode(record) if record else None
 
-    async def put_away(self, finished: Snapshot, filed: Filed, kept_ms: int) -> bool:
+    async def put_away(self, finished: Snapshot, filed: Filed) -> bool:
         """Stores the race in the archive, and only then takes it out of Redis. False if it has changed meanwhile."""
         room, logs = finished
-        await self.archive.put(filed, Race(_encoded(room), {player: bytes(log) for player, log in logs.items()}))
+        await self.archive.put(filed, Race(msgpack.encode(room), {player: bytes(log) for player, log in logs.items()}))
         change = await self.stubs.leaving(filed, _stamp(room), logs)
-        if room.next and room.series != room.code:  # version 1 left no such pointer
-            self.series.point_if_missing(room, max(1, kept_ms), change)
         return await change.run() is not None
 
 
@@ -210,19 +187,6 @@ def _indexed(room: Room) -> set[str]:
 
 def _players(room: Room) -> str:
     return " ".join(seat.player for seat in room.players)
-
-
-def _encoded(room: Room) -> bytes:
-    return _HEADS[room.format] + msgpack.encode(room)
-
-
-def _decoded(record: bytes) -> Room | None:
-    """None if a newer version wrote it."""
-    head = _HEADS.get(record[0])
-    try:
-        return _decoder.decode(record[len(head) :]) if head and record.startswith(head) else None
-    except ValidationError:
-        return None
 
 
 def _stamp(room: Room) -> str:

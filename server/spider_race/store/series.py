@@ -21,9 +21,6 @@ class Series:
         for code in rematches:
             change.do("SET", self._key("series_of", code), room.series, "PX", keep)
 
-    def point_if_missing(self, room: Room, kept_ms: int, change: Transaction) -> None:
-        change.do("SET", self._key("series_of", room.code), room.series, "PX", kept_ms, "NX")
-
     async def first(self, code: str) -> str:
         """For a room that has expired or is archived: the code of its series' first room."""
         first = await self._store.redis.call("GET", self._key("series_of", code))

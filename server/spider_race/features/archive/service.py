@@ -12,7 +12,6 @@ from ...store.archive.files import ArchiveDown, Filed
 from ...store.archive.queue import Queue
 from ...store.archive.stubs import Kept
 from ...store.redis.client import Unavailable
-from ...store.rooms import NewerRecord
 from ...store.store import DAY_MS
 
 logger = logging.getLogger(__name__)
@@ -64,9 +63,6 @@ class Archiver:
 
     async def _find_earlier(self) -> None:
         """Once the queue is open, every race that ends joins it. This adds those that ended before."""
-        if not await self._hub.store.reach_format(2):
-            self._warn("Nothing is archived until the processes of version 1 have stopped")
-            return
         await self._queue.keep_open(self._after_ms)
         if not await self._queue.noted("searched") and await self._queue.take_turn("search"):
             async for codes in self._queue.every_room():
@@ -75,12 +71,7 @@ class Archiver:
             await self._queue.end_turn("search")
 
     async def _add_earlier(self, code: str) -> None:
-        try:
-            room = await self._records.record(code, archived=False)
-        except NewerRecord:
-            await self._queue.add(code, self._now())
-            return
-        if room:
+        if room := await self._records.record(code, archived=False):
             await self._records.keep_ghosts(room, self._now())
             if room.phase == "finished":
                 await self.note_finish(room)
@@ -120,11 +111,7 @@ class Archiver:
 
     async def _move(self, code: str, kept: Kept, was_due: int) -> Filed | None:
         now = self._now()
-        try:
-            snapshot = await self._records.read(code, archived=False)
-        except NewerRecord:
-            await self._queue.finishing(code, was_due, now + _AT_REST_MS).run()  # for a newer process
-            return None
+        snapshot = await self._records.read(code, archived=False)
         if snapshot is None:
             return None
         room = snapshot.room
@@ -133,7 +120,7 @@ class Archiver:
             await self._queue.finishing(code, was_due, again_at).run()
             return None
         filed = Filed(code, kept.day, room.version)
-        if await self._records.put_away(snapshot, filed, kept.until - now):
+        if await self._records.put_away(snapshot, filed):
             return filed
         await self._queue.nudging(code).run()  # the file may be out of date, and is then to be removed
         return None

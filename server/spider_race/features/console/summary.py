@@ -8,14 +8,15 @@ from ...live.hub import Hub
 from ...net.call import Call
 from ...net.operators import AtConsole
 from ...race.room import SUIT_COUNTS, Suits
+from ...store import processes
 from ...store.redis import checkup
-from ...store.store import DAY_MS, FORMAT
+from ...store.store import DAY_MS
 from ..archive import backlog
 from . import restart
 from .activity import Activity, DayCounts
 from .visitors import Visitors
 
-Trouble = checkup.Risk | Literal["filling", "no_backup", "old_backup", "pool_empty", "old_version", "archive_behind"]
+Trouble = checkup.Risk | Literal["filling", "no_backup", "old_backup", "pool_empty", "archive_behind"]
 
 _FILLING = 0.75
 _BACKUP_STALE_MS = 7 * DAY_MS
@@ -60,14 +61,14 @@ async def get_summary(activity: Activity, visitors: Visitors, call: Call, operat
     """Today's players, races and events, those of 30 days, and the state of the site."""
     hub, store = call.hub, call.hub.store
     await visitors.report()
-    days, formats = await activity.days(), await store.formats_of_processes()
+    days = await activity.days()
     backup_at = await store.redis.call("GET", store.keys.site("backup"))
     summary = SiteSummary(
         now=hub.clock.now(),
         players=days[-1].players,
         races=days[-1].races,
         events=days[-1].events,
-        online=await activity.online(formats),
+        online=await activity.online(await processes.alive(store)),
         days=days,
         pool=[PoolDepth(suits, await hub.pool.depth(suits), hub.settings.pool_size) for suits in SUIT_COUNTS],
         memory=await _memory(hub),
@@ -77,7 +78,7 @@ async def get_summary(activity: Activity, visitors: Visitors, call: Call, operat
         restart_at=await restart.planned(hub),
         warnings=list(await checkup.check(store.redis)),
     )
-    summary.warnings += _troubles(summary, min(formats.values(), default=FORMAT))
+    summary.warnings += _troubles(summary)
     return summary
 
 
@@ -91,7 +92,7 @@ def _share(memory: RedisMemory) -> float:
     return memory.used / memory.limit if memory.limit else 0
 
 
-def _troubles(summary: SiteSummary, oldest_format: int) -> list[Trouble]:
+def _troubles(summary: SiteSummary) -> list[Trouble]:
     backup_age = summary.now - (summary.backup_at or summary.now)
     archive_lag = summary.now - ((summary.archive and summary.archive.since) or summary.now)
     found: dict[Trouble, bool] = {
@@ -99,7 +100,6 @@ def _troubles(summary: SiteSummary, oldest_format: int) -> list[Trouble]:
         "no_backup": summary.private_redis and summary.backup_at is None,
         "old_backup": summary.private_redis and backup_age > _BACKUP_STALE_MS,
         "pool_empty": any(pool.wanted and not pool.deals for pool in summary.pool),
-        "old_version": oldest_format < FORMAT,
         "archive_behind": archive_lag > _ARCHIVE_LATE_MS,
     }
     return [trouble for trouble, holds in found.items() if holds]

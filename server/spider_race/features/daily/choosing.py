@@ -36,7 +36,6 @@ async def plan(hub: Hub) -> DailyPlan:
 
 async def choose(operator: Operator, chosen: DailyTerms, reason: str) -> DailyPlan:
     hub = operator.hub
-    await hub.store.require_format(2)  # version 1 would deal by its own rules
     await operator.record("daily", "", f"from the next day: {chosen}", reason)
     await terms.choose(hub.store, chosen, hub.clock.now())
     return await plan(hub)

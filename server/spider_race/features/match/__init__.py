@@ -4,7 +4,6 @@ from functools import partial
 from typing import Any
 
 from ...live.hub import Hub
-from ...live.tasks import persist
 from ...net.feature import Feature
 from ...store.rooms import Snapshot
 from . import api
@@ -55,10 +54,8 @@ def feature(hub: Hub) -> Feature:
             "no_show": matchmaker.call_off,
             "recording": keeper.follow,
             "idle_ratings": rater.sweep_idle,
-            "established": rater.catch_up,
         },
         topics={TOPIC: queue.hear},
-        background=partial(persist, rater.ask_to_catch_up),
         on_restore=keeper.withdraw_all,
         on_commit=watch_for_no_show,
         on_finish=settle,

@@ -79,7 +79,7 @@ class LocalQueue:
         if session.limits.connections > 1:
             return False
         store = self._hub.store
-        others = (await store.formats_of_processes()).keys() - {self._hub.rooms.process}
+        others = await processes.alive(store) - {self._hub.rooms.process}
         return not any(await asyncio.gather(*(processes.some_followed(store, process) for process in others)))
 
     def drop(self, peer: Peer) -> None:

@@ -32,7 +32,6 @@ async def void_match(operator: Operator, text: str, reason: str) -> tuple[Change
         raise Refusal("not_allowed", f"{room.code} is not settled yet. Void it when both games have ended.")
     if settlement.void not in (None, "operator"):
         raise Refusal("not_allowed", f"{room.code} moved no rating: it is void already ({settlement.void}).")
-    await hub.store.require_format(2)  # version 1 could not read this cause
     codes = [room.code, *(seat.source.code for seat in room.players if seat.source)]
     for change in settlement.changes:
         moved = f"{room.code}, {change.before - change.after:+}"

@@ -34,7 +34,6 @@ class PlayNow:
         self._queues, self._recordings = Queues(hub.store), Recordings(hub.store)
 
     async def enter(self, session: Session, suits: Suits) -> None:
-        await self._hub.store.require_format(2)
         code = await self._room_for(session, suits)
         try:
             await self._hub.entry.join(session, session.player, code)

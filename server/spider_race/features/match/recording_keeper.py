@@ -111,7 +111,7 @@ class RecordingKeeper:
             return  # it was settled long ago
         # The first room keeps the expiry that it had while it waited, and the second game must last as long.
         whole = rules.completed(*second, *first, now)
-        await self._rooms.records.prepare(replace(whole, public_at=kept_past), now)
+        await self._rooms.records.keep_ghosts(replace(whole, public_at=kept_past), now)
         first = await self._rooms.change(code, partial(rules.completed, *second), fresh=True)
         await self._hub.players.check_names(first.room)
         settlement = await self._rater.settle(second, first, kept_past=kept_past)

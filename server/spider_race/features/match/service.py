@@ -12,7 +12,6 @@ from ...store.rooms import Snapshot
 from ...store.store import DAY_MS
 from ..players import Raced, Rated, RatingStep, add_race, raced, recent_races
 from .rules import matching
-from .rules.matching import HOUR_MS
 from .rules.rating import Settlement, Void
 from .store import meetings
 from .store.ratings import Ratings
@@ -43,7 +42,7 @@ class Rater:
         contenders = matching.contenders(room, logs, banned=[player for player in named if named[player].banned])
         void = void or matching.void(room)
         admitted = void or await meetings.admit(self._store, room.code, room.people, room.starts_at)
-        if not admitted and await self._store.reach_format(2):  # version 1 could not read this cause
+        if not admitted:
             void = "repeat"
         # The settlement outlives the rooms, so whenever this runs again it finds either that or nothing to settle.
         keep = self._hub.rooms.records.kept_for(room, now) + max(0, kept_past - now) + DAY_MS
@@ -69,22 +68,6 @@ class Rater:
 
     async def sweep_idle(self, suits: str) -> int | None:
         return await Ratings(self._store, int(suits)).sweep(self._hub.clock.now())
-
-    async def ask_to_catch_up(self) -> None:
-        for suits in SUIT_COUNTS:
-            await Ratings(self._store, suits).make_catching_up_due(self._hub.clock.now())
-
-    async def catch_up(self, suits: str) -> int | None:
-        """Version 1 keeps no list of established players, so its matches are gone through for as long as it may run."""
-        ratings, now, last_time = Ratings(self._store, int(suits)), self._hub.clock.now(), self._store.format >= 2
-        some, until = await ratings.unexamined()
-        for player in some:
-            await self._establish(player, int(suits))
-        if some:
-            await ratings.mark_examined(until)
-            return now
-        await ratings.align_established(for_good=last_time)
-        return None if last_time else now + HOUR_MS
 
     async def add_to_profile(self, player: str, profile: dict[str, Any]) -> None:
         races, profile["rating_history"] = await recent_races(self._store, player), []

@@ -107,7 +107,6 @@ class ConsoleApi:
 
     async def _waiting(self, inquiry: Inquiry) -> list[tuple[Case, Entry | None]]:
         """The open cases, less those that a rename, a ban or a ruling has seen to."""
-        await self._moderation.catch_up()
         cases = [case for case in await self._moderation.cases.all() if not case.closed]
         await inquiry.names.learn(case.player for case in cases)
         found: list[tuple[Case, Entry | None]] = []
@@ -162,7 +161,6 @@ class ConsoleApi:
 
     async def get_rounds(self, operator: AtConsole) -> RecentRounds:
         """The rounds whose leaders have changed of late, the latest first."""
-        await self._moderation.catch_up()
         return RecentRounds(await recent.read(self._store, self._hub.clock.now()))
 
     async def get_leaders(self, call: Call, operator: AtConsole) -> Leaders:

@@ -3,7 +3,6 @@
 import asyncio
 import random
 from collections.abc import Awaitable, Callable
-from datetime import UTC, datetime, timedelta
 from functools import partial
 from typing import Any
 
@@ -15,11 +14,9 @@ from ...live.mirror import Visitor
 from ...live.operator import Operator
 from ...live.tasks import persist
 from ...net.session import Session
-from ...race.room import SUIT_COUNTS
 from ...store import players
 from ...store.rooms import Snapshot
-from ...store.store import DAY_MS
-from ..rounds import Leaderboard, Ruling, daily_round, round_in_words, round_of, rule_on_entry
+from ..rounds import Leaderboard, Ruling, round_in_words, round_of, rule_on_entry
 from ..rounds.rules import entry
 from .inquiry import Inquiry
 from .rules import evidence
@@ -32,7 +29,6 @@ from .store.words import Words, changed
 LEADERS = 10
 
 _WORDS_LOGGED = 20
-_DAYS_CAUGHT_UP = 7  # less than a case is kept, so a dismissed one does not come back
 _CROWD_SECONDS = (2, 10)  # a tournament's entrants all come at once, and their boards go first
 
 
@@ -40,7 +36,6 @@ class Moderation:
     def __init__(self, hub: Hub) -> None:
         self.hub, self._store, self._now = hub, hub.store, hub.clock.now
         self.cases, self.words, self._marks = Cases(hub.store, self._now), Words(hub.store), Marks(hub.store)
-        self._caught_up = False
 
     def mark(self, visitor: Visitor) -> None:
         """A connection has entered a room. It does not wait for this."""
@@ -65,24 +60,6 @@ class Moderation:
                 result = await Leaderboard(self._store, round_name).entry(case.player)
                 if result and result.code in codes:
                     await self.cases.amend(case.id, lambda kept: kept and without_network(kept))
-
-    async def catch_up(self) -> None:
-        """Version 1 kept no queue and no list of rounds, so a process looks through the last days' dailies once."""
-        if self._caught_up:
-            return
-        now = self._now()
-        for days in range(-_DAYS_CAUGHT_UP, 2):  # the site's date may be ahead of UTC's
-            date = datetime.fromtimestamp(now // 1000, UTC).date() + timedelta(days)
-            at = now + (days - 2) * DAY_MS  # in order, and behind what has been noted since
-            await asyncio.gather(*(self._adopt(daily_round(str(date), suits), at) for suits in SUIT_COUNTS))
-        self._caught_up = True
-
-    async def _adopt(self, round_name: str, at: int) -> None:
-        board = Leaderboard(self._store, round_name)
-        if await board.version():
-            await recent.note(self._store, round_name, at)
-            for row in (await board.ranking("flagged").page(0, LEADERS)).rows:
-                await self.open(Case(row.player, self._now(), round=round_name, flagged=True))
 
     async def weigh(self, finished: Snapshot) -> None:
         """Queues a flagged win, and a leading one that is unusual in more than one way."""

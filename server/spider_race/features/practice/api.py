@@ -20,10 +20,10 @@ from ...net.session import Session, no_game
 from ...race import log
 from ...race.replay import public_game
 from ...race.room import RoomDeal, Rules, Suits
-from . import honest_bots, plans
+from . import plans
 from .rules import hints, opponents
 from .rules.alone import continued, own_game, practice_room
-from .rules.honest_bot import HonestBot
+from .rules.honest_bot import HonestBot, room_with
 from .rules.timing import Pace
 
 _SEARCH_WORK = 3000  # a hint that is not merely the rest of the last one
@@ -81,16 +81,15 @@ async def race_bot(session: Session, message: RaceBot) -> None:
         room, logs = opponents.bot_room(code, session.player, message.suits, deal, message.pace, Random(), now)
     else:
         bot = HonestBot(message.pace, message.strength)
-        room, logs = await honest_bots.new_room(hub, code, session.player, message.suits, deal, bot)
+        room, logs = room_with(bot, code, session.player, message.suits, deal, now), {}
     await open_room(session, room, logs)
 
 
 async def race_ghost(session: Session, message: RaceGhost) -> None:
     hub = session.hub
     old, played = await session.read_room(message.code)
-    copy = not await hub.store.reach_format(2)  # version 1 cannot follow a reference to the game
     code, now = hub.rooms.new_code(), hub.clock.now()
-    room, logs = opponents.ghost_room(code, session.player, old, played, message.player, now, copy)
+    room, logs = opponents.ghost_room(code, session.player, old, played, message.player, now)
     session.allow_room()
     await open_room(session, room, logs)
 

@@ -8,29 +8,15 @@ from functools import partial
 from ...game.refusal import Refusal
 from ...live.hub import Hub
 from ...race import log
-from ...race.room import Logs, Player, Room, RoomDeal, Suits
+from ...race.room import Room
 from ...store.transaction import Transaction
-from .rules.honest_bot import HonestBot, next_part, noting, room_with, unwritten
+from .rules.honest_bot import HonestBot, next_part, noting, unwritten
 
 DUE = "bot"
 # Enough to ride out a restart, while a race that is given up at once costs only its beginning.
 AHEAD_MS = 300_000
 _RETRY_MS = 1000
 _MOST_AT_ONCE = 32  # half of the quick lane's jobs
-
-
-async def new_room(
-    hub: Hub, code: str, player: Player, suits: Suits, deal: RoomDeal, bot: HonestBot
-) -> tuple[Room, Logs]:
-    room = room_with(bot, code, player, suits, deal, hub.clock.now())
-    if await hub.store.reach_format(room.format):
-        return room, {}
-    # Version 1 would take the end of a part for the end of the game, so the race waits for all of it.
-    script = b""
-    while part := await hub.compute.quick.run(next_part, bot, code, room.rules, deal, script):
-        script += part
-    room = room_with(bot, code, player, suits, deal, hub.clock.now())
-    return room.with_member(bot.player, written=None), {bot.player: script}
 
 
 def set_going(before: Room | None, after: Room, change: Transaction, now: int) -> None:

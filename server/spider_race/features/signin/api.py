@@ -40,7 +40,6 @@ class Recovery:
     async def post_code(self, call: Call, player: Bearer) -> RecoveryCode:
         """Makes a recovery code, which replaces any earlier one."""
         hub, code = call.hub, rules.new_code()
-        await hub.store.require_format(2)  # version 1 would leave the code working when it signs the others out
         await store.replace_code(hub.store, player.id, call.bearer or "", rules.code_digest(code))
         return RecoveryCode(code)
 

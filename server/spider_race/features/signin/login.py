@@ -107,7 +107,6 @@ class Login:
         attempt = attempt_of(body.secret)
         if not hmac.compare_digest(attempt.state.encode(), body.state.encode()):
             raise Refusal("sign_in_failed", "This sign-in was begun in another browser.")
-        await hub.store.require_format(2)  # version 1 would give the account another player
         guest = await _guest(call)
         subject, name = await provider.identity(_return_address(call), attempt, body.code)
         name = await allowed(hub, name)

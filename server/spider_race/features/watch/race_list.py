@@ -10,7 +10,6 @@ from ...live.rooms import Rooms
 from ...race.room import Room
 from ...race.view import room_view
 from ...store.archive.files import ArchiveDown
-from ...store.rooms import NewerRecord
 from ...store.transaction import Transaction
 from . import store as watching
 from .rules.listing import Listing, interest, is_listed
@@ -64,10 +63,7 @@ class RaceList:
         )
 
     async def _listing(self, code: str) -> Listing | None:
-        try:
-            snapshot = await self._rooms.records.read(code)
-        except NewerRecord:
-            return None
+        snapshot = await self._rooms.records.read(code)
         if snapshot is None or not is_listed(snapshot.room):
             return None
         now = self._rooms.clock.now()

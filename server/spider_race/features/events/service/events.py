@@ -46,7 +46,6 @@ class Events:
         return RoundStore(self.store, event.code, event.season, number)
 
     async def create(self, host: str, title: str, plan: Plan, opens_at: int | None) -> Season:
-        await self.store.require_format(2)
         draft = course.create(self.hub.rooms.new_code(), title, host, plan, plans.opening(plan, opens_at, self.now()))
         await self._list(draft, host)
         event = await self._begun(draft, at_once=opens_at is None)

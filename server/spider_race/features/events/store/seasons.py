@@ -11,12 +11,11 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import msgspec
-from msgspec import ValidationError, msgpack
+from msgspec import msgpack
 
 from ....game.refusal import Refusal
 from ....live.clock import Clock
 from ....race.room import Record
-from ....store.rooms import NewerRecord
 from ....store.store import DAY_MS, Store
 from ....store.transaction import Transaction
 from ..rules.event import Event
@@ -104,12 +103,8 @@ class Seasons:
         (record, tallied, version), stamp, roster, marks = await look.do("SMEMBERS", self.key(code, "marks")).commit()
         if record is None:
             return None
-        await self._store.require_format(2)  # whoever made the event has raised it, and this process learns so
-        try:
-            event = msgpack.decode(record, type=Event)
-            tally = msgpack.decode(tallied, type=Tally) if tallied else Tally()
-        except ValidationError:
-            raise NewerRecord(code) from None
+        event = msgpack.decode(record, type=Event)
+        tally = msgpack.decode(tallied, type=Tally) if tallied else Tally()
         players = [player.decode() for player in roster[: event.roster_length]]
         table = Table(players, {mark.decode().partition(":")[::2] for mark in marks}, tally.lines)
         return Season(event, tally, table, version, stamp)

@@ -52,7 +52,7 @@ class Settlement(Struct, frozen=True):
 
     void: Void | None = None
     changes: tuple[Change, ...] = ()
-    narrowed: dict[str, float] = {}  # by player: sigma before, over sigma after. Version 1 kept none.
+    narrowed: dict[str, float] = {}  # by player: sigma before, over sigma after, where that is known
 
 
 class Contender(NamedTuple):

@@ -23,7 +23,6 @@ class Ratings:
         self._ratings = store.keys.key(self._shard, "ratings", suits)
         self._board, self._played = f"{self._ratings}:board", f"{self._ratings}:played"
         self._established, self._opponents = f"{self._ratings}:established", f"{self._ratings}:opponents"
-        self._examined = f"{self._ratings}:examined"
         self.ranking = Ranking(store, self._board, self._ratings, _decoder)
         self.established = Ranking(store, self._established, self._ratings, _decoder)
 
@@ -109,29 +108,6 @@ class Ratings:
         if score and not rating.provisional and len(met) >= ESTABLISHING_OPPONENTS:
             change.expect(score, "ZSCORE", self._board, player).do("ZADD", self._established, score, player)
         await change.commit()
-
-    async def make_catching_up_due(self, now: int) -> None:
-        change = self._change().expect(1, "EXISTS", self._played)
-        if await self._store.redis.call("GET", self._examined) != b"+inf":
-            await change.due("established", str(self._suits), now).run()
-
-    async def unexamined(self) -> tuple[list[str], int]:
-        """The next few whose last match has not been looked at, and the instant of the last of those matches."""
-        call = self._store.redis.call
-        after = b"(" + (await call("GET", self._examined) or b"-inf")
-        look = self._change().do("ZRANGE", self._played, after, "+inf", "BYSCORE", "LIMIT", 0, _AT_ONCE, "WITHSCORES")
-        (flat,) = await look.commit()
-        until = int(flat[-1]) if flat else 0
-        return [player.decode() for player in await call("ZRANGE", self._played, after, until, "BYSCORE")], until
-
-    async def mark_examined(self, until: int) -> None:
-        await self._store.redis.call("SET", self._examined, until)
-
-    async def align_established(self, for_good: bool) -> None:
-        """Gives the list the board's points, and drops whoever has left the board."""
-        change = self._change().do("ZINTERSTORE", self._established, 2, self._established, self._board, "WEIGHTS", 0, 1)
-        change.touched[self._board] = None
-        await (change.do("SET", self._examined, "+inf") if for_good else change).run()
 
     async def unlist(self, player: str) -> None:
         await self._change().do("ZREM", self._board, player).do("ZREM", self._established, player).run()

@@ -77,13 +77,11 @@ def challenge(old: Room, logs: Logs, player: str, now: int) -> GhostGame:
     return GhostGame(old.code, player, seat.name, old.rules, status, ms, log.length(game), runs, headway)
 
 
-def ghost_room(
-    code: str, player: Player, old: Room, logs: Logs, of: str, now: int, copy: bool = False
-) -> tuple[Room, Logs]:
+def ghost_room(code: str, player: Player, old: Room, logs: Logs, of: str, now: int) -> tuple[Room, Logs]:
     """A ghost's own ghost is its whole game again, even the part that the end of `old` cut off."""
     name = challenge(old, logs, of, now).name
     source = next((seat.source for seat in old.players if seat.player == of and seat.source), Source(old.code, of))
-    seat = Seat("ghost", name, "ghost", ready=True, source=None if copy else source)
+    seat = Seat("ghost", name, "ghost", ready=True, source=source)
     deal = replace(old.deal, named=old.deal.named or "seed")
     rules = replace(old.rules, countdown=COUNTDOWN)
     return against(code, "ghost", player, rules, deal, seat, now), {seat.player: bytes(logs[of])}

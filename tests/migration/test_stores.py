@@ -1,4 +1,4 @@
-"""What version 1 stored opens whole."""
+"""What a release stored opens whole."""
 
 import json
 
@@ -6,20 +6,27 @@ import pytest
 from typer.testing import CliRunner
 
 from spider_race.cli import app
+from tests.migration import export
+from tests.protocol.patterns import check
 from tests.support.server import ServerProcess
-from tests.v1 import export, stage
-from tests.v1.patterns import check
 
-REPLAY = stage.HERE / "replay.json"
+REPLAY = export.STORES / "1-racing/replay.json"
 
 
 def verify(file):
     return CliRunner().invoke(app, ["verify", str(file)])
 
 
-@pytest.mark.parametrize("name", ["racing", "reading", "waiting"])
-async def test_a_version_1_store_goes_on(play, stored, name):
-    await play(f"store/then_{name}.txt", names=stored)
+@pytest.fixture
+async def stored(load):
+    return await load("1-racing")
+
+
+@pytest.mark.parametrize(
+    "path", sorted(export.STORES.glob("*/then_*.txt")), ids=lambda it: str(it.relative_to(export.STORES))
+)
+async def test_a_store_goes_on(play, load, path):
+    await play(path, names=await load(path.parent.name))
 
 
 @pytest.mark.parametrize("shards", [1, 64])
@@ -36,12 +43,14 @@ async def test_a_store_keeps_its_shard_count_whatever_the_flag_says(serve, store
     }
 
 
-async def test_a_stored_race_gives_the_replay_that_it_gave_then_and_that_verifies(serve, stored, tmp_path):
-    answer = await (await serve()).get(f"/api/rooms/{stored['finished']}/replay")
-    then = json.loads(REPLAY.read_text("utf-8"))
-    check(then | {"checksums": "<any>"}, answer.json(), {}, 0, "replay")
+@pytest.mark.parametrize("saved", sorted(export.STORES.glob("*/replay.json")), ids=lambda it: it.parent.name)
+async def test_a_stored_race_gives_the_replay_that_it_gave_then_and_both_verify(serve, load, tmp_path, saved):
+    names = await load(saved.parent.name)
+    server = await serve(archive=tmp_path.as_uri() if (saved.parent / "archive").exists() else None)
+    answer = await server.get(f"/api/rooms/{names['finished']}/replay")
+    check(json.loads(saved.read_text("utf-8")) | {"checksums": "<any>"}, answer.json(), {}, 0, "replay")
     (tmp_path / "now.json").write_bytes(answer.content)
-    assert verify(tmp_path / "now.json").exit_code == 0
+    assert verify(tmp_path / "now.json").exit_code == verify(saved).exit_code == 0
 
 
 def test_a_version_1_replay_file_verifies_until_it_is_changed(tmp_path):

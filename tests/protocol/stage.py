@@ -5,13 +5,10 @@ import json
 from pathlib import Path
 
 import msgspec
-from typer.main import get_command
 
-from spider_race.cli import app
 from spider_race.game.actions import Action, pack_line
 from spider_race.race.room import RoomDeal
 from spider_race.store import pool
-from tests.support.waiting import until
 
 HERE = Path(__file__).parent
 
@@ -45,24 +42,3 @@ async def set_clock(client, prefix, instant):
 
 def clock_key(prefix):
     return f"{prefix}:{{site}}:clock"
-
-
-def hold(server, kind):
-    """Leaves due work of this kind undone, as a server that died just then would."""
-    del server.hub.due.handlers[kind]
-
-
-async def archived(server, code):
-    await until(lambda: server.hub.rooms.records.stubs.filed(code))
-
-
-def refusals(server):
-    return server.site.statuses
-
-
-def routes(server):
-    return [(method, route.path) for route in server.site.routes for method in getattr(route, "methods", ())]
-
-
-def commands():
-    return get_command(app)

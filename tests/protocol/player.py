@@ -12,9 +12,9 @@ import httpx
 import pytest
 from websockets.exceptions import ConnectionClosed
 
+from tests.protocol import stage
+from tests.protocol.patterns import Mismatch, check, fill, patched
 from tests.support.console import login_path
-from tests.v1 import stage
-from tests.v1.patterns import Mismatch, check, fill, patched
 
 PATIENCE = 30  # seconds
 # A recorded time is late by however long the recording had run, which was less than this.

@@ -1,13 +1,9 @@
 """The player lets through what a later release may do, and nothing else. Real answers are altered on their way in."""
 
-import subprocess
-import sys
-
 import pytest
 
-from tests.v1 import stage
-from tests.v1.patterns import START, Mismatch, check
-from tests.v1.player import Player
+from tests.protocol.patterns import START, Mismatch, check
+from tests.protocol.player import Player
 
 
 def altering(kind, alter):
@@ -98,14 +94,3 @@ def test_a_pattern_takes_one_value_and_not_another(pattern, good, bad):
     check(pattern, good, {}, 2000)
     with pytest.raises(Mismatch):
         check(pattern, bad, {}, 2000)
-
-
-@pytest.mark.slow
-def test_recording_again_is_refused():
-    def files():
-        return {path: path.read_bytes() for kind in ("txt", "json*") for path in stage.HERE.rglob(f"*.{kind}")}
-
-    before, command = files(), [sys.executable, "-m", "tests.v1.record"]
-    done = subprocess.run(command, cwd=stage.HERE.parents[1], capture_output=True, text=True, timeout=100)
-    assert done.returncode == 1 and "--overwrite" in done.stderr
-    assert files() == before

@@ -2,10 +2,11 @@
 
 import json
 import shutil
+from pathlib import Path
 
-from tests.v1 import stage
+from tests.protocol import stage
 
-EXPORT, ARCHIVE = "store/export.jsonl", "store/archive"  # in a release's folder
+STORES = Path(__file__).parent / "stores"
 
 
 async def contents(client, prefix):
@@ -31,22 +32,14 @@ async def contents(client, prefix):
     return found
 
 
-async def dump(client, prefix, now, names):
-    rows = [{"now": now, "names": names}]
-    for key, command in (await contents(client, prefix)).items():
-        if f"{prefix}:{key}" != stage.clock_key(prefix) and (left := await client.pttl(f"{prefix}:{key}")) != -2:
-            rows.append({"key": key, "expires_in": None if left < 0 else left, "write": command})
-    return "".join(json.dumps(row, separators=(",", ":")) + "\n" for row in rows)
+def copy_archive(store, folder):
+    if (archive := STORES / store / "archive").exists():
+        shutil.copytree(archive, folder, dirs_exist_ok=True)
 
 
-def copy_archive(release, folder):
-    if (release / ARCHIVE).exists():
-        shutil.copytree(release / ARCHIVE, folder, dirs_exist_ok=True)
-
-
-async def load(client, prefix, text):
+async def load(client, prefix, store):
     """Also sets the store's clock to the export's moment. Returns the names."""
-    head, *rows = map(json.loads, text.splitlines())
+    head, *rows = map(json.loads, (STORES / store / "export.jsonl").read_text("utf-8").splitlines())
     async with client.pipeline(transaction=False) as writes:
         for row in rows:
             key, (command, *values) = f"{prefix}:{row['key']}", row["write"]
