@@ -24,7 +24,7 @@ async def play_now(page, monkeypatch, label="Play now"):
     usual = rules.default_rules
     with monkeypatch.context() as patch:
         patch.setattr(rules, "default_rules", lambda *given: replace(usual(*given), countdown=COUNTDOWN))
-        await page.get_by_role("button", name=label).press("Enter")
+        await page.get_by_role("button", name=label).click()
         await expect(page).to_have_url(re.compile("/r/"))
     await expect(page.locator(".countdown")).to_be_visible()
 

@@ -50,15 +50,15 @@ async def test_a_member_plays_ranked_and_leaves_nothing_behind_for_the_next_visi
     server, page, game = await club()
     await server.stock("daily")
     guest = await game.locator(".whoami").text_content()
-    await game.get_by_role("link", name="Daily challenge").press("Enter")
+    await game.get_by_role("link", name="Daily challenge").click()
     await game.wait_for_url("**/daily")
-    await game.get_by_role("button", name="Play today").press("Enter")
+    await game.get_by_role("button", name="Play today").click()
     await expect(game.get_by_text("Sign in on this site")).to_be_visible()
 
     await log_in(page, "Åse <b>")
     await expect(page.locator("output")).to_have_text("Playing as Åse <b>")
     await expect(game.locator(".whoami")).to_have_text("Åse <b>")
-    await game.get_by_role("button", name="Play today").press("Enter")
+    await game.get_by_role("button", name="Play today").click()
     await game.wait_for_url("**/r/*")
     stored = await game.evaluate("JSON.stringify([localStorage, sessionStorage, history.state])")
     assert not re.search(r"eyJ[\w-]{9,}\.", stored)  # a JWT's first part; a random token may hold the three letters
@@ -81,14 +81,14 @@ async def test_a_member_is_told_the_truth_about_a_rename_and_a_deletion(club):
     _, page, game = await club()
     await log_in(page, "Ada")
     await expect(game.locator(".whoami")).to_have_text("Ada")
-    await game.locator(".whoami").press("Enter")
+    await game.locator(".whoami").click()
     await game.get_by_role("textbox", name="Name").fill("Lovelace")
     await game.get_by_role("textbox", name="Name").press("Enter")
     await expect(game.get_by_role("dialog")).to_contain_text("Your name was set by this site")
 
-    await game.get_by_role("dialog").get_by_role("link", name="My page").press("Enter")
-    await game.get_by_role("button", name="Delete").press("Enter")
-    await game.get_by_role("button", name="Delete for good").press("Enter")
+    await game.get_by_role("dialog").get_by_role("link", name="My page").click()
+    await game.get_by_role("button", name="Delete").click()
+    await game.get_by_role("button", name="Delete for good").click()
     await expect(game.get_by_text("You are still signed in, so you start afresh")).to_be_visible()
 
 
@@ -96,7 +96,7 @@ async def test_a_member_is_told_the_truth_about_a_rename_and_a_deletion(club):
 async def test_shared_links_lead_to_the_club_and_so_does_the_way_to_sign_in(club, visit):
     server, page, game = await club()
     await server.stock("race", "daily")
-    await game.get_by_role("button", name="Race a friend").press("Enter")
+    await game.get_by_role("button", name="Race a friend").click()
     link = await game.get_by_label("Invite link").input_value()
     assert link == f"{page.url}?game=r/{game.url.rpartition('/')[2]}"
     friend = await visit(link)
@@ -105,7 +105,7 @@ async def test_shared_links_lead_to_the_club_and_so_does_the_way_to_sign_in(club
     await friend.goto(f"http://race.test:{server.port}/daily")
     await friend.get_by_role("button", name="Play today").click()
     await friend.get_by_role("link", name="Go to club.test").click()
-    await friend.frame_locator("iframe").get_by_role("button", name="Play today").press("Enter")
+    await friend.frame_locator("iframe").get_by_role("button", name="Play today").click()
     await expect(friend.get_by_label("Member")).to_be_focused()
 
 

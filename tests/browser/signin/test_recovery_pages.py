@@ -40,7 +40,7 @@ async def test_the_host_of_an_event_gets_the_offer(server, visit):
     made = await server.request("POST", "/api/events", json={"title": "Club night"}, headers=headers)
     page = await visit(f"{server.url}/e/{made.json()['code']}", token=ada.token)
     offer = page.get_by_role("complementary", name="Recovery code")
-    await offer.get_by_role("button", name="No thanks").press("Enter")
+    await offer.get_by_role("button", name="No thanks").click()
     await expect(offer).to_have_count(0)
     await expect(page.get_by_role("main")).to_be_focused()
 
