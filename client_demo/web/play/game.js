@@ -181,7 +181,7 @@ export class Game {
       return;
     }
     this.#last = action.type === "move" && now.runs > before.runs ? null : action;
-    this.#input.empty();
+    this.#input.played(before, action);
     this.#narrator.clear();
     this.#position = now;
     this.#board.show(now, { action });
@@ -243,14 +243,16 @@ export class Game {
     const unsure = this.#prediction.shown?.blind || position.columns.some(({ up }) => up.at(-1) === null);
     if (unsure || (advice && advice.seq !== seq)) return this.#narrator.notice(t("waiting"));
     const given = advice?.actions.slice(0, 1).map((action) => ({ ...advice, action }));
-    if (this.#input.hint(position, rules, given)) return;
-    this.#narrator.notice(t(this.#prediction.refusal({ type: "undo" }) ? "noHint" : "noHintUndo"));
+    const why = this.#input.hint(position, rules, given);
+    if (!why) return;
+    this.#narrator.notice(t(this.#prediction.refusal({ type: "undo" }) ? why : `${why}Undo`));
     this.#warnIfStuck(position);
   }
 
   /** @param {Position} position */
   #warnIfStuck(position) {
     if (!this.#active || this.#prediction.shown?.blind || !stuck(position, this.#options.rules)) return;
+    this.#input.reachedDeadEnd();
     this.#narrator.notice(t(this.#prediction.refusal({ type: "undo" }) ? "stuck" : "stuckUndo"), { stay: true });
   }
 

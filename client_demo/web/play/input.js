@@ -3,6 +3,7 @@
 import { translator } from "../i18n.js";
 import { height, movable, rank } from "../table/position.js";
 import { cardName, cardsName } from "../table/words.js";
+import { DeadEnds } from "./dead-ends.js";
 import { bestMove, hints, targets } from "./hints.js";
 import { moveWords, needs } from "./narrator.js";
 import { fit } from "./rules.js";
@@ -21,6 +22,9 @@ export class PlayerInput {
   selected = null;
   /** @type {{list: Suggestion[], at: number} | null} */
   #hinting = null;
+  /** The hint that was last shown in this position. It outlasts picking its cards up. @type {Action | undefined} */
+  #hinted;
+  #deadEnds = new DeadEnds();
   /** Cards that are being dragged. @type {Cards | null} */
   #lifted = null;
   #board;
@@ -38,14 +42,19 @@ export class PlayerInput {
   gesture(gesture, position) {
     if (gesture.type === "stock") return this.#act({ type: "deal" });
     if (gesture.type === "felt") return this.empty();
-    if (gesture.type === "column") return this.choose(gesture.column, position);
+    // A hint lights its cards and their place, and a tap on either makes its move.
+    const lit = this.#hinting && this.#hintedMove;
+    if (gesture.type === "column") {
+      return lit?.target === gesture.column ? this.#act(lit) : this.choose(gesture.column, position);
+    }
     const { column, count } = gesture;
     if (gesture.type === "lift") return this.#show({ column, count }, position);
     if (gesture.type === "tap") {
+      if (lit?.target === column && count === 1) return this.#act(lit);
       const aimed = this.selected && fit(position, this.selected.column, column);
       return aimed ? this.choose(column, position) : this.#send({ column, count }, position);
     }
-    this.empty();
+    this.#putDown();
     if (gesture.type === "drop" && gesture.target !== null) this.#place({ column, count }, gesture.target, position);
   }
 
@@ -53,36 +62,51 @@ export class PlayerInput {
   choose(column, position) {
     const { selected } = this;
     if (selected?.column === column) return this.#send(selected, position);
-    this.empty();
+    this.#putDown();
     if (selected) return this.#place(selected, column, position);
     const cards = position.columns[column];
     if (!height(cards)) return this.#narrator.notice(t("no_cards"));
     // A card that is still turning can be chosen: it has usually arrived by the second key.
-    this.#select({ column, count: Math.max(movable(cards), 1) }, position);
+    const count = this.#hintedMove?.source === column ? this.#hintedMove.count : Math.max(movable(cards), 1);
+    this.#select({ column, count }, position);
   }
 
   /** Picks up one card more or fewer. @param {1 | -1} way @param {Position} position */
   resize(way, position) {
     if (!this.selected) return;
     const { column, count } = this.selected;
+    this.#hinted = undefined;
     this.#select({ column, count: Math.max(Math.min(count + way, movable(position.columns[column])), 1) }, position);
   }
 
   /**
    * Shows the first of the given hints, or else the next quick one.
    * @param {Position} position @param {import("./rules.js").Rules} rules @param {Suggestion[]} [given]
-   * @returns {boolean} Whether there is one.
+   * @returns {"noHint" | "deadEnd" | null} Why none is shown: there is none, or it has led to a dead end before.
    */
   hint(position, rules, given) {
-    if (given || !this.#hinting) this.#hinting = { list: given ?? hints(position, rules), at: -1 };
-    const { list, at } = this.#hinting;
-    if (!list.length) return false;
+    const { list, at } = (!given && this.#hinting) || { list: given ?? hints(position, rules), at: -1 };
+    if (!list.length || this.#deadEnds.leadsToOne(position, list[0].action)) {
+      this.reachedDeadEnd();
+      return list.length ? "deadEnd" : "noHint";
+    }
     this.selected = null;
     this.#hinting = { list, at: (at + 1) % list.length };
     const { why, action, steps = 1 } = list[this.#hinting.at];
+    this.#hinted = action;
     this.#board.mark({ hint: action });
     this.#narrator.notice(t(why, action.type === "move" ? { ...moveWords(position, action), n: steps } : {}));
-    return true;
+    return null;
+  }
+
+  reachedDeadEnd() {
+    this.#deadEnds.reached();
+  }
+
+  /** The table has taken an action. @param {Position} position Where it was played. @param {Action} action */
+  played(position, action) {
+    this.#deadEnds.played(position, action, this.#hinted);
+    this.empty();
   }
 
   /** The server has changed the position. @param {Position} position @param {boolean} faces Whether it only showed turning cards. */
@@ -93,15 +117,24 @@ export class PlayerInput {
     if (cards) this.#board.mark({ selected: cards, targets: targets(position, cards.column, cards.count) });
   }
 
-  /** Puts everything down. */
+  /** Puts everything down, and dismisses the hint. */
   empty() {
+    this.#hinted = undefined;
+    this.#putDown();
+  }
+
+  get #hintedMove() {
+    return this.#hinted?.type === "move" ? this.#hinted : null;
+  }
+
+  #putDown() {
     this.selected = this.#hinting = this.#lifted = null;
     this.#board.mark({});
   }
 
   /** @param {Cards} cards @param {Position} position */
   #show(cards, position) {
-    this.empty();
+    this.#putDown();
     this.#lifted = cards;
     this.#board.mark({ selected: cards, targets: targets(position, cards.column, cards.count) });
   }
@@ -116,8 +149,10 @@ export class PlayerInput {
     this.#narrator.say(t("selected", { cards: names, from: cards.column + 1, targets: where }));
   }
 
-  /** Sends cards to their best place. @param {Cards} cards @param {Position} position */
+  /** Sends cards where the hint said, or else to their best place. @param {Cards} cards @param {Position} position */
   #send(cards, position) {
+    const hinted = this.#hintedMove;
+    if (hinted?.source === cards.column && cards.count <= hinted.count) return this.#act(hinted);
     this.empty();
     const column = position.columns[cards.column];
     const head = column.up.at(-cards.count);
