@@ -36,11 +36,11 @@ services:
   server1: *server
   server2: *server
 
-  # With --profile fleet, this does the servers' long work. See docs/operators/fleet.md.
+  # With --profile fleet, this keeps the pool of deals full. See docs/operators/fleet.md.
   work:
     <<: *server
     profiles: [fleet]
-    command: work
+    command: work --pool-size ${FLEET_POOL_SIZE:-128}
     healthcheck:
       disable: true # it has no port to ask
 

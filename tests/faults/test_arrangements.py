@@ -13,7 +13,7 @@ from spider_race.game.refusal import Refusal
 from spider_race.store import due, processes
 from spider_race.store.redis.client import Unavailable
 from tests.faults.support import opened, resume
-from tests.fleet.support import machine, outcomes
+from tests.fleet.support import fill_slow_pools, machine
 from tests.ops.support import reads
 from tests.support.layouts import EASY_LINE
 from tests.support.peer import race
@@ -97,14 +97,11 @@ def under_the_manuals_acl(redises, key_prefix):
     return redises.url.replace(":SECRET@", "spider:PASSWORD@")
 
 
-async def test_a_fleet_proves_a_deal(serve, redises, key_prefix, monkeypatch):
-    monkeypatch.setattr("spider_race.live.fleet.SILENCE_SECONDS", 600)
+async def test_a_fleet_proves_a_deal(serve, redises, key_prefix):
     server = await serve(redis_url=under_the_manuals_acl(redises, key_prefix))
+    await fill_slow_pools(server)
     async with machine(server):
-        await reads(server.url, {"fleet_cores": 1})
-        assert (await server.hub.pool.take(1)).line
-        assert list(await outcomes(server)) == ["done"]
-    await reads(server.url, {"fleet_cores": 0})
+        await reads(server.url, {"pool_depth:1": 1})
 
 
 async def test_a_race_over_two_servers_needs_only_the_manuals_acl_and_its_own_prefix(serve, redises, key_prefix):

@@ -6,12 +6,11 @@ import contextlib
 import pytest
 
 from bench.storm.redises import Cluster, Redises, Sentinel
-from spider_race.live.fleet import Undone
-from spider_race.live.prover import proven_deal
+from spider_race.store import pool
 from spider_race.store.redis.client import Unavailable
 from tests.client.bots import read_until
 from tests.faults.support import DEAL, opened, readiness, resume
-from tests.fleet.support import machine
+from tests.fleet.support import fill_slow_pools, machine
 from tests.support.peer import race
 from tests.support.waiting import until
 
@@ -74,11 +73,12 @@ async def test_after_a_failover_that_lost_moves_the_racer_is_told_and_goes_on_fr
 
 async def test_a_fleet_follows_a_failover_and_outlives_a_restart(tmp_path, serve):
     async def proved_by_the_fleet():
-        with contextlib.suppress(Undone):
-            return await server.hub.fleet.run("now", proven_deal, ("fleet", 1))
+        with contextlib.suppress(Unavailable):
+            return await pool.take(server.hub.store, 1) and await until(lambda: pool.depth(server.hub.store, 1))
 
     with Sentinel(tmp_path, replicas=1) as redises:
         server, (old, new) = await serve(redis_url=redises.url), redises.servers
+        await fill_slow_pools(server)
         async with machine(server) as process:
             await until(proved_by_the_fleet)
             name = server.hub.rooms.process

@@ -51,7 +51,7 @@ def test_compose_has_a_fleet_only_on_request(monkeypatch):
     assert "work" not in services()
     monkeypatch.setenv("COMPOSE_PROFILES", "fleet")
     composed = services("fleet.example.org")
-    assert composed["work"]["command"] == ["work"] and composed["work"]["healthcheck"]["disable"]
+    assert composed["work"]["command"] == ["work", "--pool-size", "128"] and composed["work"]["healthcheck"]["disable"]
     assert composed["work"]["environment"] == composed["server1"]["environment"]
 
 

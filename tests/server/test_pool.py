@@ -10,8 +10,9 @@ import pytest
 
 from spider_race.game.actions import unpack_line
 from spider_race.game.solver import wins
-from spider_race.live import compute_worker
+from spider_race.live import compute_worker, stocker
 from spider_race.live import pool as live_pool
+from spider_race.live.compute import Lane
 from spider_race.store import pool, processes
 from tests.support.peer import lobby, race
 from tests.support.server import ServerProcess
@@ -84,13 +85,13 @@ async def test_with_no_proof_in_time_there_is_no_game(serve, monkeypatch, asked)
 
 
 async def test_a_seed_that_the_solver_cannot_win_is_passed_over(server, monkeypatch):
-    tried, run = [], live_pool.Lane.run
+    tried, run = [], Lane.run
 
     async def only_the_third(lane, job, seed, suits):
         tried.append(seed)
         return await run(lane, job, seed, suits) if len(tried) >= 3 else None
 
-    monkeypatch.setattr(live_pool.Lane, "run", only_the_third)
+    monkeypatch.setattr(Lane, "run", only_the_third)
     deal = await server.hub.pool.take(1)
     assert deal.seed in tried[2:] and deal.seed not in tried[:2]
     assert_proven(deal, 1)
@@ -168,7 +169,7 @@ async def test_a_deal_that_someone_waits_for_is_proved_at_the_servers_own_priori
 @on_linux
 @pytest.mark.slow
 async def test_the_workers_sleep_when_the_pool_is_full_and_refill_it(serve, monkeypatch):
-    monkeypatch.setattr(live_pool, "_STOCKING_NICE", {1: 1, 2: 2, 4: 3})  # at 19, a busy machine proves nothing
+    monkeypatch.setattr(stocker, "_NICE", {1: 1, 2: 2, 4: 3})  # at 19, a busy machine proves nothing
     store = (server := await serve(pool_size=1)).hub.store
 
     async def full():
@@ -195,7 +196,7 @@ async def test_the_workers_sleep_when_the_pool_is_full_and_refill_it(serve, monk
 @pytest.mark.slow
 async def test_workers_that_start_together_all_lower_their_sessions(server):
     """The kernel takes one such change in a tenth of a second, and refuses the others."""
-    lanes = [live_pool.Lane(server.hub.tasks, nice=1, workers=1, jobs=1, seconds=100) for _ in range(6)]
+    lanes = [Lane(server.hub.tasks, nice=1, workers=1, jobs=1, seconds=100) for _ in range(6)]
     pids = await asyncio.gather(*(lane.run(os.getpid) for lane in lanes))
     await until(lambda: {session_nice(pid) for pid in pids} == {min(19, os.nice(0) + 1)})
 

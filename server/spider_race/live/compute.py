@@ -1,4 +1,8 @@
-"""Runs pure functions in worker processes or on the fleet, so that they never hold the event loop."""
+"""Runs pure functions in worker processes, so that they never hold the event loop.
+
+The pools of `loky` and `pebble` would do the same, but they start helper processes that take three to four times the
+memory of ours, and their processes live on when the server is killed.
+"""
 
 import asyncio
 import contextlib
@@ -6,24 +10,18 @@ import logging
 import os
 import pickle
 import sys
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 from typing import Any, TypeVar, TypeVarTuple, cast
 
 from ..game.refusal import Refusal
 from .compute_worker import LENGTH, framed
-from .fleet import Fleet, Undone
-from .jobs import Job
 from .tasks import Tasks
 
 logger = logging.getLogger(__name__)
 
 Arguments = TypeVarTuple("Arguments")
 Result = TypeVar("Result")
-
-# Returns a job's result, or raises `Undone`.
-Elsewhere = Callable[[Job, Sequence[object]], Awaitable[object]]
 
 _IDLE_SECONDS = 60
 
@@ -89,15 +87,10 @@ class _Job:
 
 
 class Lane:
-    """A queue with workers of its own. It holds up to `jobs` jobs, and gives each up to `seconds` once it has begun.
+    """A queue with workers of its own. It holds up to `jobs` jobs, and gives each up to `seconds` once it has begun."""
 
-    The workers get only what is not done `elsewhere`.
-    """
-
-    def __init__(
-        self, tasks: Tasks, *, nice: int, workers: int, jobs: int, seconds: float, elsewhere: Elsewhere | None = None
-    ) -> None:
-        self._tasks, self._most_jobs, self._seconds, self._elsewhere = tasks, jobs, seconds, elsewhere
+    def __init__(self, tasks: Tasks, *, nice: int, workers: int, jobs: int, seconds: float) -> None:
+        self._tasks, self._most_jobs, self._seconds = tasks, jobs, seconds
         self._jobs: dict[bytes, _Job] = {}
         self._turns = asyncio.Semaphore(workers)
         # A stack, so that a second process starts only when the first is busy.
@@ -108,13 +101,13 @@ class Lane:
 
         The function is pure, and is found by its module and name. Arguments and result are plain values, pickled on
         the event loop, so large ones should be bytes. All who make the same call while it is under way share one run
-        and one result. A job that nobody waits for any more is dropped, unless it has begun here.
+        and one result. A job that nobody waits for any more is dropped, unless it has begun.
         """
         order = pickle.dumps((function, arguments))
         if not (job := self._jobs.get(order)):
             if len(self._jobs) >= self._most_jobs:
                 raise Refusal("server_full", "The server has too much to work out just now. Try again in a moment.")
-            job = self._jobs[order] = _Job(self._tasks.spawn(self._outcome(order, function, arguments)))
+            job = self._jobs[order] = _Job(self._tasks.spawn(self._outcome(order)))
         job.askers += 1
         try:
             outcome = await asyncio.shield(job.task)
@@ -127,10 +120,7 @@ class Lane:
             raise outcome
         return cast(Result, outcome)
 
-    async def _outcome(self, order: bytes, function: Job, arguments: Sequence[object]) -> object:
-        if self._elsewhere:
-            with contextlib.suppress(Undone):
-                return await self._elsewhere(function, arguments)
+    async def _outcome(self, order: bytes) -> object:
         async with self._turns:
             self._jobs[order].started = True
             worker = self._free.pop()
@@ -155,10 +145,9 @@ class Lane:
 class Compute:
     """`quick` is for up to a second or so of work, and `long` for up to half a minute."""
 
-    def __init__(self, tasks: Tasks, server_processes: int, fleet: Fleet) -> None:
-        now, soon = partial(fleet.run, "now"), partial(fleet.run, "soon")
+    def __init__(self, tasks: Tasks, server_processes: int) -> None:
         # The limits are on the wall clock, and leave room for a busy host.
-        self.quick = Lane(tasks, nice=5, workers=2, jobs=64, seconds=30, elsewhere=now)
+        self.quick = Lane(tasks, nice=5, workers=2, jobs=64, seconds=30)
         half_the_cores = (os.cpu_count() or 1) // 2 // server_processes
         workers = min(max(half_the_cores, 1), 4)
-        self.long = Lane(tasks, nice=10, workers=workers, jobs=16, seconds=300, elsewhere=soon)
+        self.long = Lane(tasks, nice=10, workers=workers, jobs=16, seconds=300)

@@ -6,7 +6,6 @@ from typing import Any
 
 from ..store.rooms import Snapshot
 from .due import Handler
-from .jobs import Job
 from .mirror import Audience, Mirror, Visitor
 from .rooms import CommitHook
 
@@ -21,7 +20,6 @@ class Hooks:
 
     due: Mapping[str, Handler] = field(default_factory=dict)  # by kind
     topics: Mapping[str, Callable[[Any], object]] = field(default_factory=dict)  # hints from `processes.announce`
-    jobs: Iterable[Job] = ()  # what `hub.compute` may leave to the fleet
     background: Callable[[], Coroutine[Any, Any, None]] | None = None  # runs for as long as the process serves
     on_restore: Callable[[], Awaitable[object]] | None = None  # the store has gone back to a backup
 

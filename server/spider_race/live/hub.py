@@ -14,7 +14,6 @@ from .clock import Clock
 from .compute import Compute
 from .due import DueWork, Handler
 from .entry import RoomEntry
-from .fleet import Fleet
 from .hooks import Hooks
 from .lease import ProcessLease
 from .metrics import Metrics
@@ -31,14 +30,12 @@ class Hub:
         self.metrics = Metrics()
         self.clock = Clock(store)
         self.rooms = Rooms(store, self.clock, self.tasks, self.metrics, settings)
-        self.fleet = Fleet(self.rooms, self.metrics)
-        self.compute = Compute(self.tasks, settings.workers, self.fleet)
+        self.compute = Compute(self.tasks, settings.workers)
         self.entry = RoomEntry(self.rooms, settings.max_spectators)
         self.features: list[Hooks] = []
         self.players = PlayerChanges(self.rooms, self.features)
         self.lease = ProcessLease(self.rooms)
-        self.lease.listeners |= self.fleet.topics
-        self.pool = DealPool(self.rooms, self.fleet, settings.pool_size, self.lease.joined)
+        self.pool = DealPool(self.rooms, settings.pool_size, self.lease.joined)
         self.rooms.on_abandoned.append(self.pool.salvage)
         self.clock.racing = self.rooms.racing
         self.settle = self.after_race(self._tell_features)
@@ -58,7 +55,6 @@ class Hub:
     def install(self, feature: Hooks) -> None:
         self.features.append(feature)
         self.due.handlers |= feature.due
-        self.fleet.jobs.update(feature.jobs)
         self.lease.listeners |= feature.topics
         self.lease.on_restore += filter(None, [feature.on_restore])
         self.rooms.commit_hooks += filter(None, [feature.on_commit])

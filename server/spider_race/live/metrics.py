@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Mapping
-from typing import Literal, get_args
+from typing import get_args
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, Metric, values
 from prometheus_client.multiprocess import MultiProcessCollector
@@ -10,8 +10,6 @@ from prometheus_client.multiprocess import MultiProcessCollector
 from ..race.room import Phase
 
 PREFIX = "spider_race_"
-
-FleetOutcome = Literal["done", "unanswered", "failed"]
 
 _SECONDS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5)
 _BATCHES_AT_ONCE = 64
@@ -41,9 +39,6 @@ class Metrics:
         self._actions = counter("actions", "Actions stored and answered")
         self._cpu = counter("cpu_seconds", "Processor time of the workers, without Redis and the solver")
         self._refusals = counter("refusals", "Errors sent to clients, and clients cut off", "code")
-        self._fleet_jobs = counter("fleet_jobs", "Jobs offered to the fleet; a server does those not done", "outcome")
-        for outcome in get_args(FleetOutcome):
-            self._fleet_jobs.labels(outcome)
         self._workers = gauge("workers", "Workers that are serving")
         self._connections = gauge("connections", "Open WebSockets")
         self._rooms = gauge("rooms", "Rooms in which a racer or host is connected", "phase")
@@ -72,9 +67,6 @@ class Metrics:
 
     def refusal(self, code: str) -> None:
         self._refusals.labels(code).inc()
-
-    def fleet_job(self, outcome: FleetOutcome) -> None:
-        self._fleet_jobs.labels(outcome).inc()
 
     def tick(self, lag: float, cpu_seconds: float) -> None:
         self._count_batches()

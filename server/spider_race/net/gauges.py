@@ -11,7 +11,7 @@ from starlette.responses import Response
 
 from ..live.metrics import PREFIX
 from ..race.room import SUIT_COUNTS
-from ..store import fleet, pool
+from ..store import pool
 from ..store.archive.queue import Queue
 from ..store.redis.client import Unavailable
 from .site import Site
@@ -45,14 +45,10 @@ def _read(site: Site) -> None:
 
 async def report(site: Site) -> Response:
     depth = GaugeMetricFamily(PREFIX + "pool_depth", "Proven deals that wait in the store", labels=["suits"])
-    queued = GaugeMetricFamily(PREFIX + "fleet_queue", "Jobs that wait for the fleet", labels=["urgency"])
-    cores = GaugeMetricFamily(PREFIX + "fleet_cores", "Cores of the fleet that take work", site.hub.fleet.cores)
     backlog = GaugeMetricFamily(PREFIX + "archive_backlog", "Races that are due for the archive and still in Redis")
     try:
         async with asyncio.timeout(_REDIS_SECONDS):
             found = [await pool.depth(site.hub.store, suits) for suits in SUIT_COUNTS]
-            for urgency in fleet.URGENCIES:
-                queued.add_metric([urgency], await fleet.depth(site.hub.store, urgency))
             backlog.add_metric([], sum((await Queue(site.hub.store).counts(site.hub.clock.now())).values()))
     except (Unavailable, TimeoutError):
         found = []
@@ -60,7 +56,7 @@ async def report(site: Site) -> Response:
         depth.add_metric([str(suits)], count)
     up = GaugeMetricFamily(PREFIX + "redis_up", "Whether Redis answered for this report", bool(found))
     _read(site)
-    families = _Fixed([*site.hub.metrics.collect(), depth, queued, cores, backlog, up])
+    families = _Fixed([*site.hub.metrics.collect(), depth, backlog, up])
     return Response(generate_latest(families), media_type=CONTENT_TYPE_LATEST)
 
 

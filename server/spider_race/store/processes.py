@@ -66,21 +66,20 @@ async def some_followed(store: Store, process: str) -> list[str]:
     return [code.decode() for key in keys for code in await store.redis.call("SRANDMEMBER", key, 8)]
 
 
-async def announce(store: Store, topic: str, value: Any = None, to: str | None = None) -> int:
-    """Tells one process or all, this one too, and counts them. It is a hint: one that is cut off never hears it."""
-    channel = store.keys.inbox(SITE, to) if to else store.keys.site("all")
-    return int(await store.redis.call("SPUBLISH", channel, msgpack.packb([topic, value])))
+async def announce(store: Store, topic: str, value: Any = None) -> int:
+    """Tells all processes, this one too, and counts them. It is a hint: one that is cut off never hears it."""
+    return int(await store.redis.call("SPUBLISH", store.keys.site("all"), msgpack.packb([topic, value])))
 
 
 async def listen(store: Store, process: str) -> AsyncGenerator[list[News] | Announcement | None]:
     """Yields None once subscribed. Raises `Unavailable` when anything may have been missed."""
-    announcing = [store.keys.site("all"), store.keys.inbox(SITE, process)]
+    everyone = store.keys.site("all")
     inboxes = [store.keys.inbox(shard, process) for shard in store.keys.numbered]
-    async with contextlib.aclosing(store.redis.listen([*announcing, *inboxes])) as messages:
+    async with contextlib.aclosing(store.redis.listen([everyone, *inboxes])) as messages:
         async for heard in messages:
             if heard is None:
                 yield None
-            elif heard[0].decode() in announcing:
+            elif heard[0].decode() == everyone:
                 yield Announcement(*msgpack.unpackb(heard[1]))
             else:
                 flat = iter(msgpack.unpackb(heard[1], raw=True))

@@ -3,8 +3,7 @@
 from ...live.hub import Hub
 from ...net.feature import Feature
 from . import api, honest_bots
-from .rules.hints import Hint, hint
-from .rules.honest_bot import next_part
+from .rules.hints import Hint
 from .rules.opponents import COUNTDOWN, bot
 
 __all__ = ["COUNTDOWN", "bot", "feature"]
@@ -21,7 +20,6 @@ def feature(hub: Hub) -> Feature:
         },
         replies=[Hint],
         due={honest_bots.DUE: honest_bots.ScriptWriter(hub).write_on},
-        jobs=[next_part, hint],
         on_commit=honest_bots.set_going,
         routes={"GET /api/rooms/{code}/ghosts/{player}": api.get_ghost, "GET /api/practice": api.get_deals},
         pages=["practice", "bot", "ghost"],

@@ -1,8 +1,6 @@
 """Keeps each honest bot's log ahead of the clock, as due work, so that it goes on wherever a server runs."""
 
 import asyncio
-import contextlib
-from collections.abc import AsyncIterator
 from functools import partial
 
 from ...game.refusal import Refusal
@@ -16,7 +14,6 @@ DUE = "bot"
 # Enough to ride out a restart, while a race that is given up at once costs only its beginning.
 AHEAD_MS = 300_000
 _RETRY_MS = 1000
-_MOST_AT_ONCE = 32  # half of the quick lane's jobs
 
 
 def set_going(before: Room | None, after: Room, change: Transaction, now: int) -> None:
@@ -27,22 +24,7 @@ def set_going(before: Room | None, after: Room, change: Transaction, now: int) -
 class ScriptWriter:
     def __init__(self, hub: Hub) -> None:
         self._hub = hub
-        self._line, self._ended = asyncio.Lock(), asyncio.Event()
-        self._under_way = 0
-
-    @contextlib.asynccontextmanager
-    async def _turn(self) -> AsyncIterator[None]:
-        """One part at a time, which leaves a worker free for hints, or one for each core of a fleet."""
-        async with self._line:
-            while self._under_way >= self._hub.fleet.width(_MOST_AT_ONCE):
-                self._ended.clear()
-                await self._ended.wait()
-            self._under_way += 1
-        try:
-            yield
-        finally:
-            self._under_way -= 1
-            self._ended.set()
+        self._turn = asyncio.Lock()  # One part is worked out at a time, which leaves a worker free for hints.
 
     async def write_on(self, code: str) -> int | None:
         hub = self._hub
@@ -51,7 +33,7 @@ class ScriptWriter:
             return None
         room, script = snapshot.room, bytes(snapshot.logs.get(seat.player, b""))
         try:
-            async with self._turn():
+            async with self._turn:
                 bot = HonestBot.of(seat.player)
                 part = await hub.compute.quick.run(next_part, bot, code, room.rules, room.deal, script)
         except Refusal:

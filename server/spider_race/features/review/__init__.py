@@ -5,10 +5,9 @@ from functools import partial
 from ...live.hub import Hub
 from ...net.feature import Feature
 from .api import get_review
-from .rules.review import step
 from .service import Reviewer
 
 
 def feature(hub: Hub) -> Feature:
     routes = {"GET /api/rooms/{code}/review/{player}": partial(get_review, Reviewer(hub))}
-    return Feature(routes=routes, pages=["review"], jobs=[step])
+    return Feature(routes=routes, pages=["review"])
