@@ -5,56 +5,52 @@ busy machine matters little. To add a path, add a line to `paths`.
 """
 
 import asyncio
+import contextlib
 import gc
 import socket
-import tempfile
-import threading
-import time
-from collections.abc import AsyncIterator, Awaitable, Coroutine
-from functools import partial
-from pathlib import Path
+from collections.abc import AsyncIterator, Awaitable
 from types import SimpleNamespace
 from typing import Any
 
-import uvloop
+import httpx
 from msgspec.structs import replace
 
+from bench.in_process import TimedLoop, serving_on
 from spider_race.features.players import add_race, raced
 from spider_race.game.actions import Deal, Undo
+from spider_race.game.shuffle import shuffled
 from spider_race.net.session import Session
 from spider_race.race import log
 from spider_race.race.room import MOST_SEATS, Player, Rules
-from spider_race.settings import Settings
 from spider_race.store import players
-from spider_race.store.private import private_redis
 from spider_race.store.rooms import Snapshot
-from tests.support.layouts import EASY_LAYOUT
-from tests.support.peer import lobby, race
-from tests.support.server import Server
-from tests.support.waiting import until
+from spider_race_client import Client
 
 ACTIONS, ROUNDS, EXPORTED, SESSIONS = 10_000, 1000, 200, 20_000
+_SEED = "stalls"
 
 
-class TimedLoop:
-    def __init__(self) -> None:
-        self.loop = uvloop.new_event_loop()
-        self.longest = self._last = 0.0
-        self.loop.call_soon(self._turn)
-        threading.Thread(target=self.loop.run_forever, daemon=True).start()
+async def lobby(host: Client, *guests: Client, **settings: Any) -> str:
+    room = await host.create(seats=1 + len(guests), deal={"seed": _SEED}, rules={"countdown": 0}, **settings)
+    for guest in guests:
+        await guest.join(room.code)
+    return room.code
 
-    def _turn(self) -> None:
-        now = time.thread_time()
-        self.longest, self._last = max(self.longest, now - self._last), now
-        self.loop.call_later(0.001, self._turn)
 
-    async def run(self, work: Coroutine[Any, Any, Any]) -> Any:
-        return await asyncio.wrap_future(asyncio.run_coroutine_threadsafe(work, self.loop))
+async def race(racers: list[Client], **settings: Any) -> str:
+    code = await lobby(*racers, **settings)
+    for racer in racers:
+        await racer.ready()
+    for racer in racers:
+        await racer.started()
+    return code
 
 
 async def write_logs(server: Any, code: str, racers: list[str]) -> None:
     """Deals and undos, which are the dearest actions to play."""
-    game = log.record(Rules().board(EASY_LAYOUT), ((1 + seq, (Deal(), Undo())[seq % 2]) for seq in range(ACTIONS)))
+    game = log.record(
+        Rules().board(shuffled(_SEED, 1)), ((1 + seq, (Deal(), Undo())[seq % 2]) for seq in range(ACTIONS))
+    )
     for player in racers:
         await server.hub.store.redis.call("SET", server.hub.store.keys.log(code, player), game)
     await server.advance(ACTIONS / 1000 + 10)
@@ -87,7 +83,7 @@ async def gather_crowd(server: Any, code: str) -> None:
     sink = socket.socket(type=socket.SOCK_DGRAM)
     sink.bind(("127.0.0.1", 0))
     sink.connect(sink.getsockname())
-    for number in range(server.settings.max_spectators):
+    for number in range(server.hub.settings.max_spectators):
         session = Session(server.site, server.site, sink.send, server.site.codec(None), "")  # type: ignore[arg-type]
         await server.hub.entry.watch(session, str(number), code)
 
@@ -108,44 +104,38 @@ class Idle(SimpleNamespace):
     __hash__ = object.__hash__  # type: ignore[assignment]
 
 
-async def paths(server: Any, timed: TimedLoop) -> AsyncIterator[tuple[str, Awaitable[object]]]:
+async def paths(
+    server: Any, timed: TimedLoop, http: httpx.AsyncClient, viewer: Client, racers: list[Client]
+) -> AsyncIterator[tuple[str, Awaitable[object]]]:
     """What is yielded is timed; what comes between is not."""
 
-    async def get(path: str, **options: Any) -> None:
-        (await server.request(options.pop("method", "GET"), path, **options)).raise_for_status()
+    async def get(path: str, **options: Any) -> httpx.Response:
+        return (await http.request(options.pop("method", "GET"), path, **options)).raise_for_status()
 
-    async def has_history(player: str) -> bool:
-        return bool((await server.get(f"/api/players/{player}/races")).json()["total"])
-
-    async def all_stop(racers: list[Any]) -> None:
+    async def all_stop() -> None:
         for racer in racers:
-            await racer.send("stop")
-        await racers[0].expect("room", phase="finished", within=300)
-        await until(partial(has_history, racers[-1].player), within=300)
-        await viewer.expect("board", player=racers[-1].player, within=300)
+            await racer.stop()
+        while not (await get(f"/api/players/{racers[-1].player}/races")).json()["total"]:  # noqa: ASYNC110
+            await asyncio.sleep(0.01)
+        await viewer.until(lambda: racers[-1].player in viewer.boards)
 
-    async def watch(code: str) -> None:
-        await viewer.send("watch", code=code)
-        await viewer.expect("spectators", code=code, within=300)
-
-    racers, viewer = [await server.client(f"Racer {seat}") for seat in range(MOST_SEATS)], await server.client()
     ada, ids = racers[0], [racer.player for racer in racers]
     signed = {"authorization": f"Bearer {ada.token}"}
-    yield "a lobby of 32 fills and starts", race(*racers)
+    yield "a lobby of 32 fills and starts", race(racers)
     for sight, settings in (("live", {}), ("delayed", {"delay": 1}), ("outlines", {"spectate": "blind"})):
-        code = await race(*racers, public=True, **settings)
+        code = await race(racers, public=True, **settings)
         await timed.run(write_logs(server, code, ids))
-        yield f"`watch`: {sight}", watch(code)
-    yield "`get_lead`", viewer.ask("get_lead", "lead")
-    yield "`join`, resuming", ada.ask("join", "board", code=code)
+        yield f"`watch`: {sight}", viewer.request({"type": "watch", "code": code}, "spectators")
+    yield "`get_lead`", viewer.request({"type": "get_lead"}, "lead")
+    yield "`join`, resuming", ada.request({"type": "join", "code": code}, "board")
     running = await timed.run(server.hub.rooms.read(code))
-    yield "the race ends and is settled, and its deal becomes public", all_stop(racers)
+    yield "the race ends and is settled, and its deal becomes public", all_stop()
     await timed.run(fill_list(server, running, await timed.run(server.hub.rooms.read(code))))
     yield "`/api/races`, with 60 such races", get("/api/races")
     yield "the replay", get(f"/api/rooms/{code}/replay")
     yield "a ghost's route", get(f"/api/rooms/{code}/ghosts/{ada.player}")
-    yield "`play_on`", ada.ask("play_on", "board")
-    yield "`race_ghost`", ada.ask("race_ghost", code=code, player=ids[1])
+    yield "`play_on`", ada.play_on()
+    yield "`race_ghost`", ada.request({"type": "race_ghost", "code": code, "player": ids[1]}, "room")
     yield "an invite's QR code", get(f"/api/rooms/{code}/invite.svg")
     yield "a device link's QR code", get("/api/me/link", method="POST", headers=signed)
     await timed.run(write_history(server, code, ada.player))
@@ -158,20 +148,21 @@ async def paths(server: Any, timed: TimedLoop) -> AsyncIterator[tuple[str, Await
     yield "a room with 10,000 spectators is gone", timed.run(abandon(server, code))
 
 
-async def main(redis_url: str) -> None:
-    timed, server = TimedLoop(), Server(Settings(port=0, pool_size=0, rate_limits="off"), redis_url)
-    await timed.run(server.start())
-    gc.disable()  # the collector would charge the server's thread for the clients' objects
-    print("| path | longest stall, ms |\n| --- | --- |")
-    async for name, work in paths(server, timed):
-        await timed.run(asyncio.sleep(0.01))
-        timed.longest = 0
-        await work
-        await timed.run(asyncio.sleep(0.01))
-        print(f"| {name} | {1000 * timed.longest:.0f} |", flush=True)
-    await timed.run(server.stop())
+async def main() -> None:
+    async with contextlib.AsyncExitStack() as stack:
+        server = await stack.enter_async_context(serving_on(timed := TimedLoop()))
+        url = f"http://127.0.0.1:{server.port}"
+        http = await stack.enter_async_context(httpx.AsyncClient(base_url=url, trust_env=False, timeout=60))
+        viewer, *racers = [await stack.enter_async_context(Client(url)) for _ in range(1 + MOST_SEATS)]
+        gc.disable()  # the collector would charge the server's thread for the clients' objects
+        print("| path | longest stall, ms |\n| --- | --- |")
+        async for name, work in paths(server, timed, http, viewer, racers):
+            await timed.run(asyncio.sleep(0.01))
+            timed.longest = 0
+            await work
+            await timed.run(asyncio.sleep(0.01))
+            print(f"| {name} | {1000 * timed.longest:.0f} |", flush=True)
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as folder, private_redis(Path(folder)) as url:
-        asyncio.run(main(url))
+    asyncio.run(main())
