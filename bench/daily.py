@@ -24,9 +24,8 @@ from spider_race.app import FEATURES
 from spider_race.features.daily.messages import PageQuery
 from spider_race.features.daily.reader import Reader
 from spider_race.features.daily.service import Daily
-from spider_race.features.daily.store import attempts
 from spider_race.features.daily.store.leaderboard import Leaderboard
-from spider_race.features.rounds import Entry
+from spider_race.features.rounds import Entries, Entry
 from spider_race.game.actions import unpack_line
 from spider_race.live.hub import Hub
 from spider_race.net.server import bind, running
@@ -99,7 +98,7 @@ class Day:
             assert found.me and len(found.around) == 7
 
         def enter() -> Awaitable[None]:
-            return attempts.enter(self.hub.store, next(waiting), self.board, self.result(), DAY_MS)
+            return Entries(self.hub.store, next(waiting)).add(self.board, self.result())
 
         costs = {
             "top page": await self._cost(lambda: Reader(self.daily).board(PageQuery())),

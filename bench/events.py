@@ -246,7 +246,7 @@ async def _full_season(events: Events) -> str:
             events.round(event, number).write(kind, column, 3_600_000, change)
         await change.commit()
     board = events.round(event, 366).board
-    await asyncio.gather(*(board.enter(each, Entry("", chance.randrange(10**6), 1, 9, 9), 3_600_000) for each in ids))
+    await asyncio.gather(*(board.enter(each, Entry("", chance.randrange(10**6), 1, 9, 9)) for each in ids))
     return event.code
 
 

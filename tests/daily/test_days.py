@@ -7,10 +7,12 @@ from datetime import UTC, datetime
 
 import pytest
 
+from bench.crowd import pass_time
 from spider_race.features.daily.rules.days import shifted
 from spider_race.game.refusal import Refusal
 from spider_race.game.shuffle import shuffled
 from spider_race.store import pool
+from spider_race.store.store import DAY_MS
 from tests.daily.support import SEEDS, at, bearer, begin, board, entered, finish, go_to, listed
 from tests.support.redis_keys import keys_like
 
@@ -195,7 +197,7 @@ async def test_a_streak_counts_days_on_which_an_attempt_was_started(server):
     assert (await ada.ask("daily_status", "daily_status"))["streak"] == streak
 
 
-async def test_the_archive_outlasts_the_replays_and_goes_after_a_year(server, noon):
+async def test_the_archive_outlasts_the_replays_for_good(server, noon):
     ada = await server.client()
     code = (await begin(server, ada))["code"]
     await finish(server, ada)
@@ -215,19 +217,45 @@ async def test_the_archive_outlasts_the_replays_and_goes_after_a_year(server, no
     empty = await board(server, date=shifted(noon, 1))
     assert (empty["total"], empty["commitment"]) == (0, None)
 
-    await server.advance(30 * 86400)
+    await pass_time(server.hub.store, 32 * DAY_MS)
     assert (await entered(server, ada, noon))["code"] is None
+    await pass_time(server.hub.store, 300 * DAY_MS)
     assert (await server.get("/api/daily/deal", params={"date": noon})).json()["solution"]
-    await server.advance(336 * 86400)
-    assert (await archive())["days"] == []
+    day = (await archive())["days"][-1]
+    assert (day["date"], day["first"]["name"], day["first"]["code"]) == (noon, "Ada", None)
 
 
-async def test_every_key_of_the_daily_expires(server, noon):
-    ada = await server.client()
+async def test_no_key_of_the_daily_expires_but_the_claim_of_a_guest_who_never_began(server, noon):
+    ada, bo = await server.client(), await server.client("Bo")
     await begin(server, ada)
     await finish(server, ada)
-    call = server.hub.store.redis.call
-    keys = [key for pattern in ("*daily*", "*:days") for key in await keys_like(server.hub.store, pattern)]
-    keys = [key for key in keys if b":moderation:" not in key]  # these name the round too, and go much sooner
-    assert len(keys) == 8
-    assert {360 < await call("TTL", key) / 86400 < 370 for key in keys} == {True}
+    await bo.ask("daily")
+    store = server.hub.store
+    keys = [key.decode() for pattern in ("*daily*", "*:days") for key in await keys_like(store, pattern)]
+    keys = [key for key in keys if ":moderation:" not in key]  # these name the round too
+    assert len(keys) == 9
+    assert [key for key in keys if await store.redis.call("TTL", key) > 0] == [store.keys.player(bo.player, "daily")]
+
+
+async def test_today_works_again_after_a_start_with_the_clock_far_ahead(serve, server, noon):
+    done, racing, waiting = [await server.client(name) for name in ("Ada", "Bo", "Cy")]
+    await begin(server, done, racing)
+    await finish(server, done)
+    lobby, before = await waiting.ask("daily"), await board(server)
+    for peer in (done, racing, waiting):
+        await peer.close()
+    store = server.hub.store
+    for key in await keys_like(store, "*:room:*"):
+        await store.redis.call("DEL", key)  # as Redis does when its clock leaps
+    await server.advance(365 * 86400)
+    assert (await board(server))["date"] == shifted(noon, 365)
+    await server.advance(-365 * 86400)
+
+    back = await serve()
+    assert (await back.get(f"/api/players/{done.player}")).json()["streak"] == {"current": 1, "best": 1}
+    assert await board(back) == before
+    assert (await back.get("/api/daily/archive")).json()["days"] == []
+    done, racing, waiting = [await back.client(token=peer.token) for peer in (done, racing, waiting)]
+    assert await done.refused("daily") == "not_allowed"
+    assert (await begin(back, racing, waiting))["commitment"] == lobby["commitment"]
+    assert (await finish(back, waiting, []))["place"] == 2

@@ -13,7 +13,7 @@ from tests.support.waiting import until
 
 async def enter(server, date, name, ms, runs=8, headway=140):
     player, _ = await players.create(server.hub.store, name, False, 0)
-    await Leaderboard(server.hub.store, date, 1).enter(player.id, Entry("AAAAAAAA", ms, runs, headway, 99), 600_000)
+    await Leaderboard(server.hub.store, date, 1).enter(player.id, Entry("AAAAAAAA", ms, runs, headway, 99))
     return player.id
 
 

@@ -69,13 +69,11 @@ async def test_a_choice_that_midnight_overtakes_waits_for_the_day_after(server, 
     assert noon < today["date"] < date and today["suit_counts"] == [1, 2, 4]
 
 
-async def test_only_the_terms_of_days_that_are_kept_stay(server, noon):
-    store, day = server.hub.store, 86_400_000
-    now = server.hub.clock.now()
-    for days_on, limit in ((0, 60), (1, 120), (500, 180), (500, 240)):
-        date = await terms.choose(store, DailyTerms(time_limit=limit), now + days_on * day)
-    assert await store.redis.call("ZCARD", store.keys.site("daily", "terms")) == 2
-    assert (await terms.on(store, date)).time_limit == 240
+async def test_the_last_choice_of_a_day_holds_and_old_days_keep_theirs(server, noon):
+    store, now = server.hub.store, server.hub.clock.now()
+    choices = ((0, 60), (1, 120), (500, 180), (500, 240))
+    dates = [await terms.choose(store, DailyTerms(time_limit=limit), now + on * 86_400_000) for on, limit in choices]
+    assert [(await terms.on(store, date)).time_limit for date in dates] == [60, 120, 240, 240]
 
 
 async def test_bad_choices_are_refused_and_leave_no_trace(server):

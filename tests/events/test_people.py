@@ -56,7 +56,6 @@ async def test_an_export_has_the_entries_and_a_deletion_leaves_no_id_in_the_even
     for key in await keys_like(store, f"*:event:{event.code}*"):
         command, *rest = reads.get((await store.redis.call("TYPE", key)).decode(), ["GET"])
         assert ada.player not in str(await store.redis.call(command, key, *rest)), key
-        assert await store.redis.call("TTL", key) > 0, key
 
     async def is_unnamed():
         return await name_in_replay(server, code) == "Deleted player"

@@ -65,8 +65,6 @@ class Ranking(Generic[Entry]):
         total, offset, ahead, *found = await self._redis.run(_PAGE, [self._order, self._records], offset, count, player)
         rows: list[Row[Entry]] = []
         for position, (member, score, record) in enumerate(found, offset + 1):
-            if record is None:
-                break  # the ranking is expiring, key by key
             place = ahead + 1 if not rows else rows[-1].place if rows[-1].score == float(score) else position
             rows.append(Row(place, member.decode(), self._decoder.decode(record), float(score)))
         return Page(total, offset, rows)

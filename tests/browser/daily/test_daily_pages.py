@@ -23,7 +23,7 @@ async def crowd(server, day, count):
     for number in range(count):
         player, _ = await players.create(server.hub.store, f"<b>Player {number + 1}", False, 0)
         entry = Entry("AAAAAAAA", 200_000 + 7000 * number, 8, 140, 120)
-        await Leaderboard(server.hub.store, day, 1).enter(player.id, entry, 600_000)
+        await Leaderboard(server.hub.store, day, 1).enter(player.id, entry)
 
 
 async def test_an_attempt_from_the_front_page_to_the_copied_result(server, visit):

@@ -40,9 +40,11 @@ class DailyApi:
                 await self._hub.entry.join(session, session.player, code)
                 return
             except Refusal as refusal:
-                # Midnight may have taken the lobby just now.
-                if refusal.code != "no_such_room" or self._hub.clock.now() < today.ends_at:
+                if refusal.code != "no_such_room":
                     raise
+            # Midnight may have taken the lobby just now, and then the next day's is opened.
+            if self._hub.clock.now() < today.ends_at:
+                await self._daily.replace_lost(today, session.player.id, code)
 
     async def status(self, session: Session, message: AskStatus) -> None:
         session.limits.requests.spend(session.address)

@@ -10,8 +10,7 @@ from ...game.refusal import Refusal
 from ...race.replay.document import Cards
 from ...race.room import SUIT_COUNTS, Suits
 from ...store.ranking import Row
-from ...store.store import DAY_MS
-from ..rounds import Entry, EntryView, Names
+from ..rounds import Entry, EntryView, Names, with_replay
 from .messages import (
     ArchiveQuery,
     AttemptView,
@@ -58,8 +57,7 @@ class Reader:
         found = await deals.read(self._store, date, suits)
         if not found and date == today.date and suits in offered:
             found = await self._daily.challenge(suits)
-        is_kept = found and found.date == date and self._hub.clock.now() < found.kept_until
-        return _Found(date, suits, offered, found if is_kept else None)
+        return _Found(date, suits, offered, found)
 
     async def board(self, query: PageQuery) -> LeaderboardView:
         date, suits, offered, challenge = await self.find(query)
@@ -71,7 +69,7 @@ class Reader:
         board = Leaderboard(self._store, date, suits)
         page = await board.ranking("bot" if query.bots else "ranked").page(query.offset, query.limit)
         entries, bots, now = (
-            await self._views(page.rows, challenge),
+            await self._views(page.rows, challenge.public_at),
             await board.ranking("bot").count(),
             self._hub.clock.now(),
         )
@@ -84,25 +82,24 @@ class Reader:
     async def with_player(self, view: LeaderboardView, player: str, *, own: bool) -> LeaderboardView:
         """Adds a player's entry and neighbours. Only the player is told of an entry that is kept off the board."""
         board = Leaderboard(self._store, view.date, view.suits)
-        entry = await board.entry(player) if view.public_at else None
-        if entry is None or not (own or entry.standing in ("ranked", "bot")):
+        entry = await board.entry(player)
+        if entry is None or view.public_at is None or not (own or entry.standing in ("ranked", "bot")):
             return view
         page = await board.ranking().around(player, _AROUND)
         place = next((row.place for row in page.rows if row.player == player), None)
-        await self._names.learn([player, *(row.player for row in page.rows)])
+        # A player may always open their own attempt, also while its deal is secret.
+        (seen,) = await self._views([Row(0, player, entry, entry.score)], 0 if own else view.public_at)
         me = OwnEntry(
-            **asdict(self._view(place, player, entry, view.public_at, own)),
+            **asdict(replace(seen, place=place)),
             standing=entry.standing,
             percentile=place and percentile(place, page.total),
         )
-        return replace(
-            view, me=me, around=[self._view(row.place, row.player, row.entry, view.public_at) for row in page.rows]
-        )
+        return replace(view, me=me, around=await self._views(page.rows, view.public_at))
 
     async def status(self, player: str | None) -> StatusView:
         today, now = await self._daily.today(), self._hub.clock.now()
         offered = (await terms.on(self._store, today.date)).suit_counts
-        past = [it for it in SUIT_COUNTS if it not in offered and await deals.dates(self._store, it, most=1)]
+        past = [it for it in SUIT_COUNTS if it not in offered and await deals.dates(self._store, it, today.date, 1)]
         view = StatusView(today.date, today.ends_at, self._daily.zone.key, now, offered, past)
         if player is None:
             return view
@@ -124,10 +121,10 @@ class Reader:
 
     async def _past_day(self, date: str, suits: int) -> PastDay | None:
         challenge, now = await deals.read(self._store, date, suits), self._hub.clock.now()
-        if challenge is None or now >= challenge.kept_until:
+        if challenge is None:
             return None
         page = await Leaderboard(self._store, date, suits).ranking().page(0, 1)
-        first = next(iter(await self._views(page.rows, challenge)), None)
+        first = next(iter(await self._views(page.rows, challenge.public_at)), None)
         return PastDay(date, challenge.public_at, challenge.deal.commitment, challenge.seed(now), page.total, first)
 
     async def deal(self, which: Which) -> PastDeal:
@@ -140,14 +137,11 @@ class Reader:
         layout, solution = Cards(**deal.layout(suits).written()), unpack_line(deal.line or b"")
         return PastDeal(date, suits, challenge.rules, seed, deal.commitment, layout, solution)
 
-    async def _views(self, rows: list[Row[Entry]], challenge: Challenge) -> list[EntryView]:
+    async def _views(self, rows: list[Row[Entry]], public_at: int) -> list[EntryView]:
         await self._names.learn(row.player for row in rows)
-        return [self._view(row.place, row.player, row.entry, challenge.public_at) for row in rows]
-
-    def _view(
-        self, place: int | None, player: str, entry: Entry, public_at: int | None, own: bool = False
-    ) -> EntryView:
-        assert public_at is not None
-        now = self._hub.clock.now()
-        has_room = (own or now >= public_at) and now < public_at + self._hub.settings.replay_days * DAY_MS
-        return self._names.view(None if entry.bot else place, player, entry, with_code=has_room)
+        is_public = self._hub.clock.now() >= public_at
+        codes = await with_replay(self._store, (row.entry.code for row in rows if is_public))
+        return [
+            self._names.view(None if entry.bot else place, player, entry, with_code=entry.code in codes)
+            for place, player, entry, _ in rows
+        ]

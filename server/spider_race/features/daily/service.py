@@ -10,7 +10,8 @@ from ...live.hub import Hub
 from ...race.room import Player, Room, Rules, Suits
 from ...store.rooms import Snapshot
 from ...store.transaction import Transaction
-from ..rounds.rules import entry, kept_until
+from ..rounds import Entries
+from ..rounds.rules import entry
 from .rules import challenge as daily
 from .rules import days
 from .rules.challenge import Challenge
@@ -55,7 +56,7 @@ class Daily:
 
     async def _draw(self, day: Day, rules: Rules, on_wait: Callable[[], object]) -> None:
         deal = await self.hub.pool.take(rules.suits, on_wait)
-        if not await deals.add(self._store, daily.challenge(day, rules, deal), self.hub.clock.now()):
+        if not await deals.add(self._store, daily.challenge(day, rules, deal)):
             await self.hub.pool.give_back(rules.suits, deal)  # another process was first
 
     async def attempt(self, today: Challenge, player: Player, before_new: Callable[[], object]) -> str:
@@ -67,6 +68,12 @@ class Daily:
 
         return await attempts.take(self.hub.rooms, player.id, today, new_room)
 
+    async def replace_lost(self, today: Challenge, player: str, code: str) -> None:
+        """A clock that leaps ahead and comes back removes today's rooms. Whoever has no result may start anew."""
+        if await Leaderboard(self._store, today.date, today.rules.suits).entry(player):
+            raise Refusal("not_allowed", "You have played today's daily. Its result stands, but its replay is gone.")
+        await attempts.release(self._store, player, attempts.Claim(today.date, today.rules.suits, code))
+
     def note_start(self, before: Room | None, after: Room, change: Transaction, now: int) -> None:
         if after.day and before and before.phase == "lobby" != after.phase:
             attempts.mark_played(self._store, after, change)
@@ -74,10 +81,9 @@ class Daily:
     async def enter(self, finished: Snapshot) -> None:
         """Puts an attempt on its leaderboard."""
         room = finished.room
-        assert room.day is not None and room.public_at is not None
+        assert room.day is not None
         board = Leaderboard(self._store, room.day, room.rules.suits)
-        kept_ms = kept_until(room.public_at) - self.hub.clock.now()
-        await attempts.enter(self._store, room.players[0].player, board, entry(*finished), kept_ms)
+        await Entries(self._store, room.players[0].player).add(board, entry(*finished))
 
     async def rooms_of(self, player: str) -> list[str]:
         return [claim.code for claim in await attempts.claims(self._store, player)]

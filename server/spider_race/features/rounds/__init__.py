@@ -10,7 +10,7 @@ from .leaderboard import Leaderboard
 from .naming import RoundName, daily_round, event_round, round_in_words, round_of
 from .rules import Entry, Round, Ruling, Standing
 from .rulings import rule_on_entry
-from .views import EntryView, Names
+from .views import EntryView, Names, with_replay
 
 __all__ = [
     "Claims",
@@ -29,4 +29,5 @@ __all__ = [
     "round_in_words",
     "round_of",
     "rule_on_entry",
+    "with_replay",
 ]

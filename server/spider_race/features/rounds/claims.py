@@ -7,7 +7,8 @@ from collections.abc import Callable, Container
 
 from ...live.rooms import Rooms
 from ...race.room import Room
-from ...store.store import DAY_MS, Store
+from ...store.players import GUEST_KEPT_MS
+from ...store.store import Store
 from ...store.transaction import Transaction, retried
 
 
@@ -16,10 +17,21 @@ class Claims:
 
     def __init__(self, store: Store, player: str, name: str) -> None:
         self._store, self._shard = store, store.keys.shard_of(player)
-        self._key = store.keys.player(player, name)
+        self._player_key, self._key = store.keys.player(player), store.keys.player(player, name)
 
-    def _change(self) -> Transaction:
-        return self._store.transaction(self._shard)
+    async def _claiming(self, name: str, code: str) -> Transaction:
+        """Adds a claim. The claims last as their player does: for good, unless that is a guest who never raced."""
+        raced = await self._store.redis.call("HGET", self._player_key, "raced")
+        change = self._store.transaction(self._shard).expect(raced, "HGET", self._player_key, "raced")
+        change.expect(0, "HEXISTS", self._key, name).do("HSET", self._key, name, code)
+        if raced:
+            return change.do("PERSIST", self._key)
+        # NX gives a new key its expiry, and GT lengthens that of an old one.
+        return change.do("PEXPIRE", self._key, GUEST_KEPT_MS, "NX").do("PEXPIRE", self._key, GUEST_KEPT_MS, "GT")
+
+    def keep(self, change: Transaction) -> Transaction:
+        """For the step in which a guest's first attempt begins."""
+        return change.do("PERSIST", self._key)
 
     async def codes(self, *names: str) -> list[str | None]:
         """None for a round that is not claimed, and an empty code for one that is barred."""
@@ -30,31 +42,31 @@ class Claims:
         found = await self._store.redis.call("HGETALL", self._key)
         return {name.decode(): code.decode() for name, code in found.items()}
 
-    async def count(self) -> int:
-        return int(await self._store.redis.call("HLEN", self._key))
-
     @retried
-    async def take(self, rooms: Rooms, name: str, new_room: Callable[[str], Room], kept_ms: int) -> str:
+    async def take(self, rooms: Rooms, name: str, new_room: Callable[[str], Room]) -> str:
         """The code of the player's one attempt, or an empty one if it is barred. `new_room` is given a code."""
         (code,) = await self.codes(name)
         if code is None:
             code = rooms.new_code(self._shard)
-            change = self._change().expect(0, "HEXISTS", self._key, name)
-            change.do("HSET", self._key, name, code).do("PEXPIRE", self._key, kept_ms)
+            change = await self._claiming(name, code)
             await rooms.creation(new_room(code), {}, change).commit()
         return code
 
+    @retried
     async def bar(self, name: str) -> str:
         """After this no attempt can be made at the round. Returns the code of one that was made before, if any."""
-        change = self._change().do("HSETNX", self._key, name, "").do("PEXPIRE", self._key, 3 * DAY_MS, "NX")
-        *_, code = await change.do("HGET", self._key, name).commit()
-        return str(code.decode())
+        (code,) = await self.codes(name)
+        if code is None:
+            await (await self._claiming(name, "")).commit()
+        return code or ""
 
-    async def drop(self, names: list[str]) -> None:
-        if names:
-            await self._store.redis.call("HDEL", self._key, *names)
+    async def release(self, name: str, code: str) -> None:
+        """Lets the player claim the round again, unless another tab has done so already."""
+        change = self._store.transaction(self._shard).expect(code, "HGET", self._key, name)
+        await change.do("HDEL", self._key, name).run()
 
     async def forget(self, but: Container[str], for_ms: int) -> None:
         """One who signs in gets the same id back, so claims on open rounds outlive them, or they could play again."""
-        await self.drop([name for name in await self.all() if name not in but])
+        if closed := [name for name in await self.all() if name not in but]:
+            await self._store.redis.call("HDEL", self._key, *closed)
         await self._store.redis.call("PEXPIRE", self._key, for_ms)

@@ -53,35 +53,31 @@ class Leaderboard:
         """Grows with every change."""
         return int(await self._store.redis.call("GET", self.key("version")) or 0)
 
-    async def enter(self, player: str, entry: Entry, kept_ms: int) -> bool:
+    async def enter(self, player: str, entry: Entry) -> bool:
         """False if the player has an entry already, which then stays as it is."""
-        return await self._swap(player, None, entry, kept_ms)
+        return await self._swap(player, None, entry)
 
     @retried
     async def amend(self, player: str, amended: Callable[[Entry], Entry | None]) -> Entry | None:
         """Changes an entry, or with None deletes it. Returns what there now is."""
-        entries = self.key("entries")
-        record, kept_ms = (
-            await self._store.transaction(self._shard).do("HGET", entries, player).do("PTTL", entries).commit()
-        )
+        record = await self._store.redis.call("HGET", self.key("entries"), player)
         if record is None:
             return None
         before = _decoder.decode(record)
         after = amended(before)
-        if after != before and not await self._swap(player, record, after, kept_ms):
+        if after != before and not await self._swap(player, record, after):
             raise Conflict
         return after
 
-    async def _swap(self, player: str, record: bytes | None, after: Entry | None, kept_ms: int) -> bool:
-        entries, version = self.key("entries"), self.key("version")
+    async def _swap(self, player: str, record: bytes | None, after: Entry | None) -> bool:
+        entries = self.key("entries")
         change = self._store.transaction(self._shard).expect(record, "HGET", entries, player)
-        change.do("INCR", version).do("PEXPIRE", version, kept_ms)
+        change.do("INCR", self.key("version"))
         if record:
             change.do("ZREM", self.key(self.standing(_decoder.decode(record))), player)
         if after:
-            change.do("HSET", entries, player, msgpack.encode(after)).do("PEXPIRE", entries, kept_ms)
-            listed = self.key(self.standing(after))
-            change.do("ZADD", listed, after.score, player).do("PEXPIRE", listed, kept_ms)
+            change.do("HSET", entries, player, msgpack.encode(after))
+            change.do("ZADD", self.key(self.standing(after)), after.score, player)
         else:
             change.do("HDEL", entries, player)
         return await change.run() is not None

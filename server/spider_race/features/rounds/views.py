@@ -1,5 +1,6 @@
 """Entries as anyone may see them."""
 
+import asyncio
 from collections.abc import Iterable
 from typing import Literal
 
@@ -21,6 +22,13 @@ class EntryView(Struct, frozen=True, gc=False):
     runs: int
     headway: int
     code: str | None
+
+
+async def with_replay(store: Store, codes: Iterable[str]) -> set[str]:
+    """Those of these rooms that are still kept. A result lasts for good, and its replay does not."""
+    asked = list(codes)
+    found = await asyncio.gather(*(store.redis.call("EXISTS", store.keys.room(code)) for code in asked))
+    return {code for code, is_there in zip(asked, found, strict=True) if is_there}
 
 
 class Names:

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from ....race.room import Player, Room, RoomDeal, Rules
-from ...rounds.rules import Round, kept_until, run_out_at
+from ...rounds.rules import Round, run_out_at
 from .days import Day
 
 
@@ -13,10 +13,6 @@ class Challenge(Round, frozen=True):
     date: str
     rules: Rules
     ends_at: int
-
-    @property
-    def kept_until(self) -> int:
-        return kept_until(self.public_at)
 
 
 def challenge(day: Day, rules: Rules, deal: RoomDeal) -> Challenge:

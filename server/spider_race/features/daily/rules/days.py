@@ -43,10 +43,14 @@ def shifted(day: str, days: int) -> str:
     return (date.fromisoformat(day) + timedelta(days)).isoformat()
 
 
+def _opened_by_wrong_clock(day: Day, now: int) -> bool:
+    return day.ends_at - now > _FURTHEST_END_MS
+
+
 def today(last: Day | None, zone: ZoneInfo, now: int) -> Day:
     """A day that has been opened keeps its end and never comes back, whatever becomes of the time zone."""
-    if last and last.ends_at - now > _FURTHEST_END_MS:
-        last = None  # a clock that was far ahead opened it
+    if last and _opened_by_wrong_clock(last, now):
+        last = None
     if last and now < last.ends_at:
         return last
     day = datetime.fromtimestamp(now // 1000, zone).date().isoformat()
@@ -58,7 +62,8 @@ def today(last: Day | None, zone: ZoneInfo, now: int) -> Day:
 
 def date_at(last: Day, now: int) -> str:
     """Today's date for one who has no time zone: nobody may have opened the days since the last one."""
-    return shifted(last.date, max(0, (now - last.ends_at) // 86_400_000 + 1))
+    since = (now - last.ends_at) // 86_400_000 + 1
+    return shifted(last.date, since if _opened_by_wrong_clock(last, now) else max(0, since))
 
 
 def number(day: str) -> int:

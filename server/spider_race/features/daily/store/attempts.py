@@ -8,19 +8,14 @@ from typing import Any, NamedTuple
 
 from ....live.rooms import Rooms
 from ....race.room import SUIT_COUNTS, Room
-from ....store import players
 from ....store.store import DAY_MS, Store
 from ....store.transaction import Transaction
-from ...rounds import Claims, Entries, Entry
-from ...rounds.rules import KEPT_DAYS
+from ...rounds import Claims, Entries
 from ..rules import days
 from ..rules.challenge import Challenge
 from ..rules.days import Streak
 from . import deals
 from .leaderboard import Leaderboard
-
-# Outlasts the entries that it leads to, and is pruned to match.
-_KEPT_DAYS = KEPT_DAYS + 3
 
 
 class Claim(NamedTuple):
@@ -40,13 +35,17 @@ def _calendar(store: Store, player: str) -> str:
 
 async def take(rooms: Rooms, player: str, today: Challenge, new_room: Callable[[str], Room]) -> str:
     name = f"{today.date}:{today.rules.suits}"
-    return await _claims(rooms.store, player).take(rooms, name, new_room, _KEPT_DAYS * DAY_MS)
+    return await _claims(rooms.store, player).take(rooms, name, new_room)
+
+
+async def release(store: Store, player: str, claim: Claim) -> None:
+    await _claims(store, player).release(f"{claim.date}:{claim.suits}", claim.code)
 
 
 def mark_played(store: Store, room: Room, change: Transaction) -> None:
     assert room.day is not None
-    key = _calendar(store, room.players[0].player)
-    change.do("SETBIT", key, days.number(room.day), 1).do("PEXPIRE", key, players.RACER_KEPT_MS)
+    player = room.players[0].player
+    _claims(store, player).keep(change).do("SETBIT", _calendar(store, player), days.number(room.day), 1)
 
 
 async def claims_on(store: Store, player: str, *dates: str) -> list[Claim]:
@@ -67,15 +66,6 @@ async def streak(store: Store, player: str, now: int) -> Streak:
     return days.streak(calendar, days.date_at(last, now)) if calendar and last else Streak()
 
 
-async def enter(store: Store, player: str, board: Leaderboard, entry: Entry, kept_ms: int) -> None:
-    """Also drops the claims whose boards have expired."""
-    await Entries(store, player).add(board, entry, kept_ms)
-    claimed = _claims(store, player)
-    if await claimed.count() > _KEPT_DAYS * len(SUIT_COUNTS):
-        oldest = days.shifted(board.date, -_KEPT_DAYS)
-        await claimed.drop([name for name in await claimed.all() if name.partition(":")[0] <= oldest])
-
-
 async def _boards(store: Store, player: str) -> list[Leaderboard]:
     return [Leaderboard(store, claim.date, claim.suits) for claim in await claims(store, player)]
 
@@ -85,7 +75,6 @@ async def follow_ban(store: Store, player: str) -> None:
 
 
 async def export(store: Store, player: str) -> list[dict[str, Any]]:
-    """Every entry of the player's that is still kept."""
     return [
         {"date": board.date, "suits": board.suits, **entry}
         for board in await _boards(store, player)

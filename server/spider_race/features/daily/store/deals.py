@@ -5,16 +5,13 @@ from zoneinfo import ZoneInfo
 from msgspec import msgpack
 
 from ....store.keys import SITE
-from ....store.store import DAY_MS, Store
+from ....store.store import Store
 from ....store.transaction import Transaction, retried
-from ...rounds.rules import KEPT_DAYS
 from ..rules import days
 from ..rules.challenge import Challenge
 from ..rules.days import Day
 
 DUE_AT_END = "daily.ended"
-
-_KEPT_MS = (KEPT_DAYS + 3) * DAY_MS
 
 
 async def last_day(store: Store) -> Day | None:
@@ -36,7 +33,7 @@ async def today(store: Store, zone: ZoneInfo, now: int) -> Day:
     last = await last_day(store)
     day = days.today(last, zone, now)
     if day != last:
-        await while_newest(store, last).do("SET", key, msgpack.encode(day), "PX", _KEPT_MS).commit()
+        await while_newest(store, last).do("SET", key, msgpack.encode(day)).commit()
     return day
 
 
@@ -45,19 +42,18 @@ async def read(store: Store, date: str, suits: int) -> Challenge | None:
     return msgpack.decode(found, type=Challenge) if found else None
 
 
-async def add(store: Store, challenge: Challenge, now: int) -> bool:
+async def add(store: Store, challenge: Challenge) -> bool:
     """False if the day has its deal already."""
     suits, number = challenge.rules.suits, days.number(challenge.date)
     key, dates = store.keys.site("daily", challenge.date, suits), store.keys.site("daily", "dates", suits)
     change = store.transaction(SITE).expect(0, "EXISTS", key)
-    change.do("SET", key, msgpack.encode(challenge), "PX", challenge.kept_until - now)
+    change.do("SET", key, msgpack.encode(challenge))
     change.due(DUE_AT_END, f"{challenge.date}:{suits}", challenge.public_at)
-    change.do("ZADD", dates, number, challenge.date).do("PEXPIRE", dates, _KEPT_MS)
-    return await change.do("ZREMRANGEBYSCORE", dates, "-inf", number - KEPT_DAYS - 2).run() is not None
+    return await change.do("ZADD", dates, number, challenge.date).run() is not None
 
 
-async def dates(store: Store, suits: int, before: str | None = None, most: int = -1) -> list[str]:
+async def dates(store: Store, suits: int, before: str, most: int) -> list[str]:
     """The days that have a deal, newest first."""
-    key, top = store.keys.site("daily", "dates", suits), f"({days.number(before)}" if before else "+inf"
+    key, top = store.keys.site("daily", "dates", suits), f"({days.number(before)}"
     found = await store.redis.call("ZRANGE", key, top, "-inf", "BYSCORE", "REV", "LIMIT", 0, most)
     return [date.decode() for date in found]

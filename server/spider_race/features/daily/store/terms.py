@@ -6,7 +6,6 @@ from msgspec import msgpack
 
 from ....store.store import Store
 from ....store.transaction import retried
-from ...rounds.rules import KEPT_DAYS
 from ..rules import days
 from ..rules.terms import DailyTerms
 from . import deals
@@ -16,13 +15,9 @@ def _key(store: Store) -> str:
     return store.keys.site("daily", "terms")
 
 
-async def _latest(store: Store, date: str) -> tuple[str, DailyTerms]:
-    found = await store.redis.call("ZRANGE", _key(store), days.number(date), "-inf", "BYSCORE", "REV", "LIMIT", 0, 1)
-    return msgpack.decode(found[0], type=tuple[str, DailyTerms]) if found else (date, DailyTerms())
-
-
 async def on(store: Store, date: str) -> DailyTerms:
-    return (await _latest(store, date))[1]
+    found = await store.redis.call("ZRANGE", _key(store), days.number(date), "-inf", "BYSCORE", "REV", "LIMIT", 0, 1)
+    return msgpack.decode(found[0], type=tuple[str, DailyTerms])[1] if found else DailyTerms()
 
 
 def next_date(last: days.Day | None, now: int) -> str:
@@ -35,8 +30,6 @@ async def choose(store: Store, terms: DailyTerms, now: int) -> str:
     """Returns the first date that has them. If that day is opened meanwhile, it is the one after."""
     last, key = await deals.last_day(store), _key(store)
     date = next_date(last, now)
-    oldest, _ = await _latest(store, days.shifted(date, -KEPT_DAYS - 3))  # which the oldest leaderboard still has
-    change = deals.while_newest(store, last).do("ZREMRANGEBYSCORE", key, "-inf", f"({days.number(oldest)}")
-    change.do("ZREMRANGEBYSCORE", key, days.number(date), "+inf")
+    change = deals.while_newest(store, last).do("ZREMRANGEBYSCORE", key, days.number(date), "+inf")
     await change.do("ZADD", key, days.number(date), msgpack.encode((date, terms))).commit()
     return date

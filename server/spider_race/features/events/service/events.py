@@ -176,7 +176,7 @@ class Events:
         stored, kept_ms = self.round(event, at.number), self.seasons.kept_ms(event)
         await stored.announce(player.id, kept_ms, self.seasons.unchanged(season)).commit()
         room = await stored.claims(player.id).take(
-            self.hub.rooms, stored.name, lambda code: course.attempt(event, at, code, player, self.now()), kept_ms
+            self.hub.rooms, stored.name, lambda code: course.attempt(event, at, code, player, self.now())
         )
         if not room:
             raise Conflict  # the round has closed, or they have become its caster

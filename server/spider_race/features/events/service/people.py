@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from ....game.refusal import Refusal
 from ....store import players
+from ....store.standing import copy_standing
 from ....store.transaction import retried
 from ...rounds import Entries
 from ..rules.table import Mark
@@ -52,9 +53,14 @@ class People:
         return await self._seasons.read(code)
 
     async def follow_standing(self, player: str) -> None:
-        for code in await lists.of_player(self._store, player):
-            named = await players.named(self._store, player)
-            await self._mark(code, player, "banned", on=bool(named and named.banned))
+        codes = await lists.of_player(self._store, player)
+
+        async def mark(named: players.Named | None) -> None:
+            for code in codes:
+                await self._mark(code, player, "banned", on=bool(named and named.banned))
+
+        await copy_standing(self._store, player, mark)
+        for code in codes:
             await Entries(self._store, player).follow_ban([each.board for each in await self._rounds(code, player)])
             await self._tally(code)
 

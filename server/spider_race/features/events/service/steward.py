@@ -144,7 +144,7 @@ class Steward:
             return
         stored = RoundStore.of(self._hub.store, owner)
         if course.was_played(finished.room, season.event.rounds[owner.round - 1]):
-            await Entries(self._hub.store, player).add(stored.board, entry(*finished), seasons.kept_ms(season.event))
+            await Entries(self._hub.store, player).add(stored.board, entry(*finished))
         # A removal marks the player first and their entries second, so it sees the entry or this sees it.
         season = await seasons.read(owner.event, owner.season)
         if season.table.has(player, "removed"):

@@ -4,9 +4,9 @@ A code is listed before the event names the player, so a list may hold too much 
 """
 
 from ....game.refusal import Refusal
+from ....store import players
 from ....store.keys import SITE
 from ....store.store import DAY_MS, Store
-from ...rounds import Entries
 from ...rounds.rules import KEPT_DAYS
 from ..rules.event import Event
 
@@ -37,7 +37,7 @@ async def add_to_player(store: Store, player: str, event: Event, now: int) -> No
     if await _is_full(store, shard, key, event, MOST_OF_A_PLAYER, now - _PLAYERS_KEPT_MS):
         raise Refusal("not_allowed", f"A player can host or enter {MOST_OF_A_PLAYER} events in a year.")
     await renew_for_player(store, player, event, now)
-    await Entries(store, player).keep_player()
+    await players.keep(store, player)
 
 
 async def renew_for_player(store: Store, player: str, event: Event, now: int) -> None:
