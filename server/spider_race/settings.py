@@ -39,6 +39,7 @@ class Settings(StoreSettings):
     webhook_secret: A[str | None, "The key that signs those posts; by default, the address itself."] = None
     timezone: A[str, "The time zone in which the daily's day turns."] = "UTC"
     replay_days: A[int, "How long finished races and their replays are kept.", 1] = 30
+    forget_after_days: A[int | None, "Delete a player who has been away this long; by default, never.", 1] = None
     archive: A[str | None, "Move finished races out of Redis, to file:///DIR or s3://BUCKET/PREFIX."] = None
     archive_after: A[int, "Seconds from a deal's becoming public until its race is moved there.", 0] = 3600
     pool_size: A[int, "Proven deals kept ready for each suit count; 0 proves each on demand.", 0] = 32

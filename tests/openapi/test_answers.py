@@ -123,6 +123,8 @@ async def operate(check):
     await check("POST /api/admin/restart/cancel")
     assert (await check("GET /api/admin/log"))["deeds"]
     assert (await check("GET /api/admin/find", query={"text": "bob"}))["players"]
+    await check("POST /api/admin/players/{player}/export", player=check.site.bo.player)
+    await check("POST /api/admin/players/{player}/delete", player=(await check.server.client("Cy")).player)
     await check("DELETE /api/admin/session")
 
 

@@ -5,7 +5,6 @@ import logging
 
 import pytest
 
-from spider_race.features.players import api as account
 from spider_race.features.players import store as history
 from spider_race.features.players.rules import Raced
 from spider_race.game.refusal import Refusal
@@ -194,7 +193,7 @@ async def test_the_download_has_the_players_own_games_and_what_features_add(serv
     ]
     assert actions == await server.winning_line(code)
 
-    monkeypatch.setattr(account, "MOST_EXPORTED_ACTIONS", len(actions) - 1)
+    monkeypatch.setattr("spider_race.features.players.export.MOST_ACTIONS", len(actions) - 1)
     (line,) = (await server.get("/api/me/export", **signed(ada.token))).json()["races"]
     assert (line["code"], line["actions"]) == (code, None)
 

@@ -106,6 +106,11 @@ async def keep(store: Store, player: str) -> None:
     await keeping(store, player).run()
 
 
+async def may_return(store: Store) -> bool:
+    """Whether the site has had accounts. A deleted member can then sign in again, and gets the id that they had."""
+    return bool(await store.redis.call("EXISTS", store.keys.site("accounts")))
+
+
 async def read(store: Store, player: str) -> dict[str, str]:
     """The whole hash, which is empty if there is no such player."""
     found = await store.redis.call("HGETALL", store.keys.player(player))

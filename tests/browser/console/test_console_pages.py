@@ -1,3 +1,5 @@
+import json
+
 import pytest
 from playwright.async_api import expect
 
@@ -56,6 +58,15 @@ async def test_an_operator_finds_renames_voids_and_signs_out_on_a_phone(server, 
 
     await page.get_by_role("link", name="Log").click()
     await expect(page.get_by_role("listitem").filter(has_text="used a solver")).to_have_count(2)
+    await page.get_by_role("link", name="Bo", exact=True).click()
+    await page.get_by_role("button", name="Download the data of Bo").click()
+    async with page.expect_download() as download:
+        await box.get_by_role("button", name="Download data").click()
+    assert json.loads((await (await download.value).path()).read_text())["name"] == "Bo"
+    await page.get_by_role("button", name="Delete Bo").click()
+    await sound(page)
+    await box.get_by_role("button", name="Delete").click()
+    await expect(page.get_by_role("listitem").first).to_contain_text("Deleted a player")
     await page.get_by_role("radio", name="Norsk").click()
     await expect(heading).to_have_text("Logg")
     await page.get_by_role("button", name="Logg ut").click()

@@ -1,5 +1,7 @@
 // The buttons for what an operator can do to a player, on any screen that names one.
 
+import { downloadJson } from "../../app/download.js";
+import { navigate } from "../../app/router.js";
 import { h } from "../../dom.js";
 import { translator } from "../../i18n.js";
 import { field, toggle } from "../../ui/controls.js";
@@ -27,6 +29,23 @@ export function renameButton({ player, name }) {
 export function banButton({ player, name, banned }) {
   const deed = banned ? "unban" : "ban";
   return deedButton({ ...wordsOf(deed, { name }), path: `players/${player}/${deed}`, mild: banned });
+}
+
+/** For acting on a player's request to see or delete their data. @param {{player: string, name: string}} who */
+export function dataButtons({ player, name }) {
+  return [
+    deedButton({
+      ...wordsOf("export", { name }),
+      path: `players/${player}/export`,
+      afterwards: (data) => downloadJson(`spider-race-${player}.json`, data),
+      mild: true,
+    }),
+    deedButton({
+      ...wordsOf("delete", { name }),
+      path: `players/${player}/delete`,
+      afterwards: () => navigate("admin/log", { replace: true }),
+    }),
+  ];
 }
 
 /** @param {string} round @param {{player: string, name: string}} racer @param {string} deed `remove` or `restore` */

@@ -56,6 +56,7 @@ export function wordsOf(key, params) {
  * @property {string} done what is said afterwards
  * @property {() => object} [body]
  * @property {Child} [fields] more to fill in
+ * @property {(answer: any) => void} [afterwards] in place of showing the screen anew
  * @property {boolean} [mild] takes nothing from anyone
  */
 
@@ -70,19 +71,20 @@ export function deedButton(deed) {
 }
 
 /** @param {Deed} deed */
-function ask({ label, title, text, path, done, body, fields, mild }) {
+function ask({ label, title, text, path, done, body, fields, mild, afterwards = () => showAnew() }) {
   const reason = h("input", { maxlength: LONGEST_REASON, autocomplete: "off" });
   const problem = problemLine();
   const onsubmit = submitting(async () => {
+    let answer;
     try {
-      await admin(path, { method: "POST", body: { ...body?.(), reason: reason.value } });
+      answer = await admin(path, { method: "POST", body: { ...body?.(), reason: reason.value } });
     } catch (error) {
       problem.textContent = errorText(error);
       return;
     }
     box.close();
     toast(done);
-    showAnew();
+    afterwards(answer);
     document.querySelector("main")?.focus({ preventScroll: true });
   });
   const buttons = [

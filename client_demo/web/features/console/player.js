@@ -6,7 +6,7 @@ import { translator } from "../../i18n.js";
 import { badge, button, panel } from "../../ui/controls.js";
 import { changeBadge } from "../../ui/ratings.js";
 import { dataTable } from "../../ui/standings.js";
-import { banButton, renameButton } from "./deeds.js";
+import { banButton, dataButtons, renameButton } from "./deeds.js";
 import { deedList } from "./log.js";
 import { facts, screen } from "./parts.js";
 import { kindName } from "./room.js";
@@ -27,7 +27,7 @@ export async function show(page) {
       "",
       h("div", { class: "row" }, playerBadges(who)),
       facts([t("id"), h("code", null, who.player)], [t("player.since"), formatDate(who.created_at)]),
-      h("div", { class: "row" }, renameButton(who), banButton(who), profile),
+      h("div", { class: "row" }, renameButton(who), banButton(who), dataButtons(who), profile),
     ),
     log.total > 0 && panel(t("screens.log"), deedList(log)),
     panel(t("today.races"), who.races.length ? races(who.races) : h("p", { class: "soft" }, t("player.noRaces"))),

@@ -3,6 +3,7 @@
 import { api } from "../../app/api.js";
 import { connection } from "../../app/connection.js";
 import { askName } from "../../app/dialogs.js";
+import { downloadJson } from "../../app/download.js";
 import { profilePanels } from "../../app/profile-panels.js";
 import { navigate } from "../../app/router.js";
 import { shareUrl, site } from "../../app/site.js";
@@ -110,12 +111,7 @@ async function showLink(token, signal) {
  * @param {AbortSignal} signal
  */
 function dataPanel(player, token, signal) {
-  const download = async () => {
-    const text = JSON.stringify(await api("me/export", { token, signal }), null, 1);
-    const href = URL.createObjectURL(new Blob([text], { type: "application/json" }));
-    h("a", { href, download: "spider-race.json" }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 60_000);
-  };
+  const download = async () => downloadJson("spider-race.json", await api("me/export", { token, signal }));
   const erase = async () => {
     if (!(await confirmDialog({ title: t("eraseTitle"), text: t("eraseText"), yes: t("eraseYes"), signal }))) return;
     await connection.becomeAfter(() => api("me", { method: "DELETE", token }).then(() => undefined));

@@ -4,14 +4,26 @@ from functools import partial
 
 from ...live.hub import Hub
 from ...net.feature import Feature
-from . import api, service, store
+from . import api, forgetting, operating, service, store
+from .operating import COMMANDS
 from .rules import Raced, raced
 from .store import add as add_race
 from .store import recent as recent_races
 from .store import rule_on_time, void_race
 from .views import Rated, RatingStep
 
-__all__ = ["Raced", "Rated", "RatingStep", "add_race", "feature", "raced", "recent_races", "rule_on_time", "void_race"]
+__all__ = [
+    "COMMANDS",
+    "Raced",
+    "Rated",
+    "RatingStep",
+    "add_race",
+    "feature",
+    "raced",
+    "recent_races",
+    "rule_on_time",
+    "void_race",
+]
 
 
 def feature(hub: Hub) -> Feature:
@@ -25,9 +37,16 @@ def feature(hub: Hub) -> Feature:
             "DELETE /api/me/devices": api.delete_other_devices,
             "POST /api/me/link": api.post_link,
             "POST /api/link": api.use_link,
+            "POST /api/admin/players/{player}/delete": operating.post_delete,
+            "POST /api/admin/players/{player}/export": operating.post_export,
         },
         pages=["player", "me", "link"],
-        due={"erase": hub.players.follow_deletion, "unname": partial(service.unname, hub)},
+        background=partial(forgetting.count_days, hub),
+        due={
+            forgetting.KIND: partial(forgetting.delete_absent, hub),
+            "erase": hub.players.follow_deletion,
+            "unname": partial(service.unname, hub),
+        },
         on_finish=partial(service.note_race, hub),
         rooms_of=partial(store.rooms_of, hub.store),
     )

@@ -1,26 +1,19 @@
 """Profiles, and a player's say over their own data. Secrets travel in the Authorization header, and in no URL."""
 
-import asyncio
 from typing import Annotated, Any
 
-from msgspec import Meta, Raw, Struct, json, to_builtins
-from msgspec.structs import asdict
+from msgspec import Meta, Struct
 
-from ...live.hub import Hub
-from ...live.slices import slices_of_log
 from ...net import qr
 from ...net.call import Call
 from ...net.endpoint import Answer, Asker, Bearer, Credential
 from ...net.limits import QR_WORK
 from ...net.messages import NewToken
-from ...race import course, log
 from ...store import devices, tokens
-from ...store.archive.files import RaceLost
 from . import profile, service
 from . import store as history
-from .views import Export, OwnProfile, Profile, RacePage, TokenAge
-
-MOST_EXPORTED_ACTIONS = 50_000  # the rest can be had race by race, as replays
+from .export import export
+from .views import Export, OwnProfile, Profile, RacePage
 
 
 class _RacesQuery(Struct):
@@ -103,34 +96,7 @@ async def get_export(call: Call, player: Bearer) -> Annotated[dict[str, Any], An
     hub = call.hub
     call.limits.work.check(call.address)
     call.limits.rooms.spend(call.address)  # it reads up to 200 rooms
-    fields = await profile.fields_of(hub, player.id)
-    data: dict[str, Any] = {
-        **await profile.profile(hub, player.id, fields),
-        "format": "spider-race-player/1",
-        "exported_at": hub.clock.now(),
-        "tokens": [TokenAge(at) for at in sorted(tokens.among(fields).values())],
-        "races": list(map(asdict, (await profile.races(hub, player.id, 0, history.MOST_RACES, own=True)).races)),
-    }
-    allowance = MOST_EXPORTED_ACTIONS
-    for race in data["races"]:  # one at a time, so that races on this process go on between them
-        fits = race["replay"] == "ready" and race["seq"] <= allowance
-        race["actions"] = await _actions(hub, race["code"], player.id) if fits else None
-        allowance -= race["seq"] if fits else 0
-    call.limits.work.owe(call.address, MOST_EXPORTED_ACTIONS - allowance)
-    await asyncio.gather(*(feature.export(player.id, data) for feature in hub.features if feature.export))
+    data, actions = await export(hub, player.id, await profile.fields_of(hub, player.id))
+    call.limits.work.owe(call.address, actions)
     call.name_file("spider-race.json")
     return data
-
-
-async def _actions(hub: Hub, code: str, player: str) -> Raw | None:
-    try:
-        snapshot = await hub.rooms.records.read(code)
-    except RaceLost:
-        return None
-    if snapshot is None:
-        return None
-    played = course.played(*snapshot, hub.clock.now()).get(player, b"")
-    actions: list[Raw] = []
-    async for some in slices_of_log(hub.tasks, played):
-        actions += (Raw(json.encode({"ms": entry.ms, **to_builtins(entry.action)})) for entry in log.entries(some))
-    return Raw(json.encode(actions))

@@ -94,5 +94,6 @@ class Export(Profile):
 
     format: str
     exported_at: int
+    seen_at: int  # their last visit, to within a day
     tokens: list[TokenAge]
     races: list[ExportedRace]
