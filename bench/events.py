@@ -7,21 +7,19 @@ import asyncio
 import random
 import statistics
 import sys
-import tempfile
 import time
 from collections.abc import Awaitable, Callable
-from pathlib import Path
 from typing import Any
 
 import httpx
 from msgspec.structs import replace
 
 from bench.crowd import proven
+from bench.in_process import TimedLoop, serving_on
 from bench.racer import Racer, Traffic, game
 from bench.racing import crowd
 from bench.scenarios import Scenario, run_scenarios
 from bench.stage import Server
-from bench.stalls import TimedLoop
 from spider_race.features.events.rules import event as course
 from spider_race.features.events.rules.plan import Wishes, plan
 from spider_race.features.events.rules.points import round_halves
@@ -35,9 +33,7 @@ from spider_race.live.hub import Hub
 from spider_race.race.room import RoomDeal
 from spider_race.settings import Settings
 from spider_race.store import players, pool
-from spider_race.store.private import private_redis
 from spider_race.store.store import Store
-from tests.support.server import Server as InProcess
 
 Figures = dict[str, float]
 Hosted = tuple[httpx.AsyncClient, str]  # the host's connection, and the event's code
@@ -136,9 +132,8 @@ async def turns(_: list[Server]) -> Figures:
         await work
         figures[f"{phase}_ms"] = timed.longest * 1e3
 
-    with tempfile.TemporaryDirectory() as folder, private_redis(Path(folder)) as url:
-        server: Any = InProcess(Settings(port=0, pool_size=0, rate_limits="off"), url)
-        await timed.run(server.start())
+    server: Any
+    async with serving_on(timed) as server:
         later, rules, traffic = int(time.time() * 1000) + 3_600_000, {"suits": 2, "countdown": 600}, Traffic()
         http, code = await make(server, RoomDeal(_SEED), 2, start="together", opens_at=later, rules=rules)
         racers = await entrants(server, code, 2000, traffic)
@@ -150,7 +145,6 @@ async def turns(_: list[Server]) -> Figures:
         await during("race", _act(racers, traffic, seconds=3, rate=500))
         await during("close", _close((http, code)))
         await during("publish", asyncio.sleep(5))
-        await timed.run(server.stop())
     return figures | {"longest_turn_ms": max(figures.values())}
 
 

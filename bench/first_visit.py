@@ -9,10 +9,8 @@ import re
 import shutil
 import statistics
 import sys
-import tempfile
 import time
 from collections.abc import AsyncIterator
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import httpx
@@ -20,7 +18,6 @@ from playwright.async_api import Browser, async_playwright
 from websockets.asyncio.client import connect
 
 from bench.stage import Server, stage
-from tests.browser.chromium import running_chromium
 
 ROUND_TRIP_SECONDS, BYTES_A_SECOND, PACKET_BYTES = 0.150, 1_600_000 / 8, 1460
 # What the visitor waits for.
@@ -118,16 +115,14 @@ async def visit(browser: Browser, server: Server, page: str, language: str) -> V
     return Visit(ms / 1000, sum(at < shown for at in link.requests), received / 1000)
 
 
-async def measure(chromium: str, server: Server, page: str, runs: int, language: str) -> None:
-    async with async_playwright() as playwright:
-        browser = await playwright.chromium.connect_over_cdp(chromium)
-        made = [await visit(browser, server, page, language) for _ in range(runs)]
+async def measure(browser: Browser, server: Server, page: str, runs: int, language: str) -> None:
+    made = [await visit(browser, server, page, language) for _ in range(runs)]
     seconds, requests, kb = map(statistics.median, zip(*made, strict=True))
     spread = f"({min(made).seconds:.2f} to {max(made).seconds:.2f})"
     print(f"{page:10}  {seconds:.2f} s {spread}  {requests:3.0f} requests  {kb:3.0f} kB")
 
 
-def main() -> None:
+async def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, default=7)
     parser.add_argument("--pages", nargs="+", choices=AWAITED, default=AWAITED)
@@ -136,15 +131,14 @@ def main() -> None:
     program = os.environ.get("SPIDER_RACE_CHROMIUM") or shutil.which("chromium")
     if not program:
         sys.exit("No Chromium: install one, or name it in SPIDER_RACE_CHROMIUM.")
-    with (
-        tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder,
-        running_chromium(program, Path(folder)) as chromium,  # first, so that it is not pinned to one core
-        stage() as (server,),
-    ):
-        for page in asked.pages:
-            asyncio.run(measure(chromium, server, page, asked.runs, asked.language))
+    async with async_playwright() as playwright:
+        # The browser starts before the stage, so that it is not pinned to one core.
+        browser = await playwright.chromium.launch(executable_path=program, args=["--no-proxy-server"])
+        with stage() as (server,):
+            for page in asked.pages:
+                await measure(browser, server, page, asked.runs, asked.language)
     print(f"{os.cpu_count()} cores, load average {os.getloadavg()[0]:.1f}")
 
 
 if __name__ == "__main__":
-    main()
+    asyncio.run(main())
