@@ -3,6 +3,7 @@
 import { language } from "../i18n.js";
 import { Refusal, TEMPORARY_ERRORS } from "./errors.js";
 import { features } from "./features.js";
+import { INSTANCE } from "./instance.js";
 import { readServerTime } from "./server-time.js";
 import { ReconnectingSocket } from "./socket.js";
 import { recall, remember } from "./storage.js";
@@ -200,7 +201,7 @@ class Connection {
     this.#sentToken = this.token;
     this.#greetedAt = performance.now();
     const hello = { type: "hello", language: language(), token: this.#sentToken, browser: browserMark() };
-    this.#socket.send(Object.assign(hello, ...extras));
+    this.#socket.send(Object.assign(hello, { instance: INSTANCE }, ...extras));
   }
 
   /** @param {Message} error */

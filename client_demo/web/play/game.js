@@ -12,7 +12,7 @@ import { command, taken } from "./keys.js";
 import { commentary, freeCards, Narrator } from "./narrator.js";
 import { Prediction } from "./prediction.js";
 import { gaps, headway, score } from "./rules.js";
-import { savedTable, saveTable } from "./saved.js";
+import { saveTable, takeTable } from "./saved.js";
 
 const t = translator("play");
 
@@ -80,8 +80,6 @@ export class Game {
     document.addEventListener("keydown", (event) => this.#key(event), { signal });
     document.addEventListener("languagechange", () => this.#translate(), { signal });
     document.addEventListener("preferencechange", () => this.#controls.translate(), { signal });
-    document.addEventListener("visibilitychange", () => this.#save(), { signal });
-    window.addEventListener("pagehide", () => this.#save(), { signal });
   }
 
   /** Takes each `board` for this player, and each `error` that has a `seq`. @param {{type: string} & Record<string, any>} message */
@@ -93,6 +91,16 @@ export class Game {
   /** How many actions the server has yet to answer. */
   get unanswered() {
     return this.#prediction.pending.length;
+  }
+
+  /** Whether the player has asked to stop, here or on a page that closed before it could say so. */
+  get stopping() {
+    return this.#prediction.stopping;
+  }
+
+  set stopping(wanted) {
+    this.#prediction.stopping = wanted;
+    this.#save();
   }
 
   /**
@@ -117,7 +125,6 @@ export class Game {
   }
 
   destroy() {
-    this.#save();
     this.#life.abort();
     clearTimeout(this.#retry);
     this.#narrator.clear();
@@ -144,7 +151,7 @@ export class Game {
       this.#narrator.say(before && expected ? commentary(before, now, null) : freeCards(now));
       this.#warnIfStuck(now);
     }
-    if (dropped && before) this.#narrator.notice(t("out_of_step"));
+    if (dropped) this.#narrator.notice(t("out_of_step"), { stay: true });
     this.#changed();
   }
 
@@ -189,8 +196,6 @@ export class Game {
     this.#narrator.say(commentary(before, now, action));
     this.#warnIfStuck(now);
     this.#changed();
-    // A tab that is killed gets no last event.
-    this.#save();
   }
 
   #redo() {
@@ -284,6 +289,8 @@ export class Game {
   #changed() {
     this.#enable();
     if (!this.#position) return;
+    // Every change is saved at once, since a tab that is killed gets no last event.
+    this.#save();
     const { runs, stock } = this.#position;
     const [seq, pending] = [this.seq, this.#prediction.pending.length];
     this.#options.onChange?.({ seq, runs, headway: headway(this.#position), stock, score: score(seq, runs), pending });
@@ -291,11 +298,12 @@ export class Game {
 
   #save() {
     const { id } = this.#options;
-    if (id && this.#position) saveTable(id, this.#prediction.save());
+    const saved = id && this.#prediction.save();
+    if (saved) saveTable(id, saved);
   }
 
   #restore() {
-    const saved = this.#options.id && savedTable(this.#options.id);
+    const saved = this.#options.id && takeTable(this.#options.id);
     if (saved) this.#prediction.restore(saved);
   }
 }

@@ -13,6 +13,7 @@ import { advance, refusal } from "./rules.js";
  * @property {boolean} blind An undo or restart went to a position that only the server knows.
  * @property {Action[]} undone What can be redone, the next one last.
  * @typedef {import("./rules.js").State & Extra} Standing
+ * @typedef {NonNullable<ReturnType<Prediction["save"]>>} Saved
  * @typedef {import("./rules.js").Reason | "waiting" | "undo_off" | "undo_safe" | "nothing_to_undo" | "no_restart"} Reason
  */
 
@@ -24,6 +25,10 @@ export class Prediction {
   seq = 0;
   /** @type {Numbered[]} */
   pending = [];
+  /** Whether the player has asked to stop after `pending`. The wish lapses if the game has gone on elsewhere. */
+  stopping = false;
+  /** How many actions were refused because they came after the end. */
+  late = 0;
   /** The answered game with the pending actions played on it. @type {Standing | null} */
   shown = null;
   /** @type {Standing | null} */
@@ -87,7 +92,7 @@ export class Prediction {
 
   /**
    * @param {BoardMessage} message
-   * @returns {boolean} Whether unanswered actions were dropped, because the game went on differently elsewhere.
+   * @returns {boolean} Whether actions that were shown have been dropped, because the server has another game.
    */
   board(message) {
     const whole = message.columns.length === COLUMNS;
@@ -99,11 +104,13 @@ export class Prediction {
     const done = this.pending.slice(0, Math.max(steps, 0));
     let expected = steps === done.length ? before : null;
     for (const action of done) expected &&= this.#step(expected, action);
-    const agreed = !!expected && (expected.blind || agrees(expected.position, position));
+    const sameLast = !message.action || !done.length || same(message.action, done.at(-1));
+    const agreed = !!expected && sameLast && (expected.blind || agrees(expected.position, position));
     if (agreed && before && steps === 1) this.#learn(before.position, done[0], position);
     if (message.seq === 0 || (agreed && done.at(-1)?.type === "restart")) this.#opening = position;
 
-    const dropped = !agreed && this.pending.length > 0;
+    const dropped = !agreed && (this.pending.length > 0 || steps < 0);
+    this.stopping &&= agreed;
     if (agreed) {
       this.pending.splice(0, steps);
       this.#sent = Math.max(this.#sent - steps, 0);
@@ -147,6 +154,7 @@ export class Prediction {
       this.#link = "throttled";
       return "throttled";
     }
+    if (code === "not_racing") this.late += this.pending.length - at;
     this.#drop(at);
     this.#replay();
     return "refused";
@@ -162,6 +170,8 @@ export class Prediction {
     return {
       seq: this.seq,
       pending: this.pending,
+      stopping: this.stopping,
+      late: this.late,
       position,
       earlier: kept.map((each) => each.position),
       actions: kept.map((each) => each.action),
@@ -172,14 +182,16 @@ export class Prediction {
     };
   }
 
-  /** Nothing restored is shown or sent until a whole board agrees with it. @param {NonNullable<ReturnType<Prediction["save"]>>} saved */
-  restore({ seq, pending, position, earlier, actions = [], undone = [], deeper, seen, opening }) {
+  /** Nothing restored is shown or sent until a whole board agrees with it. @param {Saved} saved */
+  restore({ seq, pending, stopping = false, late = 0, position, earlier, actions, undone, deeper, seen, opening }) {
     /** @type {import("./rules.js").Past | null} */
     let past = null;
     for (let at = earlier.length - 1; at >= 0; at--)
       past = { position: earlier[at], action: actions[at], before: past };
     this.seq = seq;
     this.pending = pending;
+    this.stopping = stopping;
+    this.late = late;
     this.#answered = { position, past, deeper, blind: false, undone };
     this.#seen = seen;
     this.#opening = opening;

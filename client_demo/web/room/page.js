@@ -18,6 +18,7 @@ import { onlooker } from "./onlooker.js";
 import { kindText } from "./parts.js";
 import { race } from "./race.js";
 import { result } from "./result.js";
+import { leftUnsent } from "./uncounted.js";
 
 const t = translator("room");
 
@@ -51,7 +52,8 @@ class RoomPage {
   #shown;
   /** @type {{code: string} | undefined} why we are out of the room; then only the player may send us back in */
   #shutOutBy;
-  #seatUsedElsewhere = false;
+  /** Whether the player's wish to be here has been met. Later joins then take nothing from another tab or device. */
+  #admitted = false;
   #rememberedPhase = "";
   #failures = 0;
   #retry = 0;
@@ -74,22 +76,9 @@ class RoomPage {
     connection.on("unclaimed", (error) => this.#refused(error), signal);
     connection.on("state", (state) => state === "online" || this.#shown?.controls.suspend?.(), signal);
     connection.on("switched", () => this.#clear(), signal);
-    connection.whenOnline(() => this.#comeOnline(), signal);
-    document.addEventListener("visibilitychange", () => this.#seatUsedElsewhere && this.#join(), { signal });
+    connection.whenOnline(() => this.#join(), signal);
     this.#page.onLanguage(() => this.#relabel());
     signal.addEventListener("abort", () => this.#end());
-  }
-
-  /** A tab that was cut off has not heard if the player moved on to another. Unseen, it takes no seat that is in use. */
-  async #comeOnline() {
-    if (document.hidden && this.#room && !this.#shutOutBy) {
-      const room = await this.#lookUp();
-      const inUse = room?.players.some(({ player, online }) => online && player === connection.me?.player);
-      if (this.#page.signal.aborted) return;
-      this.#seatUsedElsewhere = !!inUse && document.hidden;
-      if (this.#seatUsedElsewhere) return;
-    }
-    this.#join();
   }
 
   /** @returns {Promise<Room | undefined>} */
@@ -98,14 +87,14 @@ class RoomPage {
   }
 
   async #join() {
-    this.#seatUsedElsewhere = false;
     clearTimeout(this.#retry);
     if (this.#shutOutBy || connection.state !== "online") return;
     this.#shown?.controls.suspend?.();
     try {
       // A link leads to the newest race of its series, but a lost link takes nobody away from a result.
       const newest = !this.#room;
-      const room = await connection.request({ type: "join", code: this.#code, or_watch: true, newest });
+      const resume = this.#admitted;
+      const room = await connection.request({ type: "join", code: this.#code, or_watch: true, newest, resume });
       if (this.#page.signal.aborted) return;
       this.#failures = 0;
       if (room.code === this.#code) return;
@@ -147,6 +136,7 @@ class RoomPage {
     const title = t(FINAL.has(error.code) ? error.code : "shut");
     const comeBack = () => {
       this.#shutOutBy = undefined;
+      this.#admitted = false;
       fill(this.#page.root, waiting(t("joining")));
       this.#join();
     };
@@ -156,7 +146,8 @@ class RoomPage {
       // Whoever the host started without can watch.
       this.#lookUp().then((room) => room && room.phase !== "lobby" && back.removeAttribute("hidden"));
     }
-    this.#tell(title, errorText(error), back);
+    const unsent = error.code === "replaced" && this.#room ? leftUnsent(this.#view(this.#page.signal, [])) : "";
+    this.#tell(title, `${errorText(error)} ${unsent}`, back);
   }
 
   /** A room that ran out before its race. @param {Room} room */
@@ -181,6 +172,7 @@ class RoomPage {
     this.#room = room;
     if (joined && this.#shown?.screen === result) this.#mount(result); // a later game has been set beside this one
     const seated = room.players.some(({ player }) => player === connection.me?.player);
+    this.#admitted = seated || room.host === connection.me?.player;
     const running = seated ? race : onlooker;
     const screen = { lobby, countdown: running, racing: running, finished: result }[room.phase];
     // For a tab that is restored after its lobby has closed.

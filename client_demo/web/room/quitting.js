@@ -3,7 +3,6 @@
 import { connection } from "../app/connection.js";
 import { TEMPORARY_ERRORS } from "../app/errors.js";
 import { navigate } from "../app/router.js";
-import { recall, remember } from "../app/storage.js";
 import { pause } from "../app/timers.js";
 import { translator } from "../i18n.js";
 import { toast } from "../ui/toast.js";
@@ -20,8 +19,8 @@ const BLINK_MS = 500;
  * @param {import("../app/features.js").RoomView} view
  * @param {import("../play/game.js").Game} game
  */
-export async function quit(type, { room, seat, me, signal }, game) {
-  if (room.phase === "racing" && seat?.status === "racing") remember("quit", { code: room.code, me, seq: game.seq });
+export async function quit(type, { room, signal }, game) {
+  game.stopping = true;
   const waiting = new AbortController();
   setTimeout(() => toast(t("sendingMoves"), { signal: waiting.signal }), BLINK_MS);
   try {
@@ -31,18 +30,9 @@ export async function quit(type, { room, seat, me, signal }, game) {
     }
   } finally {
     waiting.abort();
-    if (!signal.aborted) remember("quit", undefined);
+    if (!signal.aborted) game.stopping = false;
   }
   if (type === "leave" && location.pathname.toUpperCase().includes(room.code)) navigate("./");
-}
-
-/**
- * Whether this racer quit on a page that closed before it could say so, and has not played on elsewhere since.
- * @param {import("../app/features.js").RoomView} view
- */
-export function hasQuit({ room, seat, me }) {
-  const unsent = recall("quit");
-  return unsent?.code === room.code && unsent.me === me && seat?.status === "racing" && seat.seq <= unsent.seq;
 }
 
 /** @param {string} type */

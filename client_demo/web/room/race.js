@@ -18,8 +18,9 @@ import { announce, toast, toastError } from "../ui/toast.js";
 import { donePanel } from "./done.js";
 import { followRivals, hooked } from "./hooks.js";
 import { countdown, kindText, roomTitle, ruleBadges } from "./parts.js";
-import { hasQuit, quit } from "./quitting.js";
+import { quit } from "./quitting.js";
 import { statistics } from "./statistics.js";
+import { tableId } from "./uncounted.js";
 
 const t = translator("race");
 
@@ -35,7 +36,8 @@ const CUT_OFF_MS = 1200;
 const COVERS = {
   countdown,
   done: donePanel,
-  over: () => h("div", { class: "race-done" }, h("h2", null, t("over"))),
+  over: (/** @type {RoomView} */ { room }) =>
+    h("div", { class: "race-done" }, h("h2", null, t(room.ended === "time_limit" ? "timeUp" : "over"))),
 };
 
 /** @type {import("./page.js").Screen} */
@@ -43,8 +45,10 @@ export function race(page, view) {
   const { signal, me } = view;
   const heading = h("h1", { class: "sr-only", tabindex: -1 });
   const table = h("div", { class: "race-table" });
-  const menu = h("div", { class: "race-menu" });
-  const stop = h("div", { class: "race-stop" });
+  // A click leaves the focus on the table, so that Space still deals when their dialog has closed.
+  const onmousedown = (/** @type {Event} */ event) => event.preventDefault();
+  const menu = h("div", { class: "race-menu", onmousedown });
+  const stop = h("div", { class: "race-stop", onmousedown });
   const tools = h("div", { class: "race-tools" });
   const cover = h("div", { class: "race-cover" });
   const stats = statistics(view);
@@ -66,7 +70,7 @@ export function race(page, view) {
   let runs = view.seat?.runs ?? 0;
   const game = new Game(table, {
     rules: view.room.rules,
-    id: `${view.room.code}/${me}`,
+    id: tableId(view),
     send: (/** @type {any} */ message) => connection.send(message),
     advise: view.room.policy.hints ? askForHint : undefined,
     onChange(/** @type {any} */ state) {
@@ -82,10 +86,17 @@ export function race(page, view) {
   fill(tools, game.controls, stop);
 
   const here = () => connection.room?.code === view.room.code;
-  connection.on("board", (board) => here() && board.player === me && game.receive(board), signal);
+  connection.on("board", (board) => here() && board.player === me && boardCame(board), signal);
   connection.on("error", (error) => typeof error.seq === "number" && game.receive(error), signal);
   connection.on("progress", (progress) => here() && progress.player !== me && opponentMoved(progress), signal);
   signal.addEventListener("abort", () => game.destroy());
+
+  /** @param {import("../app/types.js").Message} board */
+  function boardCame(board) {
+    game.receive(board);
+    // A stop that an earlier page could not send goes now, as the board shows that nothing was played since.
+    if (game.stopping && !quitting) giveUp("stop").catch(toastError);
+  }
 
   /** @param {Racer} progress */
   function opponentMoved(progress) {
@@ -156,7 +167,6 @@ export function race(page, view) {
   };
   relabel();
   view.onRoom(follow);
-  if (hasQuit(view)) giveUp("stop").catch(toastError);
   return {
     relabel,
     suspend: () => game.suspend(),

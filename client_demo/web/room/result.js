@@ -14,6 +14,7 @@ import { standingsTable } from "../ui/standings.js";
 import { announce, toastError } from "../ui/toast.js";
 import { hooked } from "./hooks.js";
 import { kindText, roomTitle, tallyPanel } from "./parts.js";
+import { uncountedMoves } from "./uncounted.js";
 
 const t = translator("result");
 
@@ -47,6 +48,7 @@ export function result(page, view) {
       h("p", { class: "eyebrow" }, roomTitle(room)),
       h("h1", { tabindex: -1 }, title),
       h("p", { class: "result-why" }, room.called_off ? t("calledOffText") : [why(ranked, mine), " ", endedText(room)]),
+      uncountedMoves(view),
       h("div", { class: "row result-actions" }, nextRace(view), hooked("resultActions", view), playOn(view), home),
       following(view),
     ),
