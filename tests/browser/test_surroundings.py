@@ -30,7 +30,7 @@ async def test_behind_a_proxy_that_drops_the_port_the_page_says_what_to_set(serv
     monkeypatch.setattr(Addresses, "check_origin", lambda self, origin, host: check(self, origin, host.split(":")[0]))
     visit.allow("403")
     page = await visit(server.url, PHONE)
-    await expect(page.locator(".link-state:not(.is-notice)")).to_contain_text(f"--public-url {server.url}/")
+    await expect(page.locator(".link-state")).to_contain_text(f"--public-url {server.url}/")
     assert (await overflow(page), await axe(page)) == (0, [])
 
 

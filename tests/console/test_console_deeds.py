@@ -188,8 +188,15 @@ async def test_a_restart_is_told_on_every_server_and_to_those_who_come_before_it
 
     await console.post("restart", minutes=1)
     await ada.expect("restart_notice", where=lambda notice: notice["at"])
-    await other.advance(61)
-    after = await other.client("After")
-    await after.sync()
-    await after.sync()
-    assert [message["type"] for message in after.heard] == ["welcome"]
+
+    async def heard_on(server):
+        visitor = await server.client("After")
+        await visitor.sync()
+        await visitor.sync()
+        return [message["type"] for message in visitor.heard]
+
+    await other.stop()
+    await other.start()
+    assert await heard_on(other) == ["welcome"], "a server that has restarted early has no more to announce"
+    await server.advance(61)
+    assert await heard_on(server) == ["welcome"]

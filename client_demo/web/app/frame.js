@@ -4,6 +4,7 @@ import { fill, h } from "../dom.js";
 import { language, translator } from "../i18n.js";
 import { LANGUAGES } from "../languages/index.js";
 import { busyWhile, button } from "../ui/controls.js";
+import { ignoreDoubleTaps } from "../ui/double-tap.js";
 import { icon, logo } from "../ui/icons.js";
 import { toast } from "../ui/toast.js";
 import { api } from "./api.js";
@@ -29,7 +30,8 @@ export function buildFrame() {
     fill(header, drawHeader(main));
     fill(footer, drawFooter());
   };
-  document.body.append(header, main, footer, linkState(), restartNotice());
+  document.body.append(restartNotice(), linkState(), header, main, footer);
+  ignoreDoubleTaps();
   document.addEventListener("languagechange", draw);
   connection.on("welcome", draw);
   connection.on("forgotten", () => toast(errorText({ code: "bad_token" })));

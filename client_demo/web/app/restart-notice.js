@@ -11,9 +11,10 @@ const ui = translator("ui");
 
 /** A restart that has not come by this long after its time is no longer news. */
 const LATE_MS = 120_000;
+const DAY = /** @type {const} */ ({ weekday: "long", day: "numeric", month: "long" });
 
 export function restartNotice() {
-  const element = h("div", { class: "link-state is-notice", role: "status" });
+  const element = h("div", { class: "restart-notice", role: "status" });
   /** @type {number | null} */
   let at = null;
   /** @type {number | null} */
@@ -25,7 +26,7 @@ export function restartNotice() {
   };
   const draw = () => {
     if (!at || at === closed) return fill(element);
-    const text = t("restart", { time: formatDate(at, { timeStyle: "short" }) });
+    const text = t("restart", { day: formatDate(at, DAY), time: formatDate(at, { timeStyle: "short" }) });
     fill(element, h("p", null, text, h("button", { type: "button", onclick: close }, ui("close"))));
   };
   /** @param {number | null} instant */

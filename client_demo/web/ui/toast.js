@@ -5,6 +5,7 @@ import { h } from "../dom.js";
 
 const SHOWN_MS = 4500;
 const MOST = 3;
+const LIFT_STEP_PX = 8;
 
 const shelf = h("div", { class: "toasts", role: "status", "aria-atomic": false });
 const spoken = h("div", { class: "sr-only", role: "log" });
@@ -28,8 +29,25 @@ export function toast(text, { tone, signal } = {}) {
   );
   shelf.append(element);
   if (shelf.children.length > MOST) shelf.firstElementChild?.remove();
+  // By the next frame, the page has also drawn the change that the toast is about.
+  requestAnimationFrame(liftOffControls);
   if (signal) signal.addEventListener("abort", () => element.remove());
   else setTimeout(() => element.remove(), SHOWN_MS + 30 * text.length);
+}
+
+/** Moves the toasts up to the lowest place where they hide no control, if the screen has one. */
+function liftOffControls() {
+  shelf.style.translate = "";
+  const boxes = (/** @type {Iterable<Element>} */ all) => [...all].map((it) => it.getBoundingClientRect());
+  const controls = boxes(shelf.parentElement?.querySelectorAll(".btn, a, input, select, summary, .game-control") ?? []);
+  const toasts = boxes(shelf.children);
+  const inTheWay = controls.filter(({ left, right }) => toasts.some((it) => left < it.right && right > it.left));
+  const { top, bottom } = shelf.getBoundingClientRect();
+  for (let lift = 0; lift <= top; lift += LIFT_STEP_PX) {
+    if (inTheWay.some((control) => control.top < bottom - lift && control.bottom > top - lift)) continue;
+    shelf.style.translate = `0 ${-lift}px`;
+    return;
+  }
 }
 
 /** @param {any} error a `Refusal` or an `error` message; anything else is a fault of ours, and is reported too */

@@ -81,7 +81,7 @@ async def test_a_player_is_told_of_a_restart_and_downloads_nothing_of_the_consol
     console = await visit(server.url + await login_path(server))
     await console.get_by_role("button", name="Announce a restart").click()
     await console.get_by_role("dialog").get_by_role("button", name="Announce a restart").click()
-    notice = player.get_by_role("status").filter(has_text="Serveren genstarter kl.")
+    notice = player.get_by_role("status").filter(has_text="Serveren genstarter")
     await expect(notice).to_be_visible()
     await player.reload()
     await expect(notice).to_be_visible()

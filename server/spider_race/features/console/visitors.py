@@ -4,6 +4,8 @@ import asyncio
 import contextlib
 from functools import partial
 
+from msgspec import UNSET, UnsetType
+
 from ...live.hub import Hub
 from ...live.slices import slices
 from ...net.messages import Hello
@@ -24,6 +26,7 @@ class Visitors:
         self._uncounted: set[str] = set()
         self._reported = 0
         self._restart_at: int | None = None
+        self._made_good: int | UnsetType | None = UNSET  # the restart that was announced when this process started
         self._news = asyncio.Event()
 
     async def greet(self, session: Session, hello: Hello) -> None:
@@ -66,6 +69,10 @@ class Visitors:
 
     async def _follow_notice(self) -> None:
         at = await restart.planned(self._hub)
+        if self._made_good is UNSET:
+            self._made_good = at
+        if at == self._made_good:
+            at = None  # this process has been restarted already, ahead of the time
         if at == self._restart_at or not (at or self._notice_stands()):
             return  # one whose time has come is not taken back: the restart may be about to happen
         self._restart_at, notice = at, RestartNotice(at)
