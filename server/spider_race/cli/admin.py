@@ -18,7 +18,7 @@ from ..game.refusal import Refusal
 from ..live.hub import Hub
 from ..live.operator import Operator, clean_id
 from ..settings import Settings, StoreSettings
-from ..store import admin_log
+from ..store import admin_log, migrations
 from ..store.archive.files import ArchiveDown
 from ..store.private import default_data_dir, private_redis, running_url
 from ..store.redis.client import Unavailable
@@ -67,6 +67,7 @@ def _with_operator(work: Callable[..., Awaitable[None]]) -> Callable[..., None]:
     async def run(url: str, settings: StoreSettings, values: dict[str, Any]) -> None:
         hub = Hub(await Store.open(url, settings), Settings(**dataclasses.asdict(settings)))
         try:
+            await migrations.require_upgraded(hub.store)
             hub.rooms.keeps_time = False
             for declare in FEATURES:
                 hub.install(declare(hub))

@@ -44,7 +44,7 @@ async def running(
     hub = Hub(await Store.open(redis_url, settings), settings)
     async with contextlib.AsyncExitStack() as stack:
         stack.push_async_callback(hub.stop)
-        await migrations.upgrade(hub.store, settings)
+        await migrations.upgrade(hub.store, redis_url, settings)
         site = Site(hub, listener.getsockname()[1])
         core = (hello.feature(site), rooms.feature(), racing.feature(), schema.feature(site))
         for feature in (*core, *(declare(hub) for declare in features)):

@@ -70,12 +70,8 @@ class Store:
     async def _read_format(self, shards: int) -> int:
         key = self.keys.site("store")
         if not await self.exists():
-            await (
-                self.transaction(SITE)
-                .expect(0, "EXISTS", key)
-                .do("HSET", key, "format", FORMAT, "shards", shards)
-                .run()
-            )
+            founding = self.transaction(SITE).expect(0, "EXISTS", key)
+            await founding.do("HSET", key, "format", FORMAT, "shards", shards).run()
         found, count = map(int, await self.redis.call("HMGET", key, "format", "shards"))
         if found > FORMAT:
             raise Refusal(

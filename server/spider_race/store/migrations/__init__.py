@@ -4,14 +4,37 @@ A step works on the keys as they were stored, and so imports no feature. A kill 
 safe to run again.
 """
 
+import asyncio
+
+from ...game.refusal import Refusal
 from ...settings import Settings
 from ..store import Store
-from . import rooms
+from . import indexes, lasting, rooms
 from .migration import Migration, Step
-from .upgrading import upgrade as _upgrade
+from .upgrading import Upgrade, unfinished
 
-STEPS: list[Step] = [rooms.rewrite_records]
+STEPS: list[Step] = [
+    lasting.keep_players,
+    lasting.keep_results,
+    rooms.rewrite_records,
+    indexes.list_established,
+    indexes.queue_flagged_wins,
+    indexes.point_at_series,
+    indexes.drop_ended_work,
+]
 
 
-async def upgrade(store: Store, settings: Settings) -> None:
-    await _upgrade(Migration(store, settings), STEPS)
+async def upgrade(store: Store, url: str, settings: Settings) -> None:
+    """Returns once the store has today's format."""
+
+    async def snapshot() -> None:
+        await asyncio.sleep(0)
+
+    await Upgrade(Migration(store, settings), STEPS, snapshot).run()
+
+
+async def require_upgraded(store: Store) -> None:
+    """For a command, which must not start an upgrade that the servers are not ready for."""
+    if old := await unfinished(store):
+        what = "Start this version's server first, which upgrades it. Nothing was changed."
+        raise Refusal("older_store", f"This store has format {old}. {what}")
