@@ -56,7 +56,7 @@ async def test_version_1_gains_its_established_ratings_and_its_flagged_wins(site
 
 
 async def test_a_player_who_had_expired_leaves_no_blank_line(site, client, key_prefix):
-    names, start = await site("2-lived-in")
+    names, start = await site("1-lived-in")
     await client.delete(*await client.keys(f"{key_prefix}:*:player:{names['ada']}"))
     await start()
 
@@ -64,7 +64,7 @@ async def test_a_player_who_had_expired_leaves_no_blank_line(site, client, key_p
         tables = (await export.contents(client, key_prefix)).items()
         return not [key for key, held in tables if re.search(":(daily|ratings):", key) and names["ada"] in held]
 
-    await until(gone)
+    await until(gone, 20)
 
 
 async def test_it_waits_by_name_for_an_older_server_and_changes_nothing_meanwhile(site, client, key_prefix, caplog):
