@@ -87,7 +87,7 @@ def _room(snapshot: Snapshot) -> Iterator[str]:
         yield "someone who has gone is shown as online"
     if room.phase == "finished":
         try:
-            replay.check(replay.replay_of(room, logs, room.public_at or 0))
+            replay.check(replay.replay_of(room, logs, dict.fromkeys(logs, "Racer"), room.public_at or 0))
         except Refusal as refusal:
             yield f"the replay fails its check: {refusal.message}"
     elif room.phase != "lobby":

@@ -77,7 +77,7 @@ async def gone(server, *peers):
 
 async def archived(server, *codes, after=HOUR + 1):
     """Lets the time pass, and waits until all that is left of each in Redis is its stub."""
-    await nothing_due(server, "settle", "names", "renamed", "unname")
+    await nothing_due(server, "settle")
     await server.advance(after)
     store, records, queue = server.hub.store, server.hub.rooms.records, Queue(server.hub.store)
 

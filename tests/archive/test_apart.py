@@ -8,7 +8,7 @@ from spider_race.store.archive import files, places
 from tests.archive.support import DAY, HOUR, archived, finished, gone, got, names
 from tests.daily import support as daily
 from tests.events import support as events
-from tests.match.support import nothing_due, signed
+from tests.match.support import signed
 from tests.moderation.support import win
 from tests.support.console import sign_in
 from tests.support.peer import race
@@ -31,15 +31,10 @@ async def test_lost_files_keep_neither_an_export_nor_a_deletion_from_the_other_r
     export = (await got(server, "/api/me/export", **signed(ada.token))).json()
     assert [each["code"] for each in export["races"] if each["actions"]] == [whole]
     await server.request("DELETE", "/api/me", **signed(ada.token))
-    await archived(server, whole, after=61)
-    assert await names(server, whole) == ["Deleted player"]
-
     for file, content in backup.items():
         file.write_bytes(content)
-    await server.advance(HOUR)
-    await nothing_due(server, "name_in")
-    await archived(server, *lost, after=61)
-    assert len(folder.codes()) == 3 and not folder.holds("Adalbert")
+    for code in (*lost, whole):
+        assert await names(server, code) == ["Deleted player"]
 
 
 async def test_the_bots_race_on_and_running_races_are_listed(serve, folder):

@@ -100,7 +100,7 @@ async def test_a_log_that_does_not_replay_is_cut_and_its_player_goes_on(serve, j
     await ada.play(*EASY_LINE[4:])
     await bo.send("stop")
     await ada.expect("room", phase="finished")
-    replay.check(replay.replay_of(*await here.hub.rooms.read(code), here.hub.clock.now()))
+    replay.check(replay.read((await here.get(f"/api/rooms/{code}/replay")).text))
 
 
 async def test_what_a_log_gains_after_the_race_is_not_in_its_replay(server):
@@ -110,7 +110,7 @@ async def test_what_a_log_gains_after_the_race_is_not_in_its_replay(server):
     await ada.send("stop")
     await ada.expect("room", phase="finished")
     await server.hub.store.redis.call("APPEND", server.hub.store.keys.log(code, ada.player), ILLEGAL)
-    replay.check(replay.replay_of(*await server.hub.rooms.read(code), server.hub.clock.now()))
+    replay.check(replay.read((await server.get(f"/api/rooms/{code}/replay")).text))
 
 
 async def test_a_process_follows_a_room_until_its_players_are_stored_as_away(server):

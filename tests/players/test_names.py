@@ -1,14 +1,14 @@
-"""A rename, a ban and a deletion reach every room that holds the player's name."""
+"""A name is stored once, so every room shows a rename, a ban or a deletion at once."""
+
+import asyncio
 
 import pytest
 
 from spider_race.race.replay import check, read
-from spider_race.store import players
+from spider_race.store import names, players
 from tests.match.support import everything, matched, nothing_due, signed
 from tests.support.layouts import EASY_LINE
 from tests.support.peer import lobby, race, rematch
-from tests.support.redis_keys import keys_like
-from tests.support.waiting import until
 
 
 @pytest.fixture
@@ -51,26 +51,66 @@ async def test_a_ban_hides_the_name_until_it_is_lifted(server, everywhere):
 async def test_a_deletion(server, everywhere):
     rude, codes = everywhere
     await server.request("DELETE", "/api/me", **signed(rude.token))
-    await nothing_due(server, "unname")
     assert await names_in(server, codes) == [{"Deleted player"}] * 5
     assert "Zebedee" not in await everything(server)
 
 
-async def test_a_ban_whose_command_was_cut_off_is_finished_by_due_work(server, everywhere):
-    rude, codes = everywhere
-    await players.ban(server.hub.store, rude.player, True)
-    await nothing_due(server, "names")
-    assert await names_in(server, codes) == [{"Banned player"}] * 5
+def shown(room):
+    return [seat["name"] for seat in room["players"]]
 
 
-async def test_rooms_that_version_1_made_are_found_without_the_index(server, everywhere):
-    rude, (finished, later, _, _, match) = everywhere
-    for key in await keys_like(server.hub.store, "*:naming:*"):
-        await server.hub.store.redis.call("DEL", key)
-    await server.hub.players.ban(rude.player)
-    await server.advance(1000)
+async def test_a_running_race_on_another_server_hears_of_each_change(serve):
+    here, there = await serve(), await serve()
+    ada, bo, viewer = await here.client("Ada"), await there.client("Bo"), await there.client("Cy")
+    await viewer.ask("watch", code=await race(ada, bo))
 
-    async def hidden():
-        return await names_in(server, [finished, later, match]) == [{"Banned player"}] * 3
+    async def all_see(name):
+        for peer in (bo, viewer):
+            await peer.expect("room", lambda room: shown(room) == [name, "Bo"])
 
-    await until(hidden)
+    await ada.send("rename", name="Augusta")
+    await all_see("Augusta")
+    await players.ban(here.hub.store, ada.player, True)  # as a command that is cut off, which due work finishes
+    await all_see("Banned player")
+    await here.hub.players.ban(ada.player, False)
+    await all_see("Augusta")
+    await here.request("DELETE", "/api/me", **signed(ada.token))
+    await all_see("Deleted player")
+
+
+async def test_a_rename_during_a_look_up_is_not_missed_and_moves_look_up_nothing(server, monkeypatch):
+    ada, bo = await server.client("Ada"), await server.client("Bo")
+    look_up, asked, go_on = names.shown, asyncio.Queue(), asyncio.Event()
+
+    async def stalled(*arguments):
+        found = await look_up(*arguments)
+        asked.put_nowait(found)
+        await go_on.wait()
+        return found
+
+    monkeypatch.setattr(names, "shown", stalled)
+    phone = await server.client(token=ada.token)
+    racing = asyncio.create_task(race(ada, bo))
+    await asked.get()
+    await server.hub.players.rename(ada.player, "Augusta")
+    await phone.expect("welcome", name="Augusta")
+    go_on.set()
+    await racing
+    await bo.sync()
+    assert shown(bo.room) == ["Augusta", "Bo"]
+
+    look_ups = asked.qsize()
+    await ada.play(*EASY_LINE[:10])
+    await (await server.client(token=bo.token)).ask("join", code=bo.room["code"])
+    assert asked.qsize() == look_ups
+
+
+async def test_namesakes_keep_their_numbers_through_a_series(server):
+    first, second = await server.client("Ada"), await server.client("ada")
+    await race(first, second)
+    await second.play(*EASY_LINE)
+    await first.ask("stop")
+    await first.ask("leave", "left")
+    await server.stock("next")
+    await rematch(second, first)
+    assert shown(first.room) == [line["name"] for line in first.room["tally"]] == ["ada (2)", "Ada"]

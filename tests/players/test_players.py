@@ -211,7 +211,7 @@ async def test_deletion_leaves_the_name_nowhere_and_the_opponent_whole(serve):
     assert (await server.get(f"/api/players/{gone.player}")).json()["code"] == "no_such_player"
     assert (await server.get("/api/me", **signed(gone.token))).status_code == 401
     await gone.expect("error", code="bad_token")
-    await nothing_due(server, "erase", "unname")
+    await nothing_due(server, "erase")
     kept = await everything(server)
     assert "Zebedee" not in kept and f"player:{gone.player}" not in kept
     assert [(line["opponent"], line["after"]) for line in await races(server, bo)] == [(None, 1421)]
@@ -224,7 +224,7 @@ async def test_deleting_in_mid_match_neither_robs_the_winner_nor_brings_the_play
     code = await matched(server, ada, gone)
     del server.hub.lease.listeners[players.TOPIC]
     await server.request("DELETE", "/api/me", **signed(gone.token))
-    await nothing_due(server, "erase", "unname")
+    await nothing_due(server, "erase")
     await finish(server, code, ada, gone)
     await nothing_due(server, "settle")
     assert (await server.get("/api/ratings")).json()["total"] == 1

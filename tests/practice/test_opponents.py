@@ -204,7 +204,7 @@ def test_a_race_between_two_bots_verifies():
     seats, scripts = zip(*(opponents.bot(deal, rules, pace, Random(1)) for pace in ("expert", "beginner")), strict=True)
     logs = {seat.player: script for seat, script in zip(seats, scripts, strict=True)}
     room = lobby.count_down(replace(lobby.empty_room("ACDEFGHJ", "bot", rules, deal, 2, 0), players=seats), 0)
-    saved = replay_of(course.advance(room, logs, 10**7), logs, 10**7)
+    saved = replay_of(course.advance(room, logs, 10**7), logs, room.names({}), 10**7)
     check(saved)
     assert [(game.place, game.status) for game in saved.players] == [(1, "won"), (2, "won")]
 

@@ -29,4 +29,4 @@ def saved_race(deal=None, line=None, **rules):
     }
     later = START + 86_400_000
     room = course.advance(lobby.count_down(room, START), logs, later)
-    return json.loads(msgspec.json.encode(replay_of(room, logs, later)))
+    return json.loads(msgspec.json.encode(replay_of(room, logs, {name.lower()[0]: name for name in games}, later)))

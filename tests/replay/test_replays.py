@@ -90,7 +90,6 @@ async def test_a_crowd_shares_one_replay_until_a_name_in_it_is_erased(server, mo
     answers = await asyncio.gather(*map(server.get, [path] * 5))
     assert ({answer.json()["players"][0]["name"] for answer in answers}, len(made)) == ({"Ada"}, 1)
     await server.request("DELETE", "/api/me", **signed(ada.token))
-    await nothing_due(server, "unname")
     assert (await server.get(path)).json()["players"][0]["name"] == "Deleted player"
 
 

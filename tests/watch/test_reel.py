@@ -16,7 +16,7 @@ START = 1_000_000
 
 def racing(delay=0, players=("ada",)):
     room = lobby.empty_room("CODE", "friendly", Rules(), RoomDeal(cards=EASY_LAYOUT), len(players), 0)
-    seats = tuple(Seat(player, player, status="racing") for player in players)
+    seats = tuple(Seat(player, status="racing") for player in players)
     return replace(room, phase="racing", players=seats, delay=delay, starts_at=START, ends_at=START + 900_000)
 
 

@@ -74,8 +74,7 @@ def _with_operator(work: Callable[..., Awaitable[None]]) -> Callable[..., None]:
             await hub.clock.look()
             await work(Operator(hub, _system_user()), **values)
         except ArchiveDown as failure:
-            what = "Servers carry a rename or a ban to the archived races by themselves. It is safe to run this again."
-            raise Refusal("unavailable", f"The archive cannot be read from here ({failure.cause}). {what}") from None
+            raise Refusal("unavailable", f"The archive cannot be read from here: {failure.cause}") from None
         except Unavailable as failure:
             raise Refusal("no_redis", f"Redis failed ({failure.cause}). It is safe to run this again.") from None
         finally:

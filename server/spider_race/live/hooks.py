@@ -33,7 +33,5 @@ class Hooks:
     on_delete: PlayerHook | None = None  # the player is gone from `store.players`
     on_ruling: Callable[[str], Awaitable[object]] | None = None  # an entry in the named round is removed or restored
     refuses: Callable[[str], Awaitable[object]] | None = None  # true for a name or title that may not be used
-    # Rooms that version 1 made with the player's name in them. For later ones the store keeps an index.
-    rooms_of: Callable[[str], Awaitable[Iterable[str]]] | None = None
     profile: Describer | None = None  # anyone may read this
     export: Describer | None = None

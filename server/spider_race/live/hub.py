@@ -47,9 +47,7 @@ class Hub:
             "process": self.lease.sweep,
             "away": self.lease.sweep_archived,
             "listing": self.players.follow_standing,
-            "names": self.players.follow_name,
-            "name_in": self.players.follow_name_in,
-            "renamed": self.players.follow_rename,
+            "renamed": self.players.announce,
         }
 
     def install(self, feature: Hooks) -> None:
@@ -75,7 +73,6 @@ class Hub:
     async def _tell_features(self, finished: Snapshot) -> None:
         for hook in filter(None, (feature.on_finish for feature in self.features)):
             await hook(finished)
-        await self.players.check_names(finished.room)
 
     async def _won(self, code: str) -> None:
         """Its own kind of entry, so that a change of the room that has not seen the win cannot overwrite it."""

@@ -14,6 +14,7 @@ from ..race.view import Progress, RoomView, room_view
 from ..store.redis.client import Unavailable
 from ..store.rooms import Snapshot
 from .clock import Clock, Timer
+from .names import HeldNames
 from .peer import Peer, broadcast
 from .seating import Keeper, LeftBoard, Sitter, board_after
 
@@ -85,6 +86,7 @@ class Mirror:
         "leaving",
         "lock",
         "logs",
+        "names",
         "room",
         "rooms",
         "stale",
@@ -96,6 +98,7 @@ class Mirror:
         self.rooms, self.code = rooms, code
         self.room: Room | None = None
         self.logs: dict[str, bytearray] = {}  # a bot's holds the future: show only `course.played`
+        self.names = HeldNames()  # complete only while someone is here
         self.visits: list[Visit] = []  # of those who have a seat, and of the organiser
         self.audience: Audience | None = None
         self.lock = asyncio.Lock()  # held around every call to the store, so that snapshots arrive in order
@@ -115,7 +118,7 @@ class Mirror:
 
     def view(self) -> RoomView:
         assert self.room is not None
-        return room_view(self.room, self.logs, self.rooms.clock.now())
+        return room_view(self.room, self.logs, self.names.shown(self.room), self.rooms.clock.now())
 
     async def board(self, snapshot: Snapshot, player: str) -> Board | None:
         """The player's board, if they have begun, worked out without holding the event loop."""
@@ -202,8 +205,9 @@ class Mirror:
             self._told = Told(self._played(room))  # the rest of a ghost's game counts at once, and the room tells of it
         elif before.started and room.started:
             self._tell_all(room)
-        self.room = room
-        if anew or before is None or (before.version, before.changed_at) != (room.version, room.changed_at):
+        self.room, renamed = room, self.names.adopt(room)
+        changed = before is None or (before.version, before.changed_at) != (room.version, room.changed_at)
+        if anew or renamed or changed:
             self._announce(room, anew)
         self._set_timer()
 

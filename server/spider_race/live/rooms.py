@@ -13,8 +13,10 @@ from msgspec.structs import replace
 from ..game.refusal import Refusal
 from ..race import course, log
 from ..race.names import CODE_LENGTH, CODE_LETTERS
-from ..race.room import Logs, Room
+from ..race.room import Logs, Names, Room
+from ..race.view import RoomView, room_view
 from ..settings import Settings
+from ..store import names
 from ..store.appender import HUNG_SECONDS
 from ..store.archive.files import ArchiveDown
 from ..store.processes import News
@@ -90,6 +92,12 @@ class Rooms:
         if snapshot is None:
             raise no_such_room(code)
         return snapshot
+
+    async def names(self, room: Room) -> Names:
+        return room.names(await names.shown(self.store, room.people, room.over_at))
+
+    async def view(self, snapshot: Snapshot) -> RoomView:
+        return room_view(*snapshot, await self.names(snapshot.room), self.clock.now())
 
     async def change(
         self, code: str, command: Command, hook: CommitHook | None = None, *, fresh: bool = False
@@ -180,6 +188,8 @@ class Rooms:
             if began - mirror.hung_at < _SHARED_FAILURE:
                 raise Unavailable("the call ahead of this one timed out")
             outcome = await self.records.run(mirror.code, change, self.process, follow)
+            if outcome[1] and (enter or mirror.occupied):
+                await mirror.names.look_up(self.store, outcome[1].room)
         except ArchiveDown:  # Redis has done its part, and an archived room has no news to catch up on
             mirror.following = wanted or (follow == "no" and change is not None)
             raise
@@ -199,6 +209,12 @@ class Rooms:
                     mirror.grow(player, offset, entries)
                 else:
                     self.refresh_soon(mirror)
+
+    def player_changed(self, player: str) -> None:
+        """Has the rooms that show the player's name look it up again."""
+        for mirror in self.mirrors.values():
+            if mirror.names.outdate(player):
+                self.refresh_soon(mirror)
 
     def refresh_soon(self, mirror: Mirror, pause: float = 0) -> None:
         if not mirror.stale and not self.closing:
@@ -252,6 +268,7 @@ class Rooms:
 
     async def _rejoin(self, code: str) -> None:
         async with self.using(code) as mirror:
+            mirror.names.outdate_all()
             if not mirror.occupied:
                 mirror.room, mirror.logs = None, {}  # work under way may keep it until someone comes back
                 return

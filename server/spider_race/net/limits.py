@@ -72,7 +72,7 @@ class Limits:
         return Quota(most if self.on else None, 3600, f"An address may have {most} {what} an hour. Wait a little.")
 
     def may_spread_name(self, address: str, player: str) -> bool:
-        """Whether a new name may go to all the player's rooms and devices at once. If so, that is now paid for."""
+        """Whether a new name may be announced to the player's open rooms and devices at once. If so, it is paid for."""
         if self._renames.left(address) < 1 or self._own_renames.left(player) < 1:
             return False
         self._renames.spend(address)

@@ -94,7 +94,7 @@ def _finish(room: Room, logs: Logs, ends_at: int, why: Ending, now: int) -> Room
         for seat in room.players
     )
     public_at = now if room.public_at is None else room.public_at
-    return replace(room, players=seats, public_at=public_at, tally=add_to_tally(room.tally, seats, results))
+    return replace(room, players=seats, public_at=public_at, tally=add_to_tally(room.tally, results))
 
 
 def next_due(room: Room, logs: Logs) -> int | None:

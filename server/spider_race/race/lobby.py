@@ -8,7 +8,6 @@ from msgspec.structs import asdict, replace
 from ..game.board import UndoRule
 from ..game.refusal import Refusal
 from .kinds import KINDS, RoomKind
-from .names import told_apart
 from .room import (
     MOST_SEATS,
     TIME_LIMITS,
@@ -122,35 +121,20 @@ def add_seat(room: Room, player: Player, now: int) -> Room:
         raise Refusal("room_full", "The seats are kept for those who played the match.")
     if player.id in room.barred:
         raise Refusal("removed", "The host has removed you from this room.")
-    seat = Seat(player.id, _name_in(room, player.id, player.name), "program" if player.bot else "human", since=now)
+    seat = Seat(player.id, kind="program" if player.bot else "human", since=now)
     # Whoever holds the caster link sees every board, so it dies when its owner sits down.
     organiser = None if room.organiser and room.organiser.player == player.id else room.organiser
     host = room.host or (None if room.policy.ranked else player.id)
     return replace(room, players=(*room.players, seat), organiser=organiser, host=host)
 
 
-def _name_in(room: Room, player: str, name: str) -> str:
-    others = [seat.name for seat in room.players if seat.player != player]
-    return told_apart(name, others + [line.name for line in room.tally if line.player != player])
-
-
 def sit(room: Room, player: Player, now: int) -> Room:
     """Takes a seat, unless the player has one."""
-    if not room.seat(player.id):
-        if not room.policy.hosted:
-            raise Refusal("room_full", "This game has no seat for anyone else.")
-        room = add_seat(room, player, now)
-    return rename(room, player.id, player.name) if room.phase == "lobby" else room
-
-
-def rename(room: Room, player: str, name: str) -> Room:
-    """On the player's seat, on their ghost's and in the tally."""
-    for bearer in [seat.player for seat in room.players if seat.person == player] or [player]:
-        shown = _name_in(room, bearer, name)
-        tally = tuple(replace(line, name=shown) if line.player == bearer else line for line in room.tally)
-        seats = tuple(replace(seat, name=shown) if seat.player == bearer else seat for seat in room.players)
-        room = replace(room, players=seats, tally=tally)
-    return room
+    if room.seat(player.id):
+        return room
+    if not room.policy.hosted:
+        raise Refusal("room_full", "This game has no seat for anyone else.")
+    return add_seat(room, player, now)
 
 
 def ready(room: Room, player: str, is_ready: bool, now: int) -> Room:
@@ -226,7 +210,7 @@ def rematch(old: Room, code: str, asker: str, deal: RoomDeal, now: int, keep_sea
         public=old.public,
         host=old.host if keeps_role else asker,
         organiser=old.organiser and replace(old.organiser, epoch="", via=None),
-        players=tuple(Seat(seat.player, seat.name, seat.kind, since=now) for seat in staying),
+        players=tuple(Seat(seat.player, kind=seat.kind, since=now) for seat in staying),
         barred=old.barred,
         reserved=tuple(seat.player for seat in old.players) if keep_seats else old.reserved,
         series=old.series,

@@ -2,7 +2,6 @@
 
 import unicodedata
 from collections.abc import Iterable
-from itertools import count
 
 from ..game.refusal import Refusal
 
@@ -36,11 +35,19 @@ def clean_line(text: str, what: str, longest: int) -> str:
     return name
 
 
-def told_apart(name: str, taken: Iterable[str]) -> str:
-    """Numbers a name that would look like one that is taken."""
-    shapes = set(map(_shape, taken))
-    numbered = (name if number == 1 else f"{name} ({number})" for number in count(1))
-    return next(choice for choice in numbered if _shape(choice) not in shapes)
+def told_apart(names: Iterable[str]) -> list[str]:
+    """Numbers each name that would look like an earlier one."""
+    taken: set[str] = set()
+    numbers: dict[str, int] = {}  # the last that each shape was given, so that a crowd of namesakes costs little
+    shown = []
+    for name in names:
+        choice, shape = name, _shape(name)
+        while _shape(choice) in taken:
+            numbers[shape] = numbers.get(shape, 1) + 1
+            choice = f"{name} ({numbers[shape]})"
+        taken.add(_shape(choice))
+        shown.append(choice)
+    return shown
 
 
 def fold(text: str) -> str:

@@ -11,6 +11,7 @@ from ..game.board import Board, UndoRule
 from ..game.layout import Layout
 from .kinds import KINDS, Policy, RoomKind
 from .log import Log
+from .names import told_apart
 
 Suits = Literal[1, 2, 4]
 Phase = Literal["lobby", "countdown", "racing", "finished"]
@@ -21,6 +22,7 @@ Ending = Literal["done", "time_limit", "grace", "absence", "early"]
 Naming = Literal["seed", "kpatience", "layout"]
 
 Logs = Mapping[str, Log]  # by player; a seat with no action yet may be missing
+Names = Mapping[str, str]  # what each seat and each line of the tally is called, by its `player`
 
 SUIT_COUNTS: tuple[Suits, ...] = (1, 2, 4)
 MOST_SEATS = 32
@@ -98,7 +100,7 @@ class Source(Record, frozen=True):
 
 class Seat(Record, frozen=True):
     player: str
-    name: str
+    name: str | None = None  # only of a bot, or of a ghost whose player is unknown; a player's name is looked up
     kind: SeatKind = "human"
     ready: bool = False
     status: Status = "waiting"
@@ -120,7 +122,9 @@ class Seat(Record, frozen=True):
     @property
     def person(self) -> str | None:
         """The player whose name it bears."""
-        return self.source.player if self.source else None if self.scripted else self.player
+        if self.name:
+            return None
+        return self.source.player if self.source else self.player
 
 
 class Organiser(Record, frozen=True):
@@ -143,9 +147,8 @@ class Owner(Record, frozen=True):
     ends_by: int  # the latest that the event ends; the room is kept as if it ended then
 
 
-class Points(Struct, frozen=True, gc=False):
+class Tallied(Record, frozen=True):
     player: str
-    name: str
     points: int
 
 
@@ -174,7 +177,7 @@ class Room(Record, frozen=True):
     ended: Ending | None = None
     round: int = 1
     next: str | None = None
-    tally: tuple[Points, ...] = ()
+    tally: tuple[Tallied, ...] = ()  # in the order in which its players first raced
     day: str | None = None  # of a daily
     owner: Owner | None = None
     reserved: tuple[str, ...] = ()  # players whose seats nobody else may take
@@ -192,6 +195,11 @@ class Room(Record, frozen=True):
     @property
     def started(self) -> bool:
         return self.phase in ("racing", "finished")
+
+    @property
+    def over_at(self) -> int | None:
+        """From when nobody can add a game to it. A recording gets its opponent's after its own end."""
+        return max(self.ends_at or 0, self.public_at or 0) if self.phase == "finished" else None
 
     def deal_is_public(self, now: int) -> bool:
         # The process that ended the race may have a clock that is a little ahead of the reader's.
@@ -212,9 +220,23 @@ class Room(Record, frozen=True):
 
     @property
     def people(self) -> set[str]:
-        """The players whose names it holds."""
+        """The players whose names it shows."""
         earlier = {line.player for line in self.tally} - {seat.player for seat in self.players}
         return earlier | {seat.person for seat in self.players if seat.person}
+
+    def names(self, of_people: Mapping[str, str]) -> Names:
+        """Of two who look alike, the one who came later is numbered, so a number stays the same through a series."""
+        plain = {}
+        for player in [line.player for line in self.tally] + [seat.player for seat in self.players]:
+            seat = self.seat(player) or Seat(player)
+            plain[player] = seat.name or of_people[seat.person or player]
+        return dict(zip(plain, told_apart(plain.values()), strict=True))
+
+    @property
+    def awaited(self) -> set[str]:
+        """The players who still have a game to play here, and an organiser until the race ends."""
+        racers = {seat.player for seat in self.players if seat.status in ("waiting", "racing") and not seat.scripted}
+        return racers | {self.organiser.player} if self.organiser and self.phase != "finished" else racers
 
     def member(self, player: str) -> Seat | Organiser | None:
         return self.organiser if self.organiser and self.organiser.player == player else self.seat(player)

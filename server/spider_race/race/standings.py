@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 
 from . import log
-from .room import Logs, Points, Result, Seat
+from .room import Logs, Result, Tallied
 
 _LONGEST_TALLY = 128
 
@@ -27,10 +27,10 @@ def rank(players: Iterable[str], played: Logs, opening_headway: int) -> dict[str
     }
 
 
-def add_to_tally(tally: Iterable[Points], seats: Iterable[Seat], results: Mapping[str, Result]) -> tuple[Points, ...]:
-    lines = {line.player: line for line in tally}
-    for seat in seats:
-        below = sum(other.place > results[seat.player].place for other in results.values())
-        before = lines[seat.player].points if seat.player in lines else 0
-        lines[seat.player] = Points(seat.player, seat.name, before + below)
-    return tuple(sorted(lines.values(), key=lambda line: -line.points)[:_LONGEST_TALLY])
+def add_to_tally(tally: Iterable[Tallied], results: Mapping[str, Result]) -> tuple[Tallied, ...]:
+    """A racer gets a point for each who is placed below them. A long tally loses those with the fewest."""
+    points = {line.player: line.points for line in tally}
+    for player, result in results.items():
+        points[player] = points.get(player, 0) + sum(other.place > result.place for other in results.values())
+    kept = set(sorted(points, key=lambda player: -points[player])[:_LONGEST_TALLY])
+    return tuple(Tallied(player, total) for player, total in points.items() if player in kept)

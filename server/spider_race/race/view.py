@@ -5,7 +5,7 @@ from msgspec import Struct
 from ..game.layout import DEALS
 from . import course, log
 from .kinds import RoomKind
-from .room import Ending, Logs, Naming, Phase, Points, Room, Rules, Seat, SeatKind, Spectate, Status
+from .room import Ending, Logs, Names, Naming, Phase, Room, Rules, Seat, SeatKind, Spectate, Status
 from .standings import Best, best
 
 UNNAMED = "Recorded player"
@@ -37,6 +37,12 @@ class PlayerView(Struct, gc=False, omit_defaults=True):
     best: Best
     person: str | None = None  # in a rated match, the player whose game a ghost plays
     rating: int | None = None
+
+
+class Points(Struct, gc=False):
+    player: str
+    name: str
+    points: int
 
 
 class PolicyView(Struct, gc=False):
@@ -85,8 +91,9 @@ class RoomView(Struct, gc=False, kw_only=True, tag="room"):
     players: list[PlayerView]
 
 
-def room_view(room: Room, logs: Logs, now: int) -> RoomView:
+def room_view(room: Room, logs: Logs, names: Names, now: int) -> RoomView:
     played, policy = course.played(room, logs, now), room.policy
+    best_first = sorted(room.tally, key=lambda line: -line.points)
     return RoomView(
         code=room.code,
         version=room.version,
@@ -112,14 +119,14 @@ def room_view(room: Room, logs: Logs, now: int) -> RoomView:
         series=room.series,
         round=room.round,
         next=room.next,
-        tally=room.tally,
+        tally=tuple(Points(line.player, names[line.player], line.points) for line in best_first),
         day=room.day,
         owner=OwnerView(room.owner.event, room.owner.season, room.owner.round) if room.owner else None,
-        players=[_player_view(room, seat, played[seat.player]) for seat in room.players],
+        players=[_player_view(room, seat, names[seat.player], played[seat.player]) for seat in room.players],
     )
 
 
-def _player_view(room: Room, seat: Seat, played: log.Log) -> PlayerView:
+def _player_view(room: Room, seat: Seat, name: str, played: log.Log) -> PlayerView:
     reached = best(played, room.opening_headway if room.started else 0)
     now = log.at(played, log.length(played)) if played else None
     runs, headway, stock = (now.runs, now.headway, now.stock) if now else (0, reached[1], DEALS)
@@ -131,7 +138,7 @@ def _player_view(room: Room, seat: Seat, played: log.Log) -> PlayerView:
         place, ms = wins.index(seat.done_at or 0) + 1, log.last_ms(played)
     online = seat.scripted or seat.via is not None
     state = (seat.status, seq, runs, headway, stock, place, ms, course.end_at(room, seat))
-    view = PlayerView(seat.player, seat.name, seat.kind, seat.ready, online, *state, reached)
+    view = PlayerView(seat.player, name, seat.kind, seat.ready, online, *state, reached)
     if seat.source and room.policy.whole_games:
         if room.started:
             view.person, view.rating = seat.person, seat.rating

@@ -40,9 +40,6 @@ class Keys:
     def public_at(self, event: str, season: int, number: int) -> str:
         return self.event(event, season, number, "public")
 
-    def naming(self, shard: str, player: str) -> str:
-        return self.key(shard, "naming", player)
-
     def player(self, player: str, *parts: object) -> str:
         return self.key(self.shard_of(player), "player", player, *parts)
 

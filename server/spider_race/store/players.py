@@ -151,7 +151,7 @@ async def update(store: Store, player: str, **fields: str | int) -> bool:
     if fields.get("bot"):
         change.due("listing", player, 0)
     if "name_locked" in fields:
-        change.due("names", player, 0)
+        change.due("renamed", player, 0)
     return await change.run() is not None
 
 
@@ -173,7 +173,7 @@ async def rename(store: Store, player: str, name: str, follow_at: int, by_site: 
 async def ban(store: Store, player: str, is_banned: bool) -> bool:
     """False if there is no such player. What follows from it is due in the same step."""
     change, key = keeping(store, player), store.keys.player(player)
-    change.due("listing", player, 0).due("names", player, 0)
+    change.due("listing", player, 0).due("renamed", player, 0)
     if is_banned:
         change.do("HSET", key, "banned", 1)
     else:

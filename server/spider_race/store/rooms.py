@@ -10,9 +10,9 @@ from msgspec.structs import replace
 
 from ..race import course
 from ..race.room import Logs, Owner, Room, Source
+from . import awaiting
 from .archive.files import Archive, Filed, Race, has_archive
 from .archive.stubs import Stubs, filed_as
-from .naming import Naming
 from .redis.scripts import ROOM, pack
 from .series import Series
 from .store import DAY_MS, Store
@@ -35,7 +35,7 @@ class RoomStore:
         self._store, self._keys = store, store.keys
         self._kept_ms = replay_days * DAY_MS
         self.archive, self.stubs = Archive(store, archive_url), Stubs(store)
-        self.naming, self.series = Naming(store, self._kept_ms), Series(store)
+        self.series = Series(store)
 
     def change(self, before: Snapshot | None, after: Room, now: int, into: Transaction | None = None) -> Transaction:
         """The writes that replace `before`, unless it has changed meanwhile. With no `before`, the room is new."""
@@ -69,10 +69,7 @@ class RoomStore:
             change.do("PEXPIRE", key, keep)
             for player in (player for player, log in logs.items() if log):
                 change.do("PEXPIRE", self._keys.log(code, player), keep)
-        # A lobby is kept anew as it begins, and by then the end of the race is known.
-        indexed = _indexed(before.room) if before and (before.room.phase == "lobby") == (after.phase == "lobby") else ()
-        for player in _indexed(after).difference(indexed):
-            self.naming.add(player, code, now, self.kept_for(after, now), change)
+        awaiting.note(self._store, before.room if before else None, after, self.kept_for(after, now), change)
         due = course.next_due(after, logs)
         if due is None:
             change.do("ZREM", self._keys.due(change.shard), f"room:{code}")
@@ -115,6 +112,7 @@ class RoomStore:
         change = self._store.transaction(self._keys.shard_of(room.code)).expect(_stamp(room), "HGET", key, "stamp")
         for seat in room.players:
             change.do("DEL", self._keys.log(room.code, seat.player))
+        awaiting.note(self._store, room, None, 0, change)
         return change.do("DEL", key).do("ZREM", self._keys.due(change.shard), f"room:{room.code}")
 
     def kept_for(self, room: Room, now: int) -> int:
@@ -179,10 +177,6 @@ class RoomStore:
         await self.archive.put(filed, Race(msgpack.encode(room), {player: bytes(log) for player, log in logs.items()}))
         change = await self.stubs.leaving(filed, _stamp(room), logs)
         return await change.run() is not None
-
-
-def _indexed(room: Room) -> set[str]:
-    return room.people | {room.organiser.player} if room.organiser else room.people
 
 
 def _players(room: Room) -> str:

@@ -24,12 +24,13 @@ export function panels(race) {
   const lead = leadPanel(race);
   const tables = h("div", { class: "columns" });
   const sheet = h("p", null, sheetButton(race.room));
-  let drawn = -1;
+  /** @type {unknown} */
+  let drawn = null;
   const draw = () => {
     const { room } = race;
     lead.hidden = !race.started;
-    if (room.version === drawn) return;
-    drawn = room.version;
+    if (room === drawn) return;
+    drawn = room;
     const me = connection.me?.player;
     const over = room.phase === "finished";
     const tally = room.round > 1 && tallyPanel(/** @type {any} */ ({ room, me }));

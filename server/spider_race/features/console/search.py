@@ -11,7 +11,7 @@ from ...net.call import Call
 from ...net.operators import AtConsole
 from ...race.links import codes_in
 from ...race.names import fold
-from ...race.view import RoomView, room_view
+from ...race.view import RoomView
 from ...store import players
 
 _ID = re.compile(rf"\b{players.ID.pattern}\b")
@@ -55,4 +55,4 @@ def _folded(text: str) -> str:
 
 async def _rooms(hub: Hub, text: str) -> list[RoomView]:
     snapshots = [await hub.rooms.records.read(code) for code in codes_in(text)]
-    return [room_view(*snapshot, hub.clock.now()) for snapshot in snapshots if snapshot]
+    return [await hub.rooms.view(snapshot) for snapshot in snapshots if snapshot]

@@ -38,7 +38,6 @@ def feature(hub: Hub) -> Feature:
         on_close=api.followers.remove,
         on_standing=partial(attempts.follow_ban, hub.store),
         on_delete=partial(attempts.forget, hub.store, may_return=hub.settings.has_accounts),
-        rooms_of=daily.rooms_of,
         profile=daily.add_streak,
         export=daily.add_entries,
     )

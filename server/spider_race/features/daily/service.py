@@ -85,9 +85,6 @@ class Daily:
         board = Leaderboard(self._store, room.day, room.rules.suits)
         await Entries(self._store, room.players[0].player).add(board, entry(*finished))
 
-    async def rooms_of(self, player: str) -> list[str]:
-        return [claim.code for claim in await attempts.claims(self._store, player)]
-
     async def add_streak(self, player: str, profile: dict[str, Any]) -> None:
         profile["streak"] = await attempts.streak(self._store, player, self.hub.clock.now())
 

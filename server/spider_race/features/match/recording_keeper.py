@@ -113,7 +113,6 @@ class RecordingKeeper:
         whole = rules.completed(*second, *first, now)
         await self._rooms.records.keep_ghosts(replace(whole, public_at=kept_past), now)
         first = await self._rooms.change(code, partial(rules.completed, *second), fresh=True)
-        await self._hub.players.check_names(first.room)
         settlement = await self._rater.settle(second, first, kept_past=kept_past)
         outcome = Outcome(settlement.void, rules.result_in(first.room), racer.player)
         for change in (change for change in settlement.changes if change.player == player):

@@ -178,7 +178,7 @@ class ConsoleApi:
             raise Refusal("not_public", "This race has not ended, so it has no replay yet.")
         if not room.deal_is_public(self._hub.clock.now()):
             await operator.record("replay", room.players[0].player, f"{room.code}, still secret", "")
-        return await self._hub.compute.quick.run(replay_file, room, logs)
+        return await self._hub.compute.quick.run(replay_file, room, logs, await self._hub.rooms.names(room))
 
     async def get_words(self, operator: AtConsole, query: WordsQuery) -> RefusedWords:
         """The refused words, and which of them would refuse `text`."""

@@ -4,7 +4,7 @@ from functools import partial
 
 from ...live.hub import Hub
 from ...net.feature import Feature
-from . import api, forgetting, operating, service, store
+from . import api, forgetting, operating, service
 from .operating import COMMANDS
 from .rules import Raced, raced
 from .store import add as add_race
@@ -45,8 +45,6 @@ def feature(hub: Hub) -> Feature:
         due={
             forgetting.KIND: partial(forgetting.delete_absent, hub),
             "erase": hub.players.follow_deletion,
-            "unname": partial(service.unname, hub),
         },
         on_finish=partial(service.note_race, hub),
-        rooms_of=partial(store.rooms_of, hub.store),
     )

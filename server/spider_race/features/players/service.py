@@ -24,12 +24,6 @@ async def note_race(hub: Hub, snapshot: Snapshot) -> None:
 
 
 async def delete(hub: Hub, player: str) -> None:
-    """When it returns, the player is off every leaderboard. Their name leaves the rooms a moment later."""
+    """When it returns, the player is off every leaderboard, and their name is gone."""
     await history.delete_player(hub.store, player)
     await hub.players.follow_deletion(player)
-
-
-async def unname(hub: Hub, player: str) -> None:
-    await hub.players.follow_name(player)
-    await hub.rooms.records.naming.forget(player)
-    await history.erased(hub.store, player)

@@ -111,22 +111,7 @@ async def room_state(store: Store, code: str) -> tuple[bool, bool]:
     return bool(kept), bool(continued)
 
 
-@retried
 async def delete_player(store: Store, player: str) -> None:
-    """In one step the player is gone, and the clearing up is due. Their races are set aside, to name its rooms."""
-    key, races = store.keys.player(player), store.keys.player(player, "races")
-    has_races = await store.redis.call("EXISTS", races)
-    change = store.transaction(store.keys.shard_of(player)).expect(has_races, "EXISTS", races)
-    if has_races:
-        change.do("RENAME", races, store.keys.player(player, "erasing"))
-        change.touched[store.keys.player(player, "erasing")] = None
-    await change.do("DEL", key).due("erase", player, 0).due("unname", player, 0).commit()
-
-
-async def rooms_of(store: Store, player: str) -> list[str]:
-    lists = [await store.redis.call("LRANGE", store.keys.player(player, part), 0, -1) for part in ("races", "erasing")]
-    return [_decoder.decode(entry).code for entries in lists for entry in entries]
-
-
-async def erased(store: Store, player: str) -> None:
-    await store.redis.call("DEL", store.keys.player(player, "erasing"))
+    """In one step the player is gone, and the clearing up is due."""
+    change = store.transaction(store.keys.shard_of(player)).do("DEL", store.keys.player(player, "races"))
+    await change.do("DEL", store.keys.player(player)).due("erase", player, 0).run()

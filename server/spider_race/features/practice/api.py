@@ -97,7 +97,7 @@ async def race_ghost(session: Session, message: RaceGhost) -> None:
 async def get_ghost(call: Call) -> opponents.GhostGame:
     """A finished game that can be raced as a ghost."""
     room, logs = await call.read_room(call.path["code"])
-    return opponents.challenge(room, logs, call.path["player"], call.hub.clock.now())
+    return opponents.challenge(room, logs, await call.hub.rooms.names(room), call.path["player"], call.hub.clock.now())
 
 
 async def play_on(session: Session, message: PlayOn) -> None:

@@ -20,21 +20,22 @@ class ReplayEncoder:
 
     def __init__(self, workers: Lane) -> None:
         self._workers = workers
-        self._kept: dict[tuple[str, int, int], bytes] = {}
+        self._kept: dict[tuple[object, ...], bytes] = {}
 
     async def encoded(self, snapshot: Snapshot, asker: Call) -> bytes:
         room, logs = snapshot
         require_public(room, asker.hub.clock.now())
-        key = (room.code, room.version, room.changed_at)
+        names = await asker.hub.rooms.names(room)
+        key = (room.code, room.version, room.changed_at, *names.values())
         if key in self._kept:
             return self._keep(key, self._kept[key])
         actions = sum(map(log.length, logs.values()))
         asker.limits.work.spend(asker.address, actions)
         if actions <= _FEW_ACTIONS:
-            return self._keep(key, replay_file(room, logs))
-        return self._keep(key, await self._workers.run(replay_file, room, logs))
+            return self._keep(key, replay_file(room, logs, names))
+        return self._keep(key, await self._workers.run(replay_file, room, logs, names))
 
-    def _keep(self, key: tuple[str, int, int], body: bytes) -> bytes:
+    def _keep(self, key: tuple[object, ...], body: bytes) -> bytes:
         self._kept.pop(key, None)
         self._kept[key] = body
         while len(self._kept) > _MOST_KEPT or sum(map(len, self._kept.values())) > _MOST_KEPT_BYTES:

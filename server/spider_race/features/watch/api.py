@@ -79,6 +79,6 @@ async def get_series(call: Call, query: spreadsheet.Options) -> Sheet[str]:
     call.limits.work.spend(call.address, len(codes) * _ROUND_WORK)
     for code in codes:
         if room := await records.record(code):
-            parts.append(spreadsheet.lines(series_sheet.rows(room), separator))
+            parts.append(spreadsheet.lines(series_sheet.rows(room, await call.hub.rooms.names(room)), separator))
     call.name_file(f"spider-race-{first}.csv")
     return "".join(parts)

@@ -8,7 +8,6 @@ from msgspec import Struct
 
 from ...live.rooms import Rooms
 from ...race.room import Room
-from ...race.view import room_view
 from ...store.archive.files import ArchiveDown
 from ...store.transaction import Transaction
 from . import store as watching
@@ -67,4 +66,4 @@ class RaceList:
         if snapshot is None or not is_listed(snapshot.room):
             return None
         now = self._rooms.clock.now()
-        return Listing(await watching.spectators(self._store, code, now), room_view(*snapshot, now))
+        return Listing(await watching.spectators(self._store, code, now), await self._rooms.view(snapshot))

@@ -6,7 +6,6 @@ from msgspec.structs import replace
 
 from ...game.refusal import Refusal
 from ...live.wording import allowed, require_allowed
-from ...race import lobby
 from ...race.names import clean_name
 from ...race.room import Player
 from ...store import players
@@ -78,14 +77,12 @@ async def _rename(session: Session, message: Rename) -> None:
     await choose_name(session, player.id, await require_allowed(hub, player.name, "name"))
     session.known = player
     welcome(session)
-    if session.visit:
-        await hub.rooms.change_if_there(
-            session.visit.mirror.code,
-            lambda room, *_: lobby.rename(room, player.id, player.name) if room.phase == "lobby" else room,
-        )
+    if session.visit and session.visit.mirror.names.outdate(player.id):
+        hub.rooms.refresh_soon(session.visit.mirror)  # their own room does not wait for an announcement that is put off
 
 
 def _player_changed(site: Site, player: str) -> None:
+    site.hub.rooms.player_changed(player)
     for session in site.sessions:
         if session.known and session.known.id == player:
             session.later(partial(_read_again, session))

@@ -11,7 +11,8 @@ from ...live.rooms import Command
 from ...race import lobby, log
 from ...race.names import clean_code
 from ...race.room import Logs, Room
-from ...race.view import RoomView, room_view
+from ...race.view import RoomView
+from ...store import awaiting
 from ...store.redis.client import Unavailable
 from .. import qr
 from ..call import Call
@@ -167,7 +168,7 @@ async def _leave(session: Session, message: Leave) -> None:
 
 async def _get_room(call: Call) -> RoomView:
     """A room, as the socket's `room` message has it."""
-    return room_view(*await call.read_room(call.path["code"]), call.hub.clock.now())
+    return await call.hub.rooms.view(await call.read_room(call.path["code"]))
 
 
 async def _get_rounds(call: Call) -> Rounds:
@@ -179,10 +180,9 @@ async def _get_rounds(call: Call) -> Rounds:
 
 async def _get_own_rooms(call: Call, player: Bearer) -> OwnRooms:
     """Up to 30 rooms in which the player has a game to play or is the host, running ones first."""
-    rooms = call.hub.rooms
-    codes = await rooms.records.naming.unexpired(player.id, call.hub.clock.now(), resumable.MOST_READ)
+    codes = await awaiting.codes(call.hub.store, player.id, resumable.MOST_READ)
     call.limits.work.spend(call.address, _RECORD_WORK * len(codes))
-    return OwnRooms(await resumable.among(rooms, codes, player.id))
+    return OwnRooms(await resumable.among(call.hub.rooms, codes))
 
 
 async def _get_invite(call: Call) -> Svg:

@@ -3,7 +3,7 @@
 from ...game.actions import unpack_line
 from ...game.refusal import Refusal
 from .. import course, log
-from ..room import Logs, Room, Seat
+from ..room import Logs, Names, Room, Seat
 from .checksums import checksums
 from .document import FORMAT, Cards, Game, Replay, timed
 
@@ -28,7 +28,7 @@ def public_game(room: Room, logs: Logs, player: str, now: int) -> bytes:
     return bytes(course.played(room, logs, now)[seat.player])
 
 
-def replay_of(room: Room, logs: Logs, now: int) -> Replay:
+def replay_of(room: Room, logs: Logs, names: Names, now: int) -> Replay:
     require_public(room, now)
     assert room.starts_at is not None and room.ends_at is not None and room.ended
     played, line = course.played(room, logs, now), room.deal.solution(room.rules.face_up)
@@ -46,17 +46,17 @@ def replay_of(room: Room, logs: Logs, now: int) -> Replay:
         ended=room.ended,
         layout=Cards(**room.layout().written()),
         solution=unpack_line(line) if line else None,
-        players=[_game(seat, played[seat.player], room.starts_at) for seat in room.players],
+        players=[_game(seat, names[seat.player], played[seat.player], room.starts_at) for seat in room.players],
     )
     replay.checksums = checksums(replay)
     return replay
 
 
-def _game(seat: Seat, played: log.Log, starts_at: int) -> Game:
+def _game(seat: Seat, name: str, played: log.Log, starts_at: int) -> Game:
     assert seat.result
     return Game(
         player=seat.player,
-        name=seat.name,
+        name=name,
         kind=seat.kind,
         status="won" if seat.status == "won" else "stopped",
         place=seat.result.place,

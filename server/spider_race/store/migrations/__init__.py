@@ -17,6 +17,7 @@ STEPS: list[Step] = [
     lasting.keep_players,
     lasting.keep_results,
     rooms.rewrite_records,
+    rooms.drop_repairs,
     indexes.list_established,
     indexes.queue_flagged_wins,
     indexes.point_at_series,

@@ -10,7 +10,6 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ....race import course, lobby, log, pace
-from ....race.names import told_apart
 from ....race.room import TIME_LIMITS, Logs, Player, Room, RoomDeal, Seat, Source, Suits, default_rules
 from .matching import HOUR_MS
 from .rating import Void
@@ -117,8 +116,7 @@ def _with_ghost(room: Room, other: Room, rating: int | None) -> Room:
     own, theirs = room.players[0], other.players[0]
     ghost = Seat(
         GHOST,
-        told_apart(theirs.name, [own.name]),
-        "ghost",
+        kind="ghost",
         ready=True,
         status="racing" if room.started else "waiting",
         source=Source(other.code, theirs.player),

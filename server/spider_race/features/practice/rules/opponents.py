@@ -9,10 +9,10 @@ from ....game.actions import unpack_line
 from ....game.refusal import Refusal
 from ....race import lobby, log, standings
 from ....race.kinds import RoomKind
-from ....race.names import told_apart
 from ....race.replay import public_seat
 from ....race.room import (
     Logs,
+    Names,
     Player,
     Room,
     RoomDeal,
@@ -64,7 +64,7 @@ def bot_room(
     return against(code, "bot", player, rules, deal, seat, now), {seat.player: script}
 
 
-def challenge(old: Room, logs: Logs, player: str, now: int) -> GhostGame:
+def _raceable(old: Room, logs: Logs, player: str, now: int) -> Seat:
     seat, game = public_seat(old, player, now), logs.get(player, b"")
     if seat.kind == "bot":
         raise Refusal("not_allowed", "A bot leaves no ghost.")
@@ -72,16 +72,20 @@ def challenge(old: Room, logs: Logs, player: str, now: int) -> GhostGame:
         raise Refusal("not_allowed", "That player made no move, so there is no game to race.")
     if old.policy.plays_on and log.at(game, 1).ms == 0:
         raise Refusal("not_allowed", "That game was played on from another, so it has no true time to race.")
+    return seat
+
+
+def challenge(old: Room, logs: Logs, names: Names, player: str, now: int) -> GhostGame:
+    game = logs[_raceable(old, logs, player, now).player]
     runs, headway, ms = standings.best(game, old.opening_headway)
     status: Status = "won" if log.is_won(game) else "stopped"
-    return GhostGame(old.code, player, seat.name, old.rules, status, ms, log.length(game), runs, headway)
+    return GhostGame(old.code, player, names[player], old.rules, status, ms, log.length(game), runs, headway)
 
 
 def ghost_room(code: str, player: Player, old: Room, logs: Logs, of: str, now: int) -> tuple[Room, Logs]:
     """A ghost's own ghost is its whole game again, even the part that the end of `old` cut off."""
-    name = challenge(old, logs, of, now).name
-    source = next((seat.source for seat in old.players if seat.player == of and seat.source), Source(old.code, of))
-    seat = Seat("ghost", name, "ghost", ready=True, source=source)
+    raced = _raceable(old, logs, of, now)
+    seat = Seat("ghost", raced.name, "ghost", ready=True, source=raced.source or Source(old.code, of))
     deal = replace(old.deal, named=old.deal.named or "seed")
     rules = replace(old.rules, countdown=COUNTDOWN)
     return against(code, "ghost", player, rules, deal, seat, now), {seat.player: bytes(logs[of])}
@@ -90,5 +94,4 @@ def ghost_room(code: str, player: Player, old: Room, logs: Logs, of: str, now: i
 def against(code: str, kind: RoomKind, player: Player, rules: Rules, deal: RoomDeal, seat: Seat, now: int) -> Room:
     room = lobby.empty_room(code, kind, replace(rules, grace=default_grace(2)), deal, 2, now)
     room = lobby.add_seat(room, player, now)
-    seat = replace(seat, name=told_apart(seat.name, [player.name]))
     return lobby.ready(replace(room, players=(*room.players, seat)), player.id, True, now)

@@ -2,7 +2,7 @@
 
 from datetime import UTC, datetime
 
-from ....race.room import Room
+from ....race.room import Names, Room
 from ....race.spreadsheet import Cell, Plain, identifier
 
 HEADER = (
@@ -11,7 +11,7 @@ HEADER = (
 )
 
 
-def rows(room: Room) -> list[list[Cell]]:
+def rows(room: Room, names: Names) -> list[list[Cell]]:
     """Best first. `total_points` is the tally after this race."""
     results = [(seat, seat.result) for seat in room.players if seat.result]
     if not results:
@@ -21,7 +21,7 @@ def rows(room: Room) -> list[list[Cell]]:
     return [
         [
             *(room.round, identifier(room.code), Plain(started), room.rules.suits, result.place),
-            *(identifier(seat.player), seat.name, seat.kind, seat.status),
+            *(identifier(seat.player), names[seat.player], seat.kind, seat.status),
             *(result.ms / 1000, result.seq, result.runs, result.headway),
             sum(other.place > result.place for _, other in results),
             totals.get(seat.player),
