@@ -24,7 +24,7 @@ from spider_race.features.events.rules import event as course
 from spider_race.features.events.rules.plan import Wishes, plan
 from spider_race.features.events.rules.points import round_halves
 from spider_race.features.events.service.events import Events
-from spider_race.features.events.service.scoring import tally as draw_up
+from spider_race.features.events.service.scoring import score
 from spider_race.features.events.views import files
 from spider_race.features.events.views.event import EventReader
 from spider_race.features.events.views.live import read_live
@@ -207,7 +207,7 @@ async def largest(servers: list[Server]) -> Figures:
     await hub.clock.sync()
     events = Events(hub)
     code = await _full_season(events)
-    jobs: dict[str, Callable[[], Awaitable[object]]] = {"tally": lambda: draw_up(events, code)}
+    jobs: dict[str, Callable[[], Awaitable[object]]] = {"tally": lambda: score(events, code, 1, 366)}
     season = await events.seasons.read(code)
     jobs |= {
         "load": lambda: Events(hub).seasons.read(code),
@@ -225,7 +225,7 @@ async def _full_season(events: Events) -> str:
     """Made-up points for the rounds that are over, and made-up entries in the last."""
     store, chance, now = events.store, random.Random(0), events.now()
     began = now - 365 * 86_400_000 - 1000
-    event = course.create("AAAAAAAA", "Bench", None, plan(Wishes("Bench", rounds=366, best_of=300), "UTC"), began)
+    event = course.create("AAAAAAAA", "Bench", None, plan(Wishes("Bench", rounds=366, best_of=300), "UTC"), began, now)
     while len(event.rounds) < 366:
         event = course.advance(replace(event, drawn=course.Drawn(RoomDeal(_SEED), now)), now)
     for number in range(1, 366):
@@ -237,7 +237,7 @@ async def _full_season(events: Events) -> str:
         column = list(round_halves({player: chance.randrange(10**6) for player in ids}).values())
         change = events.seasons.change(event.code)
         for kind in ("halves", "places"):
-            events.round(event, number).write(kind, column, 3_600_000, change)
+            events.round(event, number).write(kind, column, change)
         await change.commit()
     board = events.round(event, 366).board
     await asyncio.gather(*(board.enter(each, Entry("", chance.randrange(10**6), 1, 9, 9)) for each in ids))

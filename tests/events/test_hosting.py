@@ -120,15 +120,48 @@ async def test_the_host_closes_once_removes_hands_over_and_the_heir_cancels(serv
     assert (await server.get("/api/events")).json() == {"events": []}
 
 
+async def calendar(of):
+    answer = await of.server.get(f"/api/events/{of.code}/calendar.ics")
+    *lines, last = answer.content.split(b"\r\n")  # RFC 5545, 3.1
+    assert last == b"" and all(len(line) <= 75 and b"\n" not in line for line in lines)
+    entries = icalendar.Calendar.from_ical(answer.content).events
+    assert all(each.start < each.end and each["dtstamp"].to_ical().endswith(b"Z") for each in entries)
+    return entries
+
+
+@pytest.mark.parametrize("start", ["own", "together"])
+@pytest.mark.parametrize("last", ["end", "cancel"])
+async def test_a_newer_calendar_file_corrects_an_imported_one(server, start, last):
+    host, imported = await server.client(), {}
+    event = await make(server, host, start=start, rounds=4, opens_at=server.hub.clock.now() + 3_600_000)
+
+    async def import_again():
+        """As a calendar does: by UID, and only what has a higher SEQUENCE."""
+        entries = await calendar(event)
+        for entry in entries:
+            if entry["uid"] not in imported or entry["sequence"] > imported[entry["uid"]]["sequence"]:
+                imported[entry["uid"]] = entry
+        assert [each.to_ical() for each in imported.values()] == [each.to_ical() for each in entries]
+        return [each["status"] for each in entries]
+
+    for action, body in [("title", {"title": "Blåbærligaen " * 6}), ("start", {}), ("close", {"round": 1}), (last, {})]:
+        assert set(await import_again()) == {"CONFIRMED"}
+        await server.advance(5)
+        await event.do(action, **body)
+        await event.when(lambda now, action=action: action == "title" or now["rounds"])
+        if action == "close":
+            await event.when(lambda now: now["rounds"][0]["over"] and (now["open"] or start == "together"))
+    await event.when(lambda now: now["ended"])
+    league = ["CONFIRMED"] * 2 + ["CANCELLED"] * 2 if last == "end" else ["CANCELLED"] * 4
+    assert await import_again() == (league if start == "own" else league[:1])
+
+
 async def test_a_title_stays_text_in_the_page_and_the_calendar_and_a_name_in_the_sheet(server):
     title = '"><script>__SITE__ æ;\\, END:VEVENT'
     host, ada = await server.client("Host"), await server.client("=1+1")
     event = await tournament(server, host, ada, title=title, rounds=2, rules={"time_limit": 180})
     page = (await server.get(f"/e/{event.code}")).text
     assert 'og:title" content="&quot;&gt;&lt;script&gt;__SITE__ æ' in page and '"><script>' not in page
-
-    async def calendar(of):
-        return icalendar.Calendar.from_ical((await server.get(f"/api/events/{of.code}/calendar.ics")).content).events
 
     (entry,) = await calendar(event)
     assert (entry["summary"], entry["url"]) == (title, f"{server.url}/e/{event.code}")

@@ -114,7 +114,7 @@ async def test_a_league_counts_the_best_rounds_and_goes_on_to_a_next_season(serv
     assert (await event.post("season")).status_code == 403
 
 
-async def test_replays_last_until_replay_days_after_the_end_and_the_table_for_a_year(serve):
+async def test_replays_last_until_replay_days_after_the_end_and_the_table_for_good(serve):
     server = await serve(replay_days=2)
     host, ada = await people(server, "Host Ada")
     event = await make(server, host, rounds=2, period=10 * DAY)
@@ -126,13 +126,14 @@ async def test_replays_last_until_replay_days_after_the_end_and_the_table_for_a_
     assert (await event.get("/rounds/1"))["entries"][0]["code"] == code
     await server.advance(2 * DAY)
     assert (await event.get("/rounds/1"))["entries"][0]["code"] is None
-    await server.advance(362 * DAY)
+    await server.advance(3650 * DAY)
     assert table(await event.get()) == [(1, "Ada", 1)]
-    await server.advance(DAY)
-    assert (await server.get(f"/api/events/{event.code}")).json()["code"] == "no_such_event"
+    lasting = [*await keys_like(store, "{*}:event:*"), *await keys_like(store, "{*}:player:*:event*")]
+    for key in (*lasting, store.keys.player(ada.player), store.keys.player(host.player)):
+        assert await store.redis.call("TTL", key) == -1, key
 
 
-async def test_a_long_league_that_is_ended_early_is_kept_from_that_end(serve):
+async def test_a_long_league_that_is_ended_early_keeps_its_replays_from_that_end(serve):
     server = await serve(replay_days=2)
     host, ada = await people(server, "Host Ada")
     event, store = await make(server, host, rounds=100, period=7 * DAY), server.hub.store
@@ -144,8 +145,56 @@ async def test_a_long_league_that_is_ended_early_is_kept_from_that_end(serve):
         return DAY < await store.redis.call("TTL", room) <= 2 * DAY
 
     await until(is_shortened)
-    for key in await keys_like(store, f"*}}:event:{event.code}*"):
-        assert 365 * DAY < await store.redis.call("TTL", key) <= 367 * DAY, key
+
+
+async def test_a_finished_season_keeps_its_table_whoever_is_removed_withdraws_or_comes_back(server):
+    host, ada, bo, idle, gone, thrown = await people(server, "Host Ada Bo Idle Gone Thrown")
+    event = await make(server, host)
+    await event.enter(idle, gone)
+    await gone.ask("withdraw", "event", event=event.code)
+    for peer, runs in {ada: 1, bo: 0, thrown: 2}.items():
+        await event.play(peer, runs)
+    await event.do("remove", player=thrown.player)
+    await event.do("end")
+    assert table(await event.over(1)) == [(1, "Ada", 2), (2, "Bo", 1), (3, "Idle", 0)]
+
+    async def announced():
+        paths = ("/table.csv", "/history", "/rounds/1")
+        return [(await server.get(f"/api/events/{event.code}{path}?season=1")).text for path in paths]
+
+    before = await announced()
+    assert [line.partition(",")[0] for line in before[0].splitlines()[1:]] == ["1", "2", '""']
+    await event.do("remove", player=bo.player)
+    assert await announced() == before
+    await event.do("season")
+    await event.do("remove", player=ada.player)
+    await idle.ask("withdraw", "event", event=event.code)
+    assert table(await event.enter(gone)) == [(1, "Gone", 0)]
+    assert await announced() == before
+
+    await event.play(gone, 0)
+    await event.do("cancel")
+    await event.over(1)
+    assert (await event.get(by=gone))["me"]["place"] is None
+    assert (await server.get(f"/api/events/{event.code}/table.csv")).text.splitlines()[1].startswith('"",')
+    (listed,) = (await server.get("/api/me/events", headers=bearer(gone))).json()["events"]
+    assert (listed["code"], listed["ended"], await announced()) == (event.code, "cancelled", before)
+
+
+async def test_an_attempt_that_runs_past_the_turn_of_the_day_is_still_the_players_attempt(server):
+    host, ada = await people(server, "Host Ada")
+    event = await make(server, host, rounds=2)
+    await server.advance(DAY - 60)
+    await event.begin(ada)
+    begun = ada.room["code"]
+    await server.advance(120)
+    assert (await event.when(lambda now: now["open"] == 2, by=ada))["me"]["attempt"] == "begun"
+    assert (await ada.ask("attempt", event=event.code))["code"] == begun
+    await ada.expect("board")
+    await event.finish(ada, 0)
+    await event.over(1)
+    assert (await event.get(by=ada))["me"]["attempt"] is None
+    assert (await ada.ask("attempt", event=event.code))["owner"]["round"] == 2
 
 
 async def test_rivals_show_progress_and_no_move(server):

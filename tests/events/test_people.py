@@ -40,6 +40,8 @@ async def test_a_rename_and_a_ban_show_everywhere_and_an_unban_restores(server):
 
     await server.hub.players.ban(ada.player, False)
     await event.table_becomes((1, "Ann", 3), (1, "Bo", 3))
+    await server.advance(2)
+    assert [each["code"] for each in (await server.get("/api/events")).json()["events"]] == [event.code]
 
 
 async def test_an_export_has_the_entries_and_a_deletion_leaves_no_id_in_the_event(server):
@@ -65,12 +67,19 @@ async def test_an_export_has_the_entries_and_a_deletion_leaves_no_id_in_the_even
     await event.when(lambda found: found["open"] == 3)  # it runs on without its host
 
 
-async def test_deleting_ones_data_and_signing_in_again_gives_no_second_attempt(serve):
+async def test_deleting_ones_data_and_signing_in_days_later_gives_no_second_attempt_and_undoes_no_removal(serve):
     server = await serve(jwt_key=SECRET)
     host, member = await server.client("Host"), await server.client(jwt=signed())
-    event = await make(server, host)
-    code = await event.play(member, 0)
-    await event.when(lambda page: page["total"] == 1, "/rounds/1")
+    weekly, strict = [await make(server, host, period=7 * 86_400) for _ in range(2)]
+    code = await weekly.play(member, 0)
+    await weekly.when(lambda page: page["total"] == 1, "/rounds/1")
+    await strict.enter(member)
+    await strict.do("remove", player=member.player)
     await server.request("DELETE", "/api/me", headers=bearer(member))
-    again = await server.client(jwt=signed())
-    assert (again.player, (await again.ask("attempt", event=event.code))["code"]) == (member.player, code)
+    store = server.hub.store
+    assert await store.redis.call("TTL", store.keys.player(member.player, f"event:{weekly.code}")) > 7 * 86_400
+
+    await server.advance(3 * 86_400)
+    again = await server.client(jwt=signed(exp=server.hub.clock.now() // 1000 + 60))
+    assert (again.player, (await again.ask("attempt", event=weekly.code))["code"]) == (member.player, code)
+    assert await again.refused("enter", event=strict.code) == "removed"

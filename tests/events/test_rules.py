@@ -20,7 +20,6 @@ from spider_race.race.room import RoomDeal
 HOUR = 3_600_000
 
 scores = st.lists(st.integers(0, 6), max_size=12).map(lambda found: {f"p{at}": each for at, each in enumerate(found)})
-lines = st.builds(Line, st.integers(0, 5), st.integers(1, 3), st.none() | st.integers(1, 3))
 
 
 @given(scores)
@@ -45,14 +44,6 @@ def test_the_cut_keeps_the_better_half_an_odd_one_a_tie_and_at_least_two(played)
     for player, own in played.items():
         better = sum(each < own for each in played.values())
         assert (player in staying) == (better < 2 or better < len(played) / 2)
-
-
-@given(st.lists(lines, max_size=8))
-def test_who_went_out_later_places_higher_and_then_points_decide(table):
-    def beats(one, other):
-        return (one.out or 99, one.halves) > (other.out or 99, other.halves)
-
-    assert points.places(table) == [1 + sum(beats(other, line) for other in table) for line in table]
 
 
 @given(st.lists(st.integers(0, 3), max_size=6), st.integers(0, 3))
@@ -93,7 +84,7 @@ def test_only_whole_days_follow_summer_time():
     ),
 )
 def test_whatever_happens_when_rounds_never_overlap_and_no_deal_is_public_before_its_close(start, steps):
-    event, now = course.create("CODE", "T", None, plan(Wishes("T", start=start, rounds=3, period=300), "UTC"), 0), 0
+    event, now = course.create("CODE", "T", None, plan(Wishes("T", start=start, rounds=3, period=300), "UTC"), 0, 0), 0
     for later, deed in steps:
         before, now = event, now + later
         if course.wants_deal(event, now):
@@ -104,12 +95,12 @@ def test_whatever_happens_when_rounds_never_overlap_and_no_deal_is_public_before
             event = course.close(event, now)
         elif deed == "end":
             event = course.halt(event, "host", now)
-        elif deed == "score" and event.unscored and event.unscored[0].closed:
+        elif deed == "score" and event.unscored and event.unscored[0].stage != "open":
             event = course.score(event, event.unscored[0].number, now)
         assert len(event.rounds) <= 3 and (course.next_due(event, now) is None) == (event.phase == "finished")
         assert all(each.opens_at <= each.closes_at <= each.public_at <= event.ends_by for each in event.rounds)
         assert all(
-            one.closed and one.closes_at <= two.opens_at
+            one.stage != "open" and one.closes_at <= two.opens_at
             for one, two in zip(event.rounds, event.rounds[1:], strict=False)
         )
         for old, new in zip(before.rounds, event.rounds, strict=False):

@@ -5,7 +5,7 @@ import sys
 
 from spider_race.features.events.service.events import Events
 from spider_race.features.events.service.steward import Steward
-from tests.events.support import go_to, people, table, tournament
+from tests.events.support import go_to, make, people, table, tournament
 
 
 async def test_a_tournament_with_a_cut_over_two_servers(serve):
@@ -37,10 +37,30 @@ async def test_a_tournament_with_a_cut_over_two_servers(serve):
     await event.next_round()
     await event.deal_in(ada, cy)
     assert (await bo.ask("attempt", "error", event=event.code))["details"] == {"cause": "out"}
-    await event.finish(ada, 1)
-    await event.finish(cy, 0)
+    await event.finish(ada, 0)
+    await event.finish(cy, 1)
     done = await event.over(2)
-    assert (done["phase"], table(done)[:3]) == ("finished", [(1, "Ada", 6), (2, "Cy", 4), (3, "Bo", 2)])
+    assert (done["phase"], table(done)[:3]) == ("finished", [(1, "Cy", 5), (2, "Ada", 5), (3, "Bo", 2)])
+
+
+async def test_a_knockout_waits_for_a_second_entrant_and_the_first_to_give_up_does_not_lead(server):
+    host, ada, bo = await people(server, "Host Ada Bo")
+    event = await make(server, host, start="together", cut=True, rounds=3)
+    await ada.ask("attempt", event=event.code)
+    await ada.expect("board", seq=0)
+    await event.finish(ada, 0)
+    await event.when(lambda page: page["total"], "/rounds/1")
+    await server.advance(30)
+    await Steward(Events(server.hub)).run(event.code)
+    seen = await event.get(by=ada)
+    assert (seen["open"], seen["placed"], seen["me"]["played"], seen["me"]["attempt"]) == (1, 0, 0, "done")
+
+    await ada.ask("withdraw", "event", event=event.code)  # what she has played stays
+    await bo.ask("attempt", event=event.code)
+    await bo.expect("board", seq=0)
+    await event.finish(bo, 1)
+    done = await event.over(1)
+    assert (done["phase"], table(done)) == ("finished", [(1, "Bo", 2), (2, "Ada", 1)])
 
 
 async def test_a_latecomer_gets_the_common_clock_and_who_left_in_the_countdown_is_not_waited_for(server):

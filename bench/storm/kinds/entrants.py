@@ -14,7 +14,6 @@ from bench.storm.stage import Stage
 from spider_race.features.events.rules.event import Event, EventRound
 from spider_race.features.events.store.rounds import RoundStore
 from spider_race.features.events.store.seasons import Seasons
-from spider_race.live.clock import Clock
 from spider_race.race.room import Room
 from spider_race.store.store import Store
 
@@ -67,7 +66,7 @@ async def _take_part(stage: Stage, racer: Racer, code: str, chance: random.Rando
 
 
 async def read(store: Store, rooms: Sequence[Room]) -> dict[str, Found]:
-    found, seasons = {}, Seasons(store, Clock(store))
+    found, seasons = {}, Seasons(store)
     for code in {room.owner.event for room in rooms if room.owner}:
         season, entered = await seasons.read(code), {}
         for each in season.event.rounds:

@@ -12,6 +12,7 @@ from .api.operating import COMMANDS, get_events, post_end
 from .api.reading import Reading
 from .api.socket import SocketApi
 from .messages import Attempt, BoardsView, Enter, EventView, FollowEvent, LiveView, UnfollowEvent, Withdraw
+from .service.clearing import shorten_replays
 from .service.events import TOPIC, Events
 from .service.people import People
 from .service.scoring import rescore
@@ -69,7 +70,7 @@ def feature(hub: Hub) -> Feature:
         titles={"e": reading.title},
         due={
             DUE: steward.run,
-            DUE_AFTER_EARLY_END: steward.shorten,
+            DUE_AFTER_EARLY_END: partial(shorten_replays, events),
             "attempt": hub.after_race(steward.enter),
             DUE_AT_END: Webhook.handler(hub, DUE_AT_END, partial(results.notice, events)),
         },

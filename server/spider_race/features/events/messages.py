@@ -71,6 +71,7 @@ class OwnResult(Struct, frozen=True, gc=False):
 class OwnPart(Struct, frozen=True, gc=False):
     entered: bool
     removed: bool
+    withdrawn: bool
     place: int | None
     points: float
     played: int
@@ -96,6 +97,8 @@ class EventSummary(Struct, frozen=True, kw_only=True):
     next_at: int | None
     ends_at: int
     entrants: int
+    placed: int
+    final: int | None
     me: OwnPart | None = None
 
 

@@ -13,8 +13,6 @@ from ...race import lobby, pace
 from ...race.kinds import RoomKind
 from ...race.room import Logs, Player, Record, Room, RoomDeal, Rules
 
-KEPT_DAYS = 365
-
 _MS_BITS = 27  # a race lasts at most a day
 
 Standing = Literal["ranked", "bot", "flagged", "removed", "banned"]
@@ -51,10 +49,6 @@ def _zone_names() -> dict[str, str]:
 def run_out_at(rules: Rules, start_by: int) -> int:
     """When the last attempt that could be started has run out."""
     return start_by + 1000 * (rules.countdown + rules.time_limit)
-
-
-def kept_until(ended_at: int) -> int:
-    return ended_at + KEPT_DAYS * 86_400_000
 
 
 def score(runs: int, headway: int, ms: int) -> int:

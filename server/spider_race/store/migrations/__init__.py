@@ -9,7 +9,7 @@ import asyncio
 from ...game.refusal import Refusal
 from ...settings import Settings
 from ..store import Store
-from . import indexes, lasting, rooms
+from . import events, indexes, lasting, rooms
 from .migration import Migration, Step
 from .upgrading import Upgrade, unfinished
 
@@ -17,6 +17,7 @@ STEPS: list[Step] = [
     lasting.keep_players,
     lasting.keep_results,
     rooms.rewrite_records,
+    events.rewrite_seasons,
     rooms.drop_repairs,
     indexes.list_established,
     indexes.queue_flagged_wins,

@@ -15,6 +15,7 @@ from ....live.slices import slices
 from ....net.session import Session
 from ...rounds import Followers
 from ..messages import BoardsView, EventView, LiveView
+from ..service.dealer import Dealer
 from ..service.events import Events
 from ..store.seasons import Season
 from ..views.boards import Cast, may_cast
@@ -59,7 +60,7 @@ Crowd = Sequence[tuple[Session, Following]]
 class EventFollowers(Followers[Session, Following]):
     def __init__(self, events: Events) -> None:
         super().__init__(events.hub.tasks, self._tell_all, *_PAUSE_SECONDS)
-        self._events = events
+        self._events, self._dealer = events, Dealer(events)
         self._stages: dict[str, _Stage] = {}
         self._carrying = asyncio.Semaphore(_CARRIED_AT_ONCE)
 
@@ -118,6 +119,7 @@ class EventFollowers(Followers[Session, Following]):
             season, stage = await self._events.seasons.read(code), self._stages[code]
             await self._carry_all(season, crowd)
             event = season.event
+            self._dealer.hurry(event)
             counts = await self._events.round(event, len(event.rounds)).counts() if event.rounds else None
             state = (season.stamp, len(season.table.roster), counts, self._events.now() // _NAMES_MS)
             await self._send_event(season, stage, state, crowd)

@@ -1,5 +1,6 @@
 """The routes that make an event, and the host's controls."""
 
+from functools import partial
 from typing import Annotated
 
 from msgspec import Meta, Struct
@@ -22,8 +23,6 @@ from ..service.people import People
 from ..store.seasons import Season
 from ..views.event import EventReader
 from .finding import find
-
-_PUBLIC_COST = 50  # or one address could fill the list
 
 
 class _Title(Struct, forbid_unknown_fields=True):
@@ -61,7 +60,7 @@ class Hosting:
         plan = plans.plan(body, zone.key)
         plans.opening(plan, body.opens_at, self._events.now())
         _charge(call, plan)
-        return await self._view(await self._events.create(host.id, title, plan, body.opens_at), host)
+        return await self._view(await self._events.create(host.id, _sharer(call), title, plan, body.opens_at), host)
 
     async def _code(self, call: Call, by: Player) -> str:
         return (await find(self._events, call, call.path["code"], player=by.id)).event.code
@@ -107,7 +106,7 @@ class Hosting:
     async def next_season(self, call: Call, host: Bearer, body: _Opening) -> EventView:
         """Begins a finished event's next season. For its host."""
         code = await self._code(call, host)
-        season = await self._events.next_season(code, host.id, body.opens_at, lambda plan: _charge(call, plan))
+        season = await self._events.next_season(code, host.id, _sharer(call), body.opens_at, partial(_charge, call))
         return await self._view(season, host)
 
     async def caster(self, call: Call, host: Bearer) -> CasterKey:
@@ -122,11 +121,16 @@ async def _title(call: Call, text: str) -> str:
         raise Refusal(refusal.code, refusal.message, field="title") from None
 
 
+def _sharer(call: Call) -> str | None:
+    return call.address if call.limits.on else None
+
+
 def _charge(call: Call, plan: Plan) -> None:
     """For a new event or season."""
-    cost = plan.deals_an_hour + _PUBLIC_COST * plan.public
+    cost = plan.deals_an_hour
     if call.limits.rooms.left(call.address) < cost:
         why = f"This event counts as {cost} of the new rooms and deals that an address may have an hour. Wait a little."
         raise Refusal("rate_limited", why)
     call.allow_room()
     call.limits.rooms.owe(call.address, cost - 1)
+    call.limits.stored.owe(call.address, plan.season_kb)

@@ -95,7 +95,7 @@ class Reading:
         season = await self._find(call, query, asker)
         call.limits.work.spend(call.address, _CALENDAR_WORK * season.event.plan.planned)
         call.name_file(f"spider-race-{season.event.code}.ics")
-        return await call.hub.compute.quick.run(files.calendar, season.event, _link(call, season), self._events.now())
+        return await call.hub.compute.quick.run(files.calendar, season.event, _link(call, season))
 
     async def get_invite(self, call: Call, query: _Which, asker: Asker) -> Svg:
         """An event's link as a QR code."""
@@ -129,9 +129,11 @@ class Reading:
         return EventList(own[:_MOST_LISTED])
 
     async def _listed(self, codes: list[str], player: str | None) -> list[ListedEvent]:
+        """A called-off season stays on a player's own list if it is the way to earlier ones."""
+
         async def listed(code: str) -> ListedEvent | None:
             season = await self._events.seasons.find(code)
-            if season is None or season.event.halted == "cancelled":
+            if season is None or (season.event.halted == "cancelled" and not (player and season.event.season > 1)):
                 return None
             reader = EventReader(self._events, season)
             found, host = await reader.listed(player), season.event.host

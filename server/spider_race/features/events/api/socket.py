@@ -64,7 +64,11 @@ class SocketApi:
         season = await self._find(session, text)
         if season.event.plan.members and not session.signed_in:
             raise Refusal("sign_in_first", "This event is for members who have signed in.")
-        return await self._events.enter(season.event.code, session.player.id)
+        return await self._events.enter(
+            season.event.code,
+            session.player.id,
+            lambda plan: session.limits.stored.spend(session.address, plan.entrant_kb),
+        )
 
     async def _show(self, session: Session, season: Season, following: Following) -> None:
         view = await EventReader(self._events, season).view(player=session.player.id)

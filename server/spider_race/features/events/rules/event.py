@@ -1,6 +1,11 @@
 """One season of an event, and its course through time. The field names are a stored format.
 
-A round opens, closes, has its attempts sealed, and is over once the last of them has been entered and scored.
+Each round goes through these stages, and `service/steward.py` moves it on:
+
+- `open`: entrants can ask for their attempt.
+- `closed`: nobody can ask any more, but an attempt that was asked for may still be about to begin.
+- `sealed`: every attempt has been barred, stopped or left to run to its end.
+- `over`: the last attempt is on the leaderboard. The points are final, and the deal is public.
 """
 
 from typing import Any, Literal
@@ -10,8 +15,10 @@ from msgspec.structs import replace
 from ....game.refusal import Refusal
 from ....race import lobby
 from ....race.room import Owner, Player, Record, Room, RoomDeal
-from ...rounds.rules import Round, kept_until, run_out_at
+from ...rounds.rules import Round, run_out_at
+from . import points
 from .plan import Plan
+from .table import Table
 
 MOST_SEASONS = 100
 
@@ -21,9 +28,12 @@ _DRAWN_AHEAD_MS = 60_000
 _ON_TIME_MS = 2000
 # "All are done" says nothing until every process has had time to bring its entrants in.
 _GATHERING_MS = 1500
+# This is longer than any round, so that even the slowest challenge gets its whole time.
+_KEPT_EMPTY_MS = 35 * 86_400_000
 
 EventPhase = Literal["waiting", "running", "finished"]
 Halt = Literal["host", "cancelled"]
+Stage = Literal["open", "closed", "sealed", "over"]
 
 
 class EventRound(Round, frozen=True):
@@ -33,9 +43,11 @@ class EventRound(Round, frozen=True):
     opens_at: int
     closes_at: int
     starts_at: int | None = None  # of a `together` round
-    closed: bool = False  # no attempt can be announced any more
-    sealed: bool = False  # nor can one that was announced begin
-    over: bool = False
+    stage: Stage = "open"
+
+    @property
+    def over(self) -> bool:
+        return self.stage == "over"
 
 
 class Drawn(Record, frozen=True):
@@ -58,6 +70,9 @@ class Event(Record, frozen=True):
     ended_at: int | None = None
     caster_key: str | None = None
     roster_length: int | None = None  # of a past season: whoever came later has no part in it
+    dropped: tuple[int, ...] = ()  # of a finished season: the entrants' numbers that its table leaves out for good
+    revision: int = 0  # how often the title or a time has changed, which a calendar file must say
+    revised_at: int = 0
 
     @property
     def phase(self) -> EventPhase:
@@ -66,10 +81,6 @@ class Event(Record, frozen=True):
     @property
     def ends_at(self) -> int:
         return self.ends_by if self.ended_at is None else self.ended_at
-
-    @property
-    def kept_until(self) -> int:
-        return kept_until(self.ends_at)
 
     @property
     def unscored(self) -> list[EventRound]:
@@ -82,7 +93,7 @@ class Event(Record, frozen=True):
 
     def open_round(self, now: int) -> EventRound | None:
         newest = self.rounds[-1] if self.rounds else None
-        return newest if newest and not newest.closed and now < newest.closes_at else None
+        return newest if newest and newest.stage == "open" and now < newest.closes_at else None
 
     def admits(self, now: int) -> bool:
         if self.halted or self.phase == "finished":
@@ -95,8 +106,8 @@ class Event(Record, frozen=True):
         return replace(self, rounds=rounds)
 
 
-def create(code: str, title: str, host: str | None, plan: Plan, opens_at: int) -> Event:
-    return Event(code, title, host, plan, opens_at, plan.ends_by(opens_at, plan.planned), next_at=opens_at)
+def create(code: str, title: str, host: str | None, plan: Plan, opens_at: int, now: int) -> Event:
+    return Event(code, title, host, plan, opens_at, plan.ends_by(opens_at, plan.planned), opens_at, revised_at=now)
 
 
 def scheduled(event: Event, opens_at: int) -> Event:
@@ -104,12 +115,12 @@ def scheduled(event: Event, opens_at: int) -> Event:
     return replace(event, opens_at=opens_at, next_at=opens_at, ends_by=event.plan.ends_by(opens_at, event.plan.planned))
 
 
-def next_season(event: Event, opens_at: int) -> Event:
+def next_season(event: Event, opens_at: int, now: int) -> Event:
     if event.phase != "finished":
         raise Refusal("not_allowed", "The next season can begin once this one is over.")
     if event.season >= MOST_SEASONS:
         raise Refusal("not_allowed", f"An event has at most {MOST_SEASONS} seasons: make a new one.")
-    return replace(create(event.code, event.title, event.host, event.plan, opens_at), season=event.season + 1)
+    return replace(create(event.code, event.title, event.host, event.plan, opens_at, now), season=event.season + 1)
 
 
 def wants_deal(event: Event, now: int) -> bool:
@@ -144,10 +155,10 @@ def _open(event: Event, deal: RoomDeal, opens_at: int, now: int) -> Event:
 
 def close(event: Event, now: int) -> Event:
     """Closes the newest round. The next `own` round opens as it does."""
-    if not event.rounds or event.rounds[-1].closed:
+    if not event.rounds or event.rounds[-1].stage != "open":
         return event
     closes_at = min(now, event.rounds[-1].closes_at)
-    event = event.with_round(len(event.rounds), closed=True, closes_at=closes_at)
+    event = event.with_round(len(event.rounds), stage="closed", closes_at=closes_at)
     return event if event.next_at is None else replace(event, next_at=closes_at)
 
 
@@ -157,11 +168,32 @@ def gathered_at(event: Event, now: int) -> int | None:
     return None if found is None or found.starts_at is None else found.starts_at + _GATHERING_MS
 
 
+def seal(event: Event, number: int) -> Event:
+    return event.with_round(number, stage="sealed") if event.rounds[number - 1].stage == "closed" else event
+
+
+def final(event: Event, table: Table, now: int) -> int | None:
+    """The number of a knockout's last round, from when it is known to be that."""
+    if not event.plan.cut or event.halted == "cancelled":
+        return None
+    if event.halted or event.phase == "finished":
+        return len(event.rounds) or None
+    number = len(event.rounds) - len(event.unscored) + 1
+    two_left = table.still_in <= 2 and not event.admits(now)
+    return number if two_left or number == event.plan.planned else None
+
+
+def cut(event: Event, table: Table, scores: points.Scores, now: int) -> set[str] | None:
+    """Who stays in a knockout after the round that has just been played. None if that round was the final."""
+    staying = points.survivors(scores)
+    return None if final(event, table, now) == len(event.rounds) or len(staying) < 2 else staying
+
+
 def score(event: Event, number: int, now: int, *, decided: bool = False) -> Event:
-    """The round is over, and its deal public. `decided` says that the cut has left nothing to play for."""
+    """The round is over, and its deal public. `decided` says that it was a knockout's final."""
     scored, plan = event.rounds[number - 1], event.plan
     deal = RoomDeal(scored.deal.seed)  # each attempt's room keeps the solver's line
-    event = event.with_round(number, over=True, public_at=min(scored.public_at, now), deal=deal)
+    event = event.with_round(number, stage="over", public_at=min(scored.public_at, now), deal=deal)
     if plan.together and number < plan.planned and not decided and not event.halted:
         event = replace(event, next_at=scored.closes_at + 1000 * plan.pause)
     return _end_if_over(event, now)
@@ -192,13 +224,34 @@ def halt(event: Event, how: Halt, now: int) -> Event:
         return event
     event = replace(close(event, now), halted=how, next_at=None, drawn=None)
     for unscored in event.unscored:  # cancelling also ends the attempts that sealing let run on
-        event = event.with_round(unscored.number, sealed=False)
+        event = event.with_round(unscored.number, stage="closed")
     return _end_if_over(event, now)
+
+
+def revise(before: Event, after: Event, table: Table, now: int) -> Event:
+    """Completes any change of a season: a calendar must learn of it, and a table that has just become final stays."""
+    moved = any(old.closes_at != new.closes_at for old, new in zip(before.rounds, after.rounds, strict=False))
+    if moved or _outline(before) != _outline(after):
+        after = replace(after, revision=before.revision + 1, revised_at=now)
+    if after.phase == "finished" and before.phase != "finished":
+        after = replace(after, dropped=table.dropped())
+    return after
+
+
+def _outline(event: Event) -> object:
+    return event.title, event.opens_at, event.ends_at, event.halted
+
+
+def abandoned_at(event: Event, table: Table) -> int | None:
+    """When the event is to be deleted, because nobody ever entered it or all its entrants have been deleted."""
+    if table.numbers:
+        return None
+    return (event.ends_at if table.roster else min(event.opens_at, event.ends_at)) + _KEPT_EMPTY_MS
 
 
 def next_due(event: Event, now: int) -> int | None:
     """When the clock alone will next call for something."""
-    instants = [each.public_at if each.sealed else each.closes_at for each in event.unscored]
+    instants = [each.public_at if each.stage == "sealed" else each.closes_at for each in event.unscored]
     if event.next_at is not None:
         instants.append(event.next_at if event.drawn else event.next_at - _DRAWN_AHEAD_MS)
     if (gathered := gathered_at(event, now)) and gathered > now:

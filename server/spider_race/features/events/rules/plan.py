@@ -81,6 +81,16 @@ class Plan(Record, frozen=True):
         shortest = self.pause + self.rules.countdown if self.together else self.period
         return min(self.planned, 1 + 3600 // shortest)
 
+    @property
+    def season_kb(self) -> float:
+        """About what a season stores for good, with nobody in it."""
+        return 1 + 0.4 * self.planned
+
+    @property
+    def entrant_kb(self) -> float:
+        """About what each entrant adds to that, before they have played."""
+        return 0.3 + 0.004 * self.planned
+
 
 def wrong(field: str, why: str) -> Refusal:
     return Refusal("bad_message", f"`{field}` {why}.", field=field)

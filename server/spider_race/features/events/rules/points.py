@@ -13,11 +13,12 @@ class Line(NamedTuple):
     halves: int = 0
     played: int = 0
     out: int | None = None  # the round in which they were cut
+    latest: int | None = None  # in a knockout, their halves in the last round that they reached
 
     @property
     def order(self) -> tuple[bool, int, int]:
-        """Lower is better: those who are still in, then those who went out later, and then by points."""
-        return self.out is not None, -(self.out or 0), -self.halves
+        """Lower is better. In a knockout, whoever got further is ahead, and then their last round alone decides."""
+        return self.out is not None, -(self.out or 0), -(self.halves if self.latest is None else self.latest)
 
 
 def halves(below: int, level: int) -> int:
@@ -31,10 +32,14 @@ def round_halves(scores: Scores) -> dict[str, int]:
     return {player: halves(len(order) - end, end - start) for player, (start, end) in spans.items()}
 
 
-def line(rounds: Sequence[int], best_of: int | None, out: int | None) -> Line:
-    """From each round's halves, of which a round that was not played has none."""
+def line(rounds: Sequence[int], best_of: int | None, out: int | None = None, reached: int | None = None) -> Line:
+    """From each round's halves, of which a round that was not played has none.
+
+    `reached` is for a knockout: the newest round that anybody has played, which those who are not `out` have reached.
+    """
     counted = sorted(rounds)[-best_of:] if best_of else rounds
-    return Line(sum(counted), len(rounds) - rounds.count(0), out)
+    latest = rounds[(out or reached) - 1] if reached else None
+    return Line(sum(counted), len(rounds) - rounds.count(0), out, latest)
 
 
 def places(lines: Sequence[Line]) -> list[int]:
@@ -53,7 +58,3 @@ def survivors(scores: Scores) -> set[str]:
     """A tie at the line stays in."""
     safe = sorted(scores.values())[: staying(len(scores))]
     return {player for player, score in scores.items() if score <= safe[-1]}
-
-
-def is_final(still_in: int) -> bool:
-    return still_in <= 2

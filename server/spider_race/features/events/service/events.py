@@ -1,8 +1,9 @@
 """What players and hosts do to an event."""
 
 import asyncio
+import contextlib
 import secrets
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
 
 from msgspec.structs import replace
 
@@ -14,7 +15,7 @@ from ....store import players, processes
 from ....store.transaction import Conflict, retried
 from ..rules import event as course
 from ..rules import plan as plans
-from ..rules.event import Drawn, Event, EventRound
+from ..rules.event import Drawn, Event
 from ..rules.plan import Plan
 from ..rules.table import MOST_ENTRANTS
 from ..store import lists
@@ -22,6 +23,9 @@ from ..store.rounds import RoundStore
 from ..store.seasons import DUE, Season, Seasons
 
 TOPIC = "event"  # announces the code of an event in which a round has opened
+
+# While an event is being made, its place on the public list is held for this long, so a crash frees it soon.
+_MAKING_MS = 120_000
 
 Change = Callable[[Event, int], Event]  # takes the time too. Pure, as it is run again after a conflict.
 
@@ -40,24 +44,48 @@ def not_open(cause: str) -> Refusal:
 class Events:
     def __init__(self, hub: Hub) -> None:
         self.hub, self.store, self.now = hub, hub.store, hub.clock.now
-        self.seasons = Seasons(hub.store, hub.clock)
+        self.seasons = Seasons(hub.store)
 
     def round(self, event: Event, number: int) -> RoundStore:
         return RoundStore(self.store, event.code, event.season, number)
 
-    async def create(self, host: str, title: str, plan: Plan, opens_at: int | None) -> Season:
-        draft = course.create(self.hub.rooms.new_code(), title, host, plan, plans.opening(plan, opens_at, self.now()))
-        await self._list(draft, host)
-        event = await self._begun(draft, at_once=opens_at is None)
-        if await self.seasons.creation(event).run() is None:
-            raise Refusal("unavailable", "The new event's code was taken. Try again.")
+    async def create(self, host: str, address: str | None, title: str, plan: Plan, opens_at: int | None) -> Season:
+        """`address` is the one whose share of the public list it counts towards, if any."""
+        now = self.now()
+        draft = course.create(self.hub.rooms.new_code(), title, host, plan, plans.opening(plan, opens_at, now), now)
+        async with self._listed(draft, host, address):
+            event = await self._begun(draft, at_once=opens_at is None)
+            if await self.seasons.creation(event).run() is None:
+                raise Refusal("unavailable", "The new event's code was taken. Try again.")
         await self._follow_player(host)
         return await self.seasons.read(event.code)
 
-    async def _list(self, event: Event, host: str) -> None:
-        if event.plan.public:
-            await lists.add_public(self.store, event, self.now())
-        await lists.add_to_player(self.store, host, event, self.now())
+    @contextlib.asynccontextmanager
+    async def _listed(self, draft: Event, host: str, address: str | None) -> AsyncIterator[None]:
+        """Around the storing of a new season. If that fails, its places on the lists are given up again."""
+        try:
+            await lists.add_to_player(self.store, host, draft, self.now())
+            if draft.plan.public:
+                await lists.add_public(self.store, draft, address, self.now() + _MAKING_MS, self.now())
+            yield
+        except Refusal:
+            if stored := await self.seasons.find(draft.code):
+                await self.relist(stored.event)
+            else:
+                await lists.remove_public(self.store, draft.code)
+                await lists.remove_from_player(self.store, host, draft.code)
+            raise
+
+    async def relist(self, event: Event) -> None:
+        """Brings the public list into line. A ban of the host frees the event's place, and an unban takes one again."""
+        if not event.plan.public:
+            return
+        host = await players.named(self.store, event.host) if event.host else None
+        if host is None or host.banned or event.halted == "cancelled":
+            await lists.remove_public(self.store, event.code)
+        elif not await lists.move_public(self.store, event) and event.phase != "finished":
+            with contextlib.suppress(Refusal):  # the list has filled up meanwhile
+                await lists.add_public(self.store, event, None, event.ends_at, self.now())
 
     async def _begun(self, event: Event, *, at_once: bool) -> Event:
         """A season that opens now has its first round by the time that its host hears of it."""
@@ -80,25 +108,34 @@ class Events:
         event = course.advance(change(course.advance(season.event, now), now), now)
         if event == season.event:
             return season
-        writes = self.seasons.write(event, self.seasons.unchanged(season))
+        event = course.revise(season.event, event, season.table, now)
+        # A season that finishes keeps its table as it is, so no mark may have changed either.
+        guard = self.seasons.untouched if event.phase == "finished" else self.seasons.unchanged
+        writes = self.seasons.write(event, guard(season))
         await (writes.due(DUE, code, 0) if by or wake else writes).commit()
         if len(event.rounds) > len(season.event.rounds):
             await processes.announce(self.store, TOPIC, code)
         return await self.seasons.read(code)
 
-    async def next_season(self, code: str, by: str, opens_at: int | None, charge: Callable[[Plan], object]) -> Season:
-        season = await self.seasons.read(code)
+    async def keep_time(self, code: str) -> Season:
+        """Closes and opens the rounds that the clock calls for."""
+        return await self.change(code, lambda event, _: event)
+
+    async def next_season(
+        self, code: str, by: str, address: str | None, opens_at: int | None, charge: Callable[[Plan], object]
+    ) -> Season:
+        season, now = await self.seasons.read(code), self.now()
         require_host(season.event, by)
-        draft = course.next_season(season.event, plans.opening(season.event.plan, opens_at, self.now()))
+        draft = course.next_season(season.event, plans.opening(season.event.plan, opens_at, now), now)
         charge(draft.plan)
-        await self._list(draft, by)
-        for some in slices(list(season.table.numbers), 64):
-            await asyncio.gather(*(lists.renew_for_player(self.store, player, draft, self.now()) for player in some))
-        event = await self._begun(draft, at_once=opens_at is None)
-        past = replace(season.event, roster_length=len(season.table.roster), caster_key=None)
-        change = self.seasons.write(event, self.seasons.write(past, self.seasons.unchanged(season)))
-        if await change.due(DUE, code, 0).run() is None:
-            raise Refusal("not_allowed", "The event has changed meanwhile. Look again.")
+        async with self._listed(draft, by, address):
+            for some in slices(list(season.table.numbers), 64):
+                await asyncio.gather(*(lists.move_for_player(self.store, player, draft) for player in some))
+            event = await self._begun(draft, at_once=opens_at is None)
+            past = replace(season.event, roster_length=len(season.table.roster), caster_key=None)
+            change = self.seasons.write(event, self.seasons.write(past, self.seasons.unchanged(season)))
+            if await change.due(DUE, code, 0).run() is None:
+                raise Refusal("not_allowed", "The event has changed meanwhile. Look again.")
         await processes.announce(self.store, TOPIC, code)
         return await self.seasons.read(code)
 
@@ -123,7 +160,7 @@ class Events:
         return (await self.change(code, with_key, by)).event.caster_key or key
 
     @retried
-    async def enter(self, code: str, player: str) -> Season:
+    async def enter(self, code: str, player: str, before_new: Callable[[Plan], object]) -> Season:
         season = await self.seasons.read(code)
         event, table = season.event, season.table
         if table.has(player, "removed"):
@@ -137,6 +174,7 @@ class Events:
         elif len(table.roster) >= MOST_ENTRANTS:
             raise Refusal("event_full", f"This event has its {MOST_ENTRANTS} entrants.")
         else:
+            before_new(event.plan)
             change = self.seasons.entering(season, player)
         if player == event.host and event.caster_key:
             self.seasons.write(replace(event, caster_key=None), change)  # whoever holds the link sees the boards
@@ -161,38 +199,38 @@ class Events:
 
     @retried
     async def attempt(self, code: str, player: Player, before_new: Callable[[], object]) -> str:
-        """The room of an entrant's attempt in the open round, or of one that runs on after its round closed."""
+        """The room of an entrant's attempt that runs on after its round closed, or else of that in the open round."""
         season = await self.seasons.read(code)
         if course.advance(season.event, self.now()) != season.event:
-            season = await self.change(code, lambda event, _: event)  # the due work is a moment behind
+            season = await self.keep_time(code)  # the due work is a moment behind
         event, at = season.event, season.event.open_round(self.now())
         if not season.table.is_in(player.id):
             raise not_open("out")
-        if room := await self._earlier_attempt(event, at, player.id):
+        if room := await self._running_on(event, player.id):
             return room
         if at is None:
             raise not_open("waiting" if event.has_more else "finished")
-        before_new()
-        stored, kept_ms = self.round(event, at.number), self.seasons.kept_ms(event)
-        await stored.announce(player.id, kept_ms, self.seasons.unchanged(season)).commit()
-        room = await stored.claims(player.id).take(
-            self.hub.rooms, stored.name, lambda code: course.attempt(event, at, code, player, self.now())
-        )
+        stored = self.round(event, at.number)
+        (room,) = await stored.claims(player.id).codes(stored.name)
+        if room == "":
+            raise not_open("caster")
+        if room is None:
+            before_new()
+            await stored.announce(player.id, self.seasons.unchanged(season)).commit()
+            room = await stored.claims(player.id).take(
+                self.hub.rooms, stored.name, lambda code: course.attempt(event, at, code, player, self.now())
+            )
         if not room:
             raise Conflict  # the round has closed, or they have become its caster
         return room
 
-    async def _earlier_attempt(self, event: Event, at: EventRound | None, player: str) -> str | None:
-        if not event.rounds or event.rounds[-1].over:
-            return None
-        stored = self.round(event, len(event.rounds))
-        (room,) = await stored.claims(player).codes(stored.name)
-        if at and room == "":
-            raise not_open("caster")
-        if at or not room:
-            return room
-        found = await self.hub.rooms.records.read(room)
-        return room if found and found.room.phase in ("countdown", "racing") else None
+    async def _running_on(self, event: Event, player: str) -> str | None:
+        for stored in (self.round(event, each.number) for each in event.unscored if each.stage != "open"):
+            (room,) = await stored.claims(player).codes(stored.name)
+            found = await self.hub.rooms.records.record(room) if room else None
+            if found and found.phase in ("countdown", "racing"):
+                return room
+        return None
 
 
 def require_host(event: Event, player: str) -> None:

@@ -35,21 +35,26 @@ class People:
         if season and player in season.table.numbers and season.table.has(player, mark) != on:
             await self._seasons.marking(season, player, mark, on).commit()
 
-    async def _tally(self, code: str) -> None:
-        if (season := await self._seasons.find(code)) and season.event.unscored:
-            await self._seasons.tally_soon(season, self._seasons.change(code)).run()
+    async def _follow_up(self, code: str) -> None:
+        if season := await self._seasons.find(code):
+            await self._events.relist(season.event)
+            if season.event.unscored:
+                await self._seasons.tally_soon(season, self._seasons.change(code)).run()
 
     async def remove(self, code: str, by: str, player: str) -> Season:
+        """A season that has finished keeps its table, and the player's results in it."""
         season = await self._seasons.read(code)
         require_host(season.event, by)
         if player not in season.table.numbers:
             raise Refusal("not_allowed", "`player` is not an entrant of this event.", field="player")
         await self._mark(code, player, "removed", on=True)
+        season = await self._seasons.read(code)
         for unscored in season.event.unscored:
             await self._steward.seal_attempt(self._events.round(season.event, unscored.number), player, stop=True)
         for played in await self._rounds(code, player):
-            await played.board.amend(player, lambda entry: replace(entry, verdict="removed"))
-        await self._tally(code)
+            if played.season == season.event.season and not season.table.row(player):
+                await played.strike(player)
+        await self._follow_up(code)
         return await self._seasons.read(code)
 
     async def follow_standing(self, player: str) -> None:
@@ -62,28 +67,30 @@ class People:
         await copy_standing(self._store, player, mark)
         for code in codes:
             await Entries(self._store, player).follow_ban([each.board for each in await self._rounds(code, player)])
-            await self._tally(code)
+            await self._follow_up(code)
 
     async def forget(self, player: str) -> None:
+        """A member who signs in again gets the same id, so their removal and their claims on open rounds stay."""
+        may_return = await players.may_return(self._store)
         for code in await lists.of_player(self._store, player):
             await Entries(self._store, player).forget([each.board for each in await self._rounds(code, player)])
             kept, for_ms = [], 0
             if season := await self._seasons.find(code):
-                await self._erase(code, player)
+                await self._erase(code, player, ["banned", "left"] if may_return else ["banned", "left", "removed"])
                 for number in range(1, season.event.season + 1):
                     await self._unhost(code, number, player)
-                await self._tally(code)
-                if self._events.hub.settings.has_accounts and season.event.unscored:
+                await self._follow_up(code)
+                if may_return and season.event.unscored:
                     kept = [self._events.round(season.event, each.number).name for each in season.event.unscored]
                     for_ms = season.event.rounds[-1].public_at - self._events.now()
             await claims_of(self._store, player, code).forget(kept, for_ms)
         await lists.forget_player(self._store, player)
 
     @retried
-    async def _erase(self, code: str, player: str) -> None:
+    async def _erase(self, code: str, player: str, marks: list[Mark]) -> None:
         season = await self._seasons.read(code)
         if player in season.table.numbers:
-            await self._seasons.erasing(season, player).commit()
+            await self._seasons.erasing(season, player, marks).commit()
         for unscored in season.event.unscored:
             await self._events.round(season.event, unscored.number).dismiss(player).run()
 
@@ -105,5 +112,5 @@ class People:
                     if (entry := await Entries(self._store, player).exported(each.board))
                 ]
                 about = {"code": code, "title": event.title, "season": event.season, "host": event.host == player}
-                standing = {"place": row and row.place, "points": row and row.line.halves / 2}
+                standing = {"place": season.place_of(player), "points": row and row.line.halves / 2}
                 data["events"].append(about | {"entered": season.table.entered(player), **standing, "entries": played})

@@ -1,15 +1,16 @@
-"""Draws up an event's table from its rounds. Nothing is ever added to a total, so nothing can count twice."""
+"""Draws up an event's table.
+
+Each round stores two columns, with a number for each entrant: the half points that they earned in it, and their place
+in the table after it. The table is always worked out afresh from those columns, so nothing can count twice.
+"""
 
 from itertools import zip_longest
-
-from msgspec.structs import replace
 
 from ....store.transaction import Conflict, retried
 from ..rules import event as course
 from ..rules import points
-from ..rules.event import EventRound
 from ..rules.points import Line
-from ..store.rounds import Column, Order, columns
+from ..store.rounds import Column, columns
 from ..store.seasons import Season, Tally
 from .events import Events
 
@@ -19,110 +20,72 @@ _MOST_REDRAWN = 10  # later rounds whose places, in the history, follow a change
 Outs = dict[int, int]  # the round in which an entrant was cut, by their number
 
 
-async def tally(events: Events, code: str) -> Season:
-    for unscored in (await events.seasons.read(code)).event.unscored:
-        await _tally_round(events, code, unscored.number)
-    return await events.seasons.read(code)
+async def rescore(events: Events, round_name: str) -> None:
+    """After the operator has taken an entry off a round or put one on.
+
+    In a round that is over, this changes points and places. Its cut stands, since the later rounds went by it.
+    """
+    kind, code, *numbers = round_name.split(":")
+    if kind == "event" and await events.seasons.find(code, int(numbers[0])):
+        await score(events, code, *map(int, numbers), even_if_over=True)
 
 
 @retried
-async def _tally_round(events: Events, code: str, number: int) -> None:
-    """Counts the round as it stands. If nobody can play it any more, that step ends it and publishes its deal."""
-    season = await events.seasons.read(code)
+async def score(events: Events, code: str, season_number: int, number: int, *, even_if_over: bool = False) -> None:
+    """Counts a round as it stands. If nobody can play it any more, the same write ends it and publishes its deal."""
+    season = await events.seasons.read(code, season_number)
     event, table, stored = season.event, season.table, events.round(season.event, number)
-    at = next((each for each in event.unscored if each.number == number), None)
-    if at is None:
-        return
+    at = event.rounds[number - 1]
     version, playing = await stored.counts()
-    over = at.closed and not playing
-    if not over and version == season.tally.counted.get(number, 0):
+    ending = at.stage in ("closed", "sealed") and not playing
+    has_news = even_if_over if at.over else version != season.tally.counted.get(number, 0)
+    if not ending and not has_news:
         return
-    order = await stored.order()
-    if (await events.seasons.read(code)).table is not table:  # else it now holds any newcomer who has played
-        raise Conflict
-    scores, column = _earned(season, order)
-    outs, decided = _cut(season, at, scores) if over else (_outs(season), False)
 
-    everything = await columns(events.store, code, event.season, "halves", range(1, len(event.rounds) + 1))
-    everything[number - 1] = column
-    lines = await _lines(events, season, everything, outs)
-    so_far = lines if number == len(everything) else await _lines(events, season, everything[:number], outs)
+    order = await stored.order()
+    # Reading the season again adds to `table` any newcomer who is in `order`. Any other change gives a new table.
+    if (await events.seasons.read(code, season_number)).table is not table:
+        raise Conflict
+    scores = {player: each for player, each in order.finished.items() if table.counts(player)}
+    if event.plan.together and not (ending or at.over):
+        scores = {}  # else the first to give up would lead the table while the others race on
+    earned = points.round_halves(scores)
+    halves = await columns(events.store, code, season_number, "halves", range(1, len(event.rounds) + 1))
+    halves[number - 1] = [earned.get(player, 0) for player in table.roster]
+
+    outs = {entrant: line.out for entrant, line in enumerate(season.tally.lines) if line.out}
+    staying = course.cut(event, table, scores, events.now()) if ending and event.plan.cut else table.numbers
+    if staying is not None:
+        outs = {entrant: number for player, entrant in table.numbers.items() if player not in staying} | outs
+
+    change = events.seasons.untouched(season)
+    stored.write("halves", halves[number - 1], change)
+    later = [each for each in range(number + 1, len(halves) + 1) if halves[each - 1]]
+    for last in [number, *later][-_MOST_REDRAWN:]:
+        lines = await _lines(events, season, halves[:last], outs)
+        table = table.with_lines(lines)
+        events.round(event, last).write("places", table.places(), change)
 
     counted = {each: seen for each, seen in season.tally.counted.items() if each != number}
-    now, kept_ms = events.now(), events.seasons.kept_ms(event)
-    change = events.seasons.tallying(
-        season, Tally(tuple(lines), counted if over else counted | {number: order.version}, now)
-    )
-    stored.write("halves", column, kept_ms, change)
-    stored.write("places", _places(season, so_far), kept_ms, change)
-    if over:
-        event = course.score(event, number, now, decided=decided)
-        stored.publish(event.rounds[number - 1].public_at, kept_ms, change)
+    if ending:
+        scored = course.score(event, number, events.now(), decided=staying is None)
+        event = course.revise(event, scored, table, events.now())
+        stored.publish(event.rounds[number - 1].public_at, change)
         events.seasons.write(event, change)
-    await change.commit()
+    elif not at.over:
+        counted[number] = order.version
+    await events.seasons.write_tally(event, Tally(tuple(lines), counted, events.now()), change).commit()
 
 
-async def rescore(events: Events, round_name: str) -> None:
-    """After the operator has taken an entry off a round or put one on, also when the round is over."""
-    kind, code, *numbers = round_name.split(":")
-    if kind == "event" and await events.seasons.find(code):
-        await tally(events, code)
-        await _score_again(events, code, *map(int, numbers))
-
-
-@retried
-async def _score_again(events: Events, code: str, season_number: int, number: int) -> None:
-    """Changes points and places. Later rounds were played by those whom the cut let through, so that stands."""
-    season = await events.seasons.find(code, season_number)
-    if season is None or not season.event.rounds[number - 1].over:
-        return
-    event, kept_ms, stored = season.event, events.seasons.kept_ms(season.event), events.round(season.event, number)
-    everything = await columns(events.store, code, event.season, "halves", range(1, len(event.rounds) + 1))
-    _, everything[number - 1] = _earned(season, await stored.order())
-    lines = await _lines(events, season, everything, _outs(season))
-    change = events.seasons.tallying(season, replace(season.tally, lines=tuple(lines)))
-    stored.write("halves", everything[number - 1], kept_ms, change)
-    counted = [each for each in range(number, len(everything) + 1) if everything[each - 1]]
-    for last in counted[-_MOST_REDRAWN:]:
-        outs = {entrant: out for entrant, out in _outs(season).items() if out <= last}
-        so_far = await _lines(events, season, everything[:last], outs)
-        events.round(event, last).write("places", _places(season, so_far), kept_ms, change)
-    await change.commit()
-
-
-def _earned(season: Season, order: Order) -> tuple[points.Scores, Column]:
-    """The scores of those who are in the table, and the half points that each entrant gets."""
-    scores = {player: score for player, score in order.finished.items() if season.table.row(player)}
-    earned = points.round_halves(scores)
-    return scores, [earned.get(player, 0) for player in season.table.roster]
-
-
-def _outs(season: Season) -> Outs:
-    return {number: line.out for number, line in enumerate(season.tally.lines) if line.out}
-
-
-def _cut(season: Season, at: EventRound, scores: points.Scores) -> tuple[Outs, bool]:
-    """Who is out after the round, and whether that leaves nothing to play for."""
-    event, table = season.event, season.table
-    if not event.plan.cut or (event.halted and not scores):  # called off before anyone had played
-        return _outs(season), False
-    staying = points.survivors(scores)
-    outs = {number: at.number for player, number in table.numbers.items() if player not in staying}
-    return outs | _outs(season), points.is_final(table.still_in()) or len(staying) < 2
-
-
-async def _lines(events: Events, season: Season, rounds: list[Column], outs: Outs) -> list[Line]:
-    entrants, best_of, lines = max(map(len, rounds)), season.event.plan.best_of, list[Line]()
-    step = max(1, _POINTS_AT_ONCE // len(rounds))
-    for start in range(0, entrants, step):
-        earned = zip_longest(*(column[start : start + step] for column in rounds), fillvalue=0)
-        lines += (points.line(each, best_of, outs.get(at)) for at, each in enumerate(earned, start))
+async def _lines(events: Events, season: Season, halves: list[Column], outs: Outs) -> list[Line]:
+    """Each entrant's line after these rounds. It takes turns with other work, as there can be a million numbers."""
+    plan, lines = season.event.plan, list[Line]()
+    outs = {entrant: out for entrant, out in outs.items() if out <= len(halves)}
+    played = (number for number, column in enumerate(halves, 1) if any(column))
+    reached = max(played, default=None) if plan.cut else None
+    step = max(1, _POINTS_AT_ONCE // len(halves))
+    for start in range(0, max(map(len, halves)), step):
+        rows = zip_longest(*(column[start : start + step] for column in halves), fillvalue=0)
+        lines += (points.line(row, plan.best_of, outs.get(entrant), reached) for entrant, row in enumerate(rows, start))
         await events.hub.tasks.give_way()
     return lines
-
-
-def _places(season: Season, lines: list[Line]) -> Column:
-    """0 for one who is not in the table."""
-    listed = [number for number, player in enumerate(season.table.roster[: len(lines)]) if season.table.row(player)]
-    placed = dict(zip(listed, points.places([lines[number] for number in listed]), strict=True))
-    return [placed.get(number, 0) for number in range(len(lines))]

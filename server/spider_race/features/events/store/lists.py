@@ -3,65 +3,93 @@
 A code is listed before the event names the player, so a list may hold too much but never too little.
 """
 
+import zlib
+
 from ....game.refusal import Refusal
 from ....store import players
 from ....store.keys import SITE
 from ....store.store import DAY_MS, Store
-from ...rounds.rules import KEPT_DAYS
+from ....store.transaction import pairs
 from ..rules.event import Event
 
-MOST_OF_A_PLAYER = 1000
-MOST_PUBLIC = 200
-
-_PLAYERS_KEPT_MS = (KEPT_DAYS + 30) * DAY_MS  # outlasts a table, also when a tournament has run late
+MOST_A_YEAR = 1000  # of one player's
+# How many public events that have not ended there can be: in all, of one host, and from one address.
+MOST_PUBLIC, HOSTS_SHARE, ADDRESSES_SHARE = 200, 10, 30
 
 
 def _of_player(store: Store, player: str) -> str:
     return store.keys.player(player, "events")
 
 
-async def _add(store: Store, shard: str, key: str, event: Event, kept_ms: int, now: int) -> None:
-    change = store.transaction(shard).do("ZADD", key, event.ends_at, event.code)
-    left = max(event.ends_at - now, 0) + kept_ms
-    await change.do("PEXPIRE", key, left, "NX").do("PEXPIRE", key, left, "GT").run()
-
-
-async def _is_full(store: Store, shard: str, key: str, event: Event, most: int, ended_before: int) -> bool:
-    look = store.transaction(shard).do("ZREMRANGEBYSCORE", key, "-inf", ended_before)
-    _, count, listed = await look.do("ZCARD", key).do("ZSCORE", key, event.code).commit()
-    return count >= most and not listed
-
-
 async def add_to_player(store: Store, player: str, event: Event, now: int) -> None:
-    shard, key = store.keys.shard_of(player), _of_player(store, player)
-    if await _is_full(store, shard, key, event, MOST_OF_A_PLAYER, now - _PLAYERS_KEPT_MS):
-        raise Refusal("not_allowed", f"A player can host or enter {MOST_OF_A_PLAYER} events in a year.")
-    await renew_for_player(store, player, event, now)
-    await players.keep(store, player)
+    """The player lasts from now on, since the event is about to show their name."""
+    key, look = _of_player(store, player), store.transaction(store.keys.shard_of(player))
+    recent, listed = await look.do("ZCOUNT", key, now - 365 * DAY_MS, "+inf").do("ZSCORE", key, event.code).commit()
+    if recent >= MOST_A_YEAR and not listed:
+        raise Refusal("not_allowed", f"A player can host or enter {MOST_A_YEAR} events in a year.")
+    await players.keeping(store, player).do("ZADD", key, event.ends_at, event.code).run()
 
 
-async def renew_for_player(store: Store, player: str, event: Event, now: int) -> None:
-    await _add(store, store.keys.shard_of(player), _of_player(store, player), event, _PLAYERS_KEPT_MS, now)
+async def move_for_player(store: Store, player: str, event: Event) -> None:
+    await store.redis.call("ZADD", _of_player(store, player), "XX", event.ends_at, event.code)
 
 
-async def of_player(store: Store, player: str, most: int = MOST_OF_A_PLAYER) -> list[str]:
+async def remove_from_player(store: Store, player: str, code: str) -> None:
+    await store.redis.call("ZREM", _of_player(store, player), code)
+
+
+async def of_player(store: Store, player: str, most: int | None = None) -> list[str]:
     """The one that ends last comes first."""
-    return [code.decode() for code in await store.redis.call("ZRANGE", _of_player(store, player), 0, most - 1, "REV")]
+    last = -1 if most is None else most - 1
+    return [code.decode() for code in await store.redis.call("ZRANGE", _of_player(store, player), 0, last, "REV")]
 
 
 async def forget_player(store: Store, player: str) -> None:
     await store.redis.call("DEL", _of_player(store, player))
 
 
-async def add_public(store: Store, event: Event, now: int) -> None:
-    if await _is_full(store, SITE, store.keys.site("events"), event, MOST_PUBLIC, now - DAY_MS):
-        why = f"This site lists its {MOST_PUBLIC} events already. Leave out `public`, and share the link."
-        raise Refusal("not_allowed", why, field="public")
-    await _add(store, SITE, store.keys.site("events"), event, DAY_MS, now)
+async def add_public(store: Store, event: Event, address: str | None, until: int, now: int) -> None:
+    """Takes a place on the public list, or refuses. With no `address`, it counts towards no address's share.
+
+    The place is taken first and the shares are counted in the same step, so requests that come at once cannot all fit.
+    """
+    key, holders = store.keys.site("events"), store.keys.site("events", "holders")
+    host, origin = _mark(event.host), _mark(address)
+    change = store.transaction(SITE).do("ZADD", key, until, event.code).do("HSET", holders, event.code, host + origin)
+    change.do("ZREMRANGEBYSCORE", key, "-inf", now - DAY_MS).do("ZREMRANGEBYRANK", key, 0, -2 * MOST_PUBLIC - 1)
+    *_, unfinished, held = await change.do("ZRANGE", key, now, "+inf", "BYSCORE").do("HGETALL", holders).commit()
+    marks = {code: both.decode() for code, both in pairs(held)}
+    counted = [marks.pop(code.decode(), "") for code in unfinished]
+    if marks:
+        await store.redis.call("HDEL", holders, *marks)
+
+    if len(counted) > MOST_PUBLIC:
+        why = f"This site lists its {MOST_PUBLIC} events already."
+    elif sum(each.startswith(host) for each in counted) > HOSTS_SHARE:
+        why = f"A host can list {HOSTS_SHARE} events at a time."
+    elif address and sum(each.endswith(origin) for each in counted) > ADDRESSES_SHARE:
+        why = f"An address can list {ADDRESSES_SHARE} events at a time."
+    else:
+        return
+    await remove_public(store, event.code)
+    raise Refusal("not_allowed", f"{why} Leave out `public`, and share the link.", field="public")
 
 
-async def move_public(store: Store, event: Event) -> None:
-    await store.redis.call("ZADD", store.keys.site("events"), "XX", event.ends_at, event.code)
+def _mark(holder: str | None) -> str:
+    """Enough to tell the list's few holders apart, and far too little to find an address or a player by."""
+    return f"{zlib.crc32(holder.encode()) & 0xFFFF:04x}" if holder else "----"
+
+
+async def move_public(store: Store, event: Event) -> bool:
+    """False if the event is not on the list."""
+    key = store.keys.site("events")
+    change = store.transaction(SITE).do("ZADD", key, "XX", event.ends_at, event.code).do("ZSCORE", key, event.code)
+    return bool((await change.commit())[1])
+
+
+async def remove_public(store: Store, code: str) -> None:
+    change = store.transaction(SITE).do("ZREM", store.keys.site("events"), code)
+    await change.do("HDEL", store.keys.site("events", "holders"), code).run()
 
 
 async def public(store: Store, now: int) -> list[str]:

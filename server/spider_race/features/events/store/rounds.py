@@ -4,10 +4,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Literal, NamedTuple, get_args
 
 from msgspec import msgpack
+from msgspec.structs import replace
 
 from ....live.slices import slices
 from ....race.room import Owner
-from ....store.store import DAY_MS, Store
+from ....store.store import Store
 from ....store.transaction import Transaction, pairs
 from ...rounds import Claims, Leaderboard, event_round
 
@@ -49,20 +50,24 @@ class RoundStore:
     def claimed(cls, store: Store, code: str, name: str) -> "RoundStore":
         return cls(store, code, *map(int, name.split(":")))
 
-    def lasting_keys(self) -> list[str]:
-        """Those that are still there when the round is over."""
+    def every_key(self) -> list[str]:
+        """With the columns, which a season's rounds share."""
         keys = self._store.keys
         shared = (keys.event(self.code, self.season, kind) for kind in get_args(ColumnKind))
-        return [*self.board.every_key(), keys.public_at(self.code, self.season, self.number), *shared]
+        return [*self.board.every_key(), self._playing, keys.public_at(self.code, self.season, self.number), *shared]
 
     def claims(self, player: str) -> Claims:
         return claims_of(self._store, player, self.code)
 
-    def announce(self, player: str, kept_ms: int, change: Transaction) -> Transaction:
-        return change.do("ZADD", self._playing, "NX", _NOT_HEARD_OF, player).do("PEXPIRE", self._playing, kept_ms)
+    def announce(self, player: str, change: Transaction) -> Transaction:
+        return change.do("ZADD", self._playing, "NX", _NOT_HEARD_OF, player)
 
     def dismiss(self, player: str) -> Transaction:
         return self._store.transaction(self._shard).do("ZREM", self._playing, player)
+
+    async def strike(self, player: str) -> None:
+        """Takes the entry of a player whom the host has removed off the leaderboard."""
+        await self.board.amend(player, lambda entry: replace(entry, verdict="removed"))
 
     async def report(self, scores: Mapping[str, int]) -> None:
         """Running attempts' progress. It brings back nobody who has finished."""
@@ -93,13 +98,12 @@ class RoundStore:
     async def level_with(self, score: float) -> int:
         return int(await self._store.redis.call("ZCOUNT", self.board.key("ranked"), score, score))
 
-    def publish(self, at: int, kept_ms: int, change: Transaction) -> None:
+    def publish(self, at: int, change: Transaction) -> None:
         """The one instant by which every attempt's room goes; see `store.rooms`."""
-        change.do("SET", self._store.keys.public_at(self.code, self.season, self.number), at, "PX", kept_ms + DAY_MS)
+        change.do("SET", self._store.keys.public_at(self.code, self.season, self.number), at)
 
-    def write(self, kind: ColumnKind, column: Column, kept_ms: int, change: Transaction) -> None:
-        key = self._store.keys.event(self.code, self.season, kind)
-        change.do("HSET", key, self.number, msgpack.encode(column)).do("PEXPIRE", key, kept_ms)
+    def write(self, kind: ColumnKind, column: Column, change: Transaction) -> None:
+        change.do("HSET", self._store.keys.event(self.code, self.season, kind), self.number, msgpack.encode(column))
 
 
 def _scored(flat: list[bytes]) -> Iterator[tuple[str, int]]:

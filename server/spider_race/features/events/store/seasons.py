@@ -7,6 +7,7 @@ the stamp, however long the table is.
 import asyncio
 import secrets
 from collections import OrderedDict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -14,7 +15,6 @@ import msgspec
 from msgspec import msgpack
 
 from ....game.refusal import Refusal
-from ....live.clock import Clock
 from ....race.room import Record
 from ....store.store import DAY_MS, Store
 from ....store.transaction import Transaction
@@ -43,6 +43,11 @@ class Season(NamedTuple):
     version: bytes  # changes with `event`
     stamp: bytes  # changes with anything but a newcomer
 
+    def place_of(self, player: str) -> int | None:
+        """The place that a player has earned. Nobody has one before they have played, or in a called-off season."""
+        row = self.table.row(player)
+        return row.place if row and row.line.played and self.event.halted != "cancelled" else None
+
 
 @dataclass
 class _Kept:
@@ -52,12 +57,14 @@ class _Kept:
 
 
 def no_such_event() -> Refusal:
-    return Refusal("no_such_event", "There is no such event. The link may be wrong, or the event may have expired.")
+    return Refusal(
+        "no_such_event", "There is no such event. The link may be wrong, or the event was deleted with nobody in it."
+    )
 
 
 class Seasons:
-    def __init__(self, store: Store, clock: Clock) -> None:
-        self._store, self._clock = store, clock
+    def __init__(self, store: Store) -> None:
+        self._store = store
         self._kept: OrderedDict[tuple[str, int], _Kept] = OrderedDict()
 
     def change(self, code: str) -> Transaction:
@@ -65,9 +72,6 @@ class Seasons:
 
     def key(self, code: str, *parts: object) -> str:
         return self._store.keys.event(code, *parts)
-
-    def kept_ms(self, event: Event) -> int:
-        return max(event.kept_until - self._clock.now(), 0) + DAY_MS
 
     async def read(self, code: str, number: int | None = None) -> Season:
         if found := await self.find(code, number):
@@ -87,8 +91,7 @@ class Seasons:
             if season and season.event.roster_length is None and length > (known := len(season.table.roster)):
                 newcomers = await self._store.redis.call("LRANGE", self.key(code, "roster"), known, -1)
                 season.table.extend(player.decode() for player in newcomers)
-        ended = season and season.event.ended_at is not None
-        return None if season and ended and self._clock.now() >= season.event.kept_until else season
+        return season
 
     def _keep(self, code: str, number: int, stamp: bytes) -> _Kept:
         kept = self._kept.pop((code, number), None)
@@ -106,7 +109,8 @@ class Seasons:
         event = msgpack.decode(record, type=Event)
         tally = msgpack.decode(tallied, type=Tally) if tallied else Tally()
         players = [player.decode() for player in roster[: event.roster_length]]
-        table = Table(players, {mark.decode().partition(":")[::2] for mark in marks}, tally.lines)
+        dropped = set(event.dropped) if event.phase == "finished" else None
+        table = Table(players, {mark.decode().partition(":")[::2] for mark in marks}, tally.lines, dropped)
         return Season(event, tally, table, version, stamp)
 
     def unchanged(self, season: Season) -> Transaction:
@@ -114,18 +118,21 @@ class Seasons:
         event = season.event
         return self.change(event.code).expect(season.version, "HGET", self.key(event.code, event.season), "version")
 
+    def untouched(self, season: Season) -> Transaction:
+        """Writes that fail if the record, the tally or a mark has changed."""
+        code = season.event.code
+        return self.change(code).expect(season.stamp, "HGET", self.key(code), "stamp")
+
     def write(self, event: Event, change: Transaction) -> Transaction:
-        """Adds the event's record. Newer seasons come last, as the event lasts for as long as the last one written."""
-        code, key, kept_ms = event.code, self.key(event.code, event.season), self.kept_ms(event)
-        change.do("HSET", key, "record", msgpack.encode(event), "version", _random()).do("PEXPIRE", key, kept_ms)
+        """Adds the event's record."""
+        code = event.code
+        change.do("HSET", self.key(code, event.season), "record", msgpack.encode(event), "version", _random())
         if event.ends_at < event.ends_by - DAY_MS:
             change.due(DUE_AFTER_EARLY_END, f"{code}:{event.season}", 0)
         if event.plan.public and event.ended_at is not None:
             change.due(DUE_AT_END, f"{code}:{event.season}", 0)
         if event.roster_length is None:
             change.do("HSET", self.key(code), "season", event.season)
-            for shared in (self.key(code), self.key(code, "roster"), self.key(code, "marks")):
-                change.do("PEXPIRE", shared, kept_ms)
         return self._restamp(code, change)
 
     def _restamp(self, code: str, change: Transaction) -> Transaction:
@@ -135,12 +142,18 @@ class Seasons:
         change = self.change(event.code).expect(0, "EXISTS", self.key(event.code))
         return self.write(event, change).due(DUE, event.code, 0)
 
-    def tallying(self, season: Season, tally: Tally) -> Transaction:
-        """Writes that fail if anything that the tally was drawn up from has changed, but the leaderboards."""
-        code = season.event.code
-        change = self.change(code).expect(season.stamp, "HGET", self.key(code), "stamp")
-        change.do("HSET", self.key(code, season.event.season), "tally", msgpack.encode(tally))
-        return self._restamp(code, change)
+    def deletion(self, newest: Season, number: int, round_keys: Iterable[str]) -> Transaction:
+        """Deletes a season, and with the newest the event. It fails if anything has changed, or anyone has entered."""
+        code = newest.event.code
+        change = self.untouched(newest).expect(len(newest.table.roster), "LLEN", self.key(code, "roster"))
+        shared = [self.key(code), self.key(code, "roster"), self.key(code, "marks")]
+        for key in {self.key(code, number), *round_keys, *(shared if number == newest.event.season else ())}:
+            change.do("DEL", key)
+        return change
+
+    def write_tally(self, event: Event, tally: Tally, change: Transaction) -> Transaction:
+        change.do("HSET", self.key(event.code, event.season), "tally", msgpack.encode(tally))
+        return self._restamp(event.code, change)
 
     def tally_soon(self, season: Season, change: Transaction) -> Transaction:
         """Never later than what was due anyway, nor further off than an earlier call made it."""
@@ -151,18 +164,19 @@ class Seasons:
         """Writes that fail if the player has entered meanwhile, or the event has changed or filled up."""
         roster, change = self.key(season.event.code, "roster"), self.unchanged(season)
         change.expect(None, "LPOS", roster, player).expect(None, "LINDEX", roster, MOST_ENTRANTS - 1)
-        return change.do("RPUSH", roster, player).do("PEXPIRE", roster, self.kept_ms(season.event))
+        return change.do("RPUSH", roster, player)
 
     def marking(self, season: Season, player: str, mark: Mark, on: bool) -> Transaction:
         code, marks = season.event.code, self.key(season.event.code, "marks")
         change = self.unchanged(season).do("SADD" if on else "SREM", marks, f"{mark}:{player}")
-        return self._restamp(code, change.do("PEXPIRE", marks, self.kept_ms(season.event)))
+        return self._restamp(code, change)
 
-    def erasing(self, season: Season, player: str) -> Transaction:
+    def erasing(self, season: Season, player: str, marks: Iterable[Mark]) -> Transaction:
+        """The steward then looks whether anybody is left in the event."""
         code, change = season.event.code, self.unchanged(season)
         change.do("LSET", self.key(code, "roster"), season.table.numbers[player], "")
-        change.do("SREM", self.key(code, "marks"), *(f"{mark}:{player}" for mark in ("removed", "banned", "left")))
-        return self._restamp(code, change)
+        change.do("SREM", self.key(code, "marks"), *(f"{mark}:{player}" for mark in marks))
+        return self._restamp(code, change).due(DUE, code, 0)
 
 
 def _random() -> str:

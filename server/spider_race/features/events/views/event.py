@@ -1,6 +1,7 @@
 """An event and its table. A seed leaves by this way only, and only once it is public."""
 
 from collections.abc import Sequence
+from itertools import compress
 from typing import Any
 
 from msgspec.structs import asdict
@@ -8,6 +9,7 @@ from msgspec.structs import asdict
 from ....race.names import BANNED_NAME
 from ...rounds import Entry, Leaderboard, Names
 from ..messages import EventView, History, HistoryRow, ListedEvent, OwnPart, OwnResult, RoundView, TableRow
+from ..rules import event as course
 from ..rules.event import EventRound
 from ..rules.table import Row
 from ..service.events import Events
@@ -75,6 +77,8 @@ class EventReader:
             "next_at": event.next_at,
             "ends_at": event.ends_at,
             "entrants": entrants,
+            "placed": self._table.placed,
+            "final": course.final(event, self._table, self._now),
             "me": (await self.parts([player]))[0] if player else None,
         }
 
@@ -84,22 +88,27 @@ class EventReader:
 
     async def parts(self, players: Sequence[str]) -> list[OwnPart]:
         """What each of these players has to do with the event."""
-        if not self._event.rounds:
+        event, playing = self._event, set[str]()
+        if not event.rounds:
             return [self._part(player, None, False) for player in players]
-        newest = self._events.round(self._event, len(self._event.rounds))
-        # In this order, as an attempt is entered before it is dismissed.
-        playing, entries = await newest.are_playing(players), await newest.board.entries(players)
+        # An attempt may run on in a round before the newest. These are read before the entries, because an attempt
+        # gets its entry first and stops being listed as playing second.
+        for each in event.unscored:
+            playing.update(compress(players, await self._events.round(event, each.number).are_playing(players)))
+        newest = self._events.round(event, len(event.rounds))
+        entries = await newest.board.entries(players)
         results = (_result(entry, newest.board) if entry else None for entry in entries)
-        return [self._part(*each) for each in zip(players, results, playing, strict=True)]
+        return [self._part(player, result, player in playing) for player, result in zip(players, results, strict=True)]
 
     def _part(self, player: str, result: OwnResult | None, playing: bool) -> OwnPart:
         event, table, row = self._event, self._table, self._table.row(player)
         removed = table.has(player, "removed")
-        welcome = row.line.out is None if row else event.admits(self._now) and not removed
+        welcome = not removed and (row.line.out is None if row else event.admits(self._now))
         return OwnPart(
             entered=table.entered(player),
             removed=removed,
-            place=row and row.place,
+            withdrawn=table.has(player, "left"),
+            place=row.place if row and event.halted != "cancelled" else None,
             points=row.line.halves / 2 if row else 0,
             played=row.line.played if row else 0,
             out=row and row.line.out,

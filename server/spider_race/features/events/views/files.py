@@ -20,7 +20,7 @@ async def table_sheet(events: Events, season: Season, separator: spreadsheet.Sep
     for some in slices(list(season.table.rows), 16):
         cells: list[list[spreadsheet.Cell]] = [
             [
-                row.place,
+                season.place_of(row.player),
                 spreadsheet.identifier(row.player),
                 row.name,
                 row.kind,
@@ -35,8 +35,12 @@ async def table_sheet(events: Events, season: Season, separator: spreadsheet.Sep
     return parts
 
 
-def calendar(event: Event, link: str, now: int) -> bytes:
-    """A job for a worker process."""
+def calendar(event: Event, link: str) -> bytes:
+    """A job for a worker process. The file follows RFC 5545.
+
+    A calendar replaces an entry that it has imported only with one of the same UID and a higher SEQUENCE, and never
+    removes one that a newer file leaves out. So every planned round is always there, if only as cancelled.
+    """
     import icalendar  # which the server's own process can do without
 
     file = icalendar.Calendar()
@@ -46,21 +50,25 @@ def calendar(event: Event, link: str, now: int) -> bytes:
     for number, (begins, ends) in enumerate(spans, 1):
         entry = icalendar.Event()
         entry.add("uid", f"{event.code}-{event.season}-{number}@spider-race")
+        entry.add("sequence", event.revision)
         entry.add("summary", event.title if len(spans) == 1 else f"{event.title} ({number}/{len(spans)})")
-        for name, instant in (("dtstamp", now), ("dtstart", begins), ("dtend", max(ends, begins + 1000))):
+        for name, instant in (("dtstamp", event.revised_at), ("dtstart", begins), ("dtend", max(ends, begins + 1000))):
             entry.add(name, datetime.fromtimestamp(instant // 1000, UTC))
         entry.add("url", link)
         entry.add("description", link)  # some calendars show no URL
-        entry.add("status", "CANCELLED" if event.halted == "cancelled" else "CONFIRMED")
+        takes_place = event.halted != "cancelled" and (number <= len(event.rounds) or event.has_more)
+        entry.add("status", "CONFIRMED" if takes_place else "CANCELLED")
         entry.add("transp", "OPAQUE" if event.plan.together else "TRANSPARENT")  # an open round makes nobody busy
         file.add_component(entry)
     return bytes(file.to_ical())
 
 
 def _spans(event: Event) -> list[tuple[int, int]]:
-    plan, spans = event.plan, [(each.opens_at, each.closes_at) for each in event.rounds]
-    if plan.together or not (spans or event.has_more):
-        return [(event.opens_at, event.ends_at)]
-    for number in range(len(spans), plan.planned if event.has_more else 0):
+    """A tournament is one entry, and a league one for each round."""
+    plan = event.plan
+    if plan.together:
+        return [(event.opens_at, event.ends_at if event.rounds else event.ends_by)]
+    spans = [(each.opens_at, each.closes_at) for each in event.rounds]
+    for number in range(len(spans), plan.planned):
         spans.append((plan.turns_at(event.opens_at, number), plan.turns_at(event.opens_at, number + 1)))
     return spans

@@ -9,6 +9,7 @@ from ....game.board import RUNS_TO_WIN
 from ...rounds import Names
 from ...rounds.rules import reached
 from ..messages import LiveRow, LiveView
+from ..rules import event as course
 from ..rules import points
 from ..service.events import Events
 from ..store.seasons import Season
@@ -34,8 +35,7 @@ async def read_live(events: Events, season: Season) -> Live:
     first = {score: place for place, (score, _) in reversed(list(enumerate(ranked, 1)))}
 
     safe, line = None, ranked[:0]
-    began_with = sum(row.line.out in (None, number) for row in table.rows) if event.plan.cut else 0
-    if ranked and not points.is_final(began_with):
+    if ranked and event.plan.cut and course.final(event, table, events.now()) != number:
         safe = points.staying(len(ranked))
         staying = bisect_right(ranked, safe, key=lambda each: first[each[0]])
         line = ranked[max(0, staying - _BESIDE_THE_LINE) : staying + _BESIDE_THE_LINE]
