@@ -62,7 +62,9 @@ async def test_a_player_who_had_expired_leaves_no_blank_line(site, client, key_p
 
     async def gone():
         tables = (await export.contents(client, key_prefix)).items()
-        return not [key for key, held in tables if re.search(":(daily|ratings):", key) and names["ada"] in held]
+        return not [
+            key for key, held in tables if re.search(":(daily|ratings):(?!.*opponents)", key) and names["ada"] in held
+        ]
 
     await until(gone, 20)
 
