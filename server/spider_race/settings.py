@@ -51,7 +51,7 @@ class Settings(StoreSettings):
     oidc_issuer: A[str | None, "Let players sign in with this OpenID Connect provider."] = None
     oidc_client_id: A[str | None, "This site's client id there."] = None
     oidc_client_secret: A[str | None, "Its secret. Give it as SPIDER_RACE_OIDC_CLIENT_SECRET: flags show in ps."] = None
-    oidc_days: A[int, "How long such a sign-in lasts.", 1] = 30
+    oidc_days: A[int, "How long such a sign-in lasts, and so a member whom the provider drops.", 1] = 1
     share_url: A[str | None, "Your page that embeds the game, with {path} in it. Shared links then lead there."] = None
 
     metrics_port: A[int | None, "Serve /metrics on this port alone, and not on the public one.", 0] = None

@@ -70,7 +70,6 @@ def on_the_lowest_versions_allowed(source, home):
         "httpx",
         "hypothesis",
         "psutil",
-        "oidc-provider-mock",
         cwd=source,
     )
     run(home / "env/bin/pytest", "tests/match/test_pairing.py", "tests/signin", cwd=source)

@@ -132,7 +132,8 @@ async def come_and_go(check):
     await check("POST /api/browser")
     await check("POST /api/browser/restore", {"held": [check.site.ada.token]})
     await check("POST /api/me/recovery/offer")
-    recovered = await check("POST /api/recover", await check("POST /api/me/recovery"))
+    await check("POST /api/recover/look", code := await check("POST /api/me/recovery"))
+    recovered = await check("POST /api/recover", code)
     await check("DELETE /api/me/signin", token=recovered["token"])
     await check("POST /api/link", token=(await check("POST /api/me/link"))["secret"])
     await check("DELETE /api/me/devices")
@@ -151,8 +152,10 @@ async def test_every_route_gives_an_answer_that_fits_its_schema(server):
     for visit in (read_everything, host_events, moderate, operate, come_and_go):
         await visit(check)
         assert await unlisted_keys(server.hub.store) == [], "add a row to docs/reference/keys.md"
-    # These two need a provider, and return what mypy has checked.
-    assert check.unseen == {("POST /api/signin", 200), ("POST /api/signin/finish", 200)}, "call each route above"
+    # These need a provider, and return what mypy has checked.
+    assert check.unseen == {(f"POST /api/signin{step}", 200) for step in ("", "/look", "/finish")}, (
+        "call each route above"
+    )
 
 
 def try_out(operation, parts, headers):

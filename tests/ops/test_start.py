@@ -13,7 +13,7 @@ LOADED = "import atexit, sys; from spider_race.cli import main; atexit.register(
     [
         (["verify", "missing.json"], {"redis", "starlette", "spider_race.app"}),
         (["solve", "missing.txt"], {"redis", "starlette", "spider_race.app"}),
-        (["serve", "--language", "nowhere"], {"authlib", "httpx2", "icalendar", "obstore", "openskill", "rich"}),
+        (["serve", "--language", "nowhere"], {"jwt", "httpx2", "icalendar", "obstore", "openskill", "rich"}),
     ],
 )
 def test_a_command_leaves_slow_imports_alone(arguments, needless, tmp_path):

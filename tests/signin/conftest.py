@@ -1,6 +1,6 @@
 import pytest
 
-from tests.signin.support import Provider
+from tests.signin.provider import Provider
 
 
 @pytest.fixture

@@ -1,16 +1,8 @@
-"""A provider on loopback, and the requests that our own page would make."""
+"""The requests that our own page would make."""
 
-import contextlib
-import logging
-import threading
 from urllib.parse import parse_qsl, urlsplit
 
-import flask
 import httpx
-import oidc_provider_mock
-from werkzeug.serving import make_server
-
-CLIENT_SECRET = "the-client-secret"
 
 
 def bearer(token):
@@ -19,55 +11,6 @@ def bearer(token):
 
 def own(server, token=None):
     return {"origin": server.url, **(bearer(token) if token else {})}
-
-
-@contextlib.contextmanager
-def serving(app):
-    """A WSGI application in a thread. Yields its address."""
-    logging.getLogger("werkzeug").setLevel(logging.WARNING)
-    server = make_server("127.0.0.1", 0, app, threaded=True)
-    thread = threading.Thread(target=server.serve_forever, args=(0.02,))
-    thread.start()
-    try:
-        yield f"http://127.0.0.1:{server.port}"
-    finally:
-        server.shutdown()
-        thread.join()
-
-
-class Provider:
-    """oidc-provider-mock. It checks no PKCE, so `exchanges` keeps what each code came with.
-
-    `lies` has, by path, fields to put into its answers.
-    """
-
-    def __init__(self):
-        people = [oidc_provider_mock.User(sub="ada", claims={"name": "Ada Lovelace"})]
-        self._app = oidc_provider_mock.app(require_nonce=True, user_claims=people)
-        self.exchanges, self.down, self.awake = [], False, threading.Event()
-        self.awake.set()
-        self.lies = {}
-        self._app.before_request(self._intercept)
-        self._app.after_request(self._lie)
-
-    def _intercept(self):
-        self.awake.wait()
-        if flask.request.path == "/oauth2/token":
-            self.exchanges.append(flask.request.form.to_dict())
-        return ("", 502) if self.down else None
-
-    def _lie(self, response):
-        fields = self.lies.get(flask.request.path)
-        return flask.jsonify(response.json | fields) if fields else response
-
-    @contextlib.contextmanager
-    def running(self):
-        with serving(self._app) as self.url:
-            self.flags = {"oidc_issuer": self.url, "oidc_client_id": "race", "oidc_client_secret": CLIENT_SECRET}
-            try:
-                yield self
-            finally:
-                self.awake.set()
 
 
 async def begin(server, sub="ada", change=None):

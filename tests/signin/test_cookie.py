@@ -7,8 +7,9 @@ import pytest
 from tests.signin.support import bearer, own
 
 
-async def cookie_of(server, token):
-    return (await server.request("POST", "/api/browser", headers=own(server, token))).headers["set-cookie"]
+async def cookies_of(server, token):
+    """The one with the token, and the one that vouches for it."""
+    return (await server.request("POST", "/api/browser", headers=own(server, token))).headers.get_list("set-cookie")
 
 
 async def restore(server, cookie, headers, **body):
@@ -19,17 +20,30 @@ async def test_each_site_has_a_cookie_of_its_own(serve):
     urls = (None, None, "http://club.example/a", "http://club.example/b", "https://club.example/a")
     servers = [await serve(public_url=url) for url in urls]
     token = (await servers[0].client()).token
-    cookies = [await cookie_of(server, token) for server in servers]
-    assert len({cookie.partition("=")[0] for cookie in cookies}) == len(urls)
-    assert cookies[2].partition("; ")[2] == "HttpOnly; Max-Age=31536000; Path=/a/; SameSite=strict"
-    assert cookies[4].startswith("__Host-") and cookies[4].endswith("Path=/; SameSite=strict; Secure")
+    cookies = [await cookies_of(server, token) for server in servers]
+    assert len({cookie.partition("=")[0] for pair in cookies for cookie in pair}) == 2 * len(urls)
+    assert all(token not in voucher for _, voucher in cookies)
+    assert (
+        cookies[2][0].partition("=")[2] == f"{token}; HttpOnly; Max-Age=31536000; Path=/a/api/browser; SameSite=strict"
+    )
+    assert cookies[4][0].endswith("Path=/a/api/browser; SameSite=strict; Secure")
+    assert cookies[4][1].startswith("__Host-") and cookies[4][1].endswith("Path=/; SameSite=strict; Secure")
+
+
+async def test_a_planted_token_is_passed_over_and_the_one_cookie_of_a_release_still_works(server):
+    ada, eve = await server.client("Ada"), await server.client("Eve")
+    secret, voucher = (it.partition(";")[0] for it in await cookies_of(server, ada.token))
+    planted, released = secret.replace(ada.token, eve.token), f"{voucher.partition('=')[0]}={ada.token}"
+    sent = (planted, f"{planted}; {voucher}", f"{planted}; {secret}; {voucher}", released)
+    found = [(await restore(server, cookie, own(server))).json()["token"] for cookie in sent]
+    assert found == [None, None, ada.token, ada.token]
 
 
 @pytest.mark.parametrize("allowed", ["*", "http://127.0.0.1:1"])
 async def test_only_our_own_page_can_use_or_set_it(serve, allowed):
     server = await serve(allowed_origins=allowed)
     ada, eve = await server.client("Ada"), await server.client("Eve")
-    cookie = (await cookie_of(server, ada.token)).partition(";")[0]
+    cookie = "; ".join(it.partition(";")[0] for it in await cookies_of(server, ada.token))
     assert (await restore(server, cookie, own(server))).json()["token"] == ada.token
 
     sibling = own(server) | {"sec-fetch-site": "same-site"}
@@ -38,7 +52,7 @@ async def test_only_our_own_page_can_use_or_set_it(serve, allowed):
         planted = await server.request("POST", "/api/browser", headers=headers | bearer(eve.token))
         assert planted.status_code == 403 and "set-cookie" not in planted.headers
     assert (await restore(server, cookie, own(server), framed=True)).json()["token"] is None
-    twice = f"{cookie.partition('=')[0]}={eve.token}; {cookie}"
+    twice = f"{cookie.split('; ')[1].partition('=')[0]}={eve.token}; {cookie}"
     assert (await restore(server, twice, own(server))).json()["token"] is None
 
     assert (await server.get("/api/me", headers={"cookie": cookie, **own(server)})).status_code == 401

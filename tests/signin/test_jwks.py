@@ -8,14 +8,14 @@ import jwt
 import pytest
 from cryptography.hazmat.primitives.asymmetric import ec
 
-from tests.signin.support import serving
+from tests.signin.provider import serving
 
 KEYS = {name: ec.generate_private_key(ec.SECP256R1()) for name in ("old", "new")}
 SHARED = b"s" * 32
 
 
 def token(key_id, key=None, algorithm="ES256"):
-    claims = {"sub": "ada", "exp": int(time.time()) + 86_400}
+    claims = {"sub": "ada", "exp": int(time.time()) + 3 * 86_400}
     return jwt.encode(claims, key or KEYS.get(key_id, KEYS["old"]), algorithm, {"kid": key_id})
 
 
@@ -26,10 +26,11 @@ def site(monkeypatch):
 
     def app(environ, start_response):
         state.fetches += 1
+        state.agent = environ["HTTP_USER_AGENT"]
         start_response("500 Down" if state.down else "200 OK", [])
         keys = [jwt.algorithms.ECAlgorithm.to_jwk(KEYS[it].public_key(), True) | {"kid": it} for it in state.published]
         shared = jwt.algorithms.HMACAlgorithm.to_jwk(SHARED, True) | {"kid": "shared"}
-        return [json.dumps({"keys": [*keys, shared]}).encode()]
+        return [json.dumps({"keys": keys and [{"kty": "unheard-of"}, *keys, shared]}).encode()]
 
     with serving(app) as state.url:
         yield state
@@ -52,6 +53,10 @@ async def test_a_new_key_works_at_once_and_a_withdrawn_one_stops(serve, site):
     assert [await outcome(server, token(it)) for it in ("old", "new")] == ["bad_token", "welcome"]
     for forged in (token("new", KEYS["old"]), token("new", SHARED, "HS256"), token("shared", SHARED, "HS256"), "junk"):
         assert await outcome(server, forged) == "bad_token"
+    site.published = []
+    await server.advance(301)
+    assert await outcome(server, token("new")) == "bad_token"
+    assert site.agent == "spider-race"
 
 
 @pytest.mark.parametrize(("down", "code"), [(False, "bad_token"), (True, "provider_down")])
@@ -64,6 +69,8 @@ async def test_junk_costs_no_fetch_each_and_known_keys_outlast_an_outage(serve, 
     assert site.fetches == 2
     await server.advance(3600)
     assert await outcome(server, token("old")) == "welcome"
+    await server.advance(86_400)
+    assert await outcome(server, token("old")) == ("provider_down" if down else "welcome")
 
 
 async def test_an_address_that_is_down_at_the_start_is_asked_again(serve, site):

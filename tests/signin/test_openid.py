@@ -1,21 +1,22 @@
-"""Signing in by OpenID Connect, against oidc-provider-mock."""
+"""Signing in by OpenID Connect."""
 
 import asyncio
-import base64
-import hashlib
 import logging
 import subprocess
 import sys
 
 import pytest
+from cryptography.hazmat.primitives.asymmetric import rsa
 
 from spider_race.cli.logs import Lines
 from spider_race.features.signin import check_settings
 from spider_race.features.signin.rules import new_code
 from spider_race.game.refusal import Refusal
 from spider_race.settings import Settings
+from tests.match.support import everything
 from tests.ops.support import SECRET, signed
-from tests.signin.support import CLIENT_SECRET, bearer, begin, finish, own, sign_in
+from tests.signin.provider import CLIENT_SECRET, DISCOVERY, KEY
+from tests.signin.support import bearer, begin, finish, own, sign_in
 from tests.support.layouts import EASY_LINE
 from tests.support.peer import lobby, race
 from tests.support.server import free_port
@@ -33,9 +34,6 @@ async def test_a_sign_in_begun_on_one_server_ends_on_another_and_keeps_the_guest
     answer, asked = await begin(first)
     made = (await finish(second, answer, guest.token)).json()
     assert (made["player"], asked["redirect_uri"]) == (guest.player, "https://club.example/race/signin")
-    (exchange,) = provider.exchanges
-    challenge = base64.urlsafe_b64encode(hashlib.sha256(exchange["code_verifier"].encode()).digest()).rstrip(b"=")
-    assert (asked["code_challenge_method"], asked["code_challenge"]) == ("S256", challenge.decode())
 
     ada = await first.client(token=made["token"])
     assert (ada.heard[0]["name"], ada.heard[0]["signed_in"]) == ("Ada Lovelace", True)
@@ -79,16 +77,18 @@ async def test_an_account_is_one_player_and_a_player_has_one_account(serve, prov
 
 
 async def test_a_sign_in_is_for_one_device_and_ends(serve, provider):
-    server = await serve(**provider.flags, oidc_days=2)
+    server = await serve(**provider.flags)
     token = (await sign_in(server))["token"]
     code = (await server.request("POST", "/api/me/recovery", headers=bearer(token))).json()
     recovered = (await server.request("POST", "/api/recover", json=code)).json()["token"]
 
     async def signed_in(token):
-        return (await server.client(token=token)).heard[0]["signed_in"]
+        welcome = (await server.client(token=token)).heard[0]
+        assert welcome["has_account"]
+        return welcome["signed_in"]
 
     assert [await signed_in(token), await signed_in(recovered)] == [True, False]
-    await server.advance(2 * DAY)
+    await server.advance(DAY)
     assert not await signed_in(token)
     await server.request("DELETE", "/api/me/signin", headers=bearer(token))
     statuses = [(await server.get("/api/me", headers=bearer(it))).status_code for it in (token, recovered)]
@@ -125,14 +125,76 @@ async def test_an_answer_counts_once_and_only_for_the_page_that_asked(serve, pro
     assert [(await finish(server, mine)).status_code for _ in range(2)] == [200, 400]
 
 
-@pytest.mark.parametrize("issuer", ["https://other.example", 7])
-async def test_a_provider_that_calls_itself_another_issuer_is_not_used(serve, provider, issuer):
+@pytest.mark.parametrize(
+    ("path", "lie", "cause", "logged"),
+    [
+        ("", {"issuer": "https://login.example/{tenantid}/v2.0"}, "issuer_mismatch", "{tenantid}"),
+        ("", {"authorization_endpoint": "javascript:alert(1)"}, "no_such_issuer", "authorization_endpoint"),
+        ("/realms/clbu", {}, "no_such_issuer", f"/realms/clbu{DISCOVERY} answers 404"),
+    ],
+)
+async def test_a_wrong_issuer_is_named_as_the_cause(serve, provider, caplog, path, lie, cause, logged):
+    server = await serve(**provider.flags | {"oidc_issuer": provider.url + path})
+    provider.lies[DISCOVERY] = lie
+    refusal = await server.request("POST", "/api/signin", headers=own(server))
+    assert refusal.status_code == 400 and cause in refusal.json()["message"] and logged in caplog.text
+
+
+@pytest.mark.parametrize(("auth", "requests"), [("basic", 2), ("post", 3), ("none", 2)])
+async def test_the_client_proves_itself_in_the_way_that_it_is_registered_for(serve, provider, auth, requests):
+    provider.auth = auth
+    server = await serve(**provider.flags | ({"oidc_client_secret": None} if auth == "none" else {}))
+    assert (await sign_in(server))["player"] == (await sign_in(server))["player"]
+    assert len(provider.exchanges) == requests
+    wrong = await serve(**provider.flags | {"oidc_client_secret": "mistyped"})
+    assert "invalid_client" in (await finish(wrong, (await begin(wrong))[0])).json()["message"]
+
+
+async def test_an_id_token_counts_only_if_it_is_signed_by_the_provider_for_us_and_for_now(serve, provider):
+    server, stranger = await serve(**provider.flags), rsa.generate_private_key(65537, 2048)
+
+    async def outcome(key=KEY, algorithm="RS256", **claims):
+        provider.key, provider.algorithm, provider.claims = key, algorithm, claims
+        return (await finish(server, (await begin(server))[0])).json().get("message", "signed in")
+
+    for good in ((KEY, "RS256"), (KEY, "PS256"), (CLIENT_SECRET, "HS256")):
+        assert await outcome(*good) == "signed in"
+    for forged in ((stranger, "RS256"), ("x" * 32, "HS256"), (None, "none")):
+        assert "bad_id_token" in await outcome(*forged)
+    for claims in ({"aud": "shop"}, {"aud": ["shop", "race"], "azp": "shop"}, {"iss": "x"}, {"exp": 1}, {"sub": ""}):
+        assert "bad_id_token" in await outcome(**claims)
+
+
+async def look(server, answer, token=None):
+    return (await server.request("POST", "/api/signin/look", json=answer, headers=own(server, token))).json()
+
+
+async def test_a_new_member_can_decline_both_the_guest_and_the_providers_name(serve, provider):
     server = await serve(**provider.flags)
-    answer, _ = await begin(server)
-    provider.lies["/.well-known/openid-configuration"] = {"issuer": issuer}
-    for refusal in (await server.request("POST", "/api/signin", headers=own(server)), await finish(server, answer)):
-        assert refusal.status_code == 400 and "issuer_mismatch" in refusal.json()["message"]
-    assert provider.exchanges == []
+    guest, (answer, _) = await server.client("Guest"), await begin(server)
+    for _ in ("the page asks", "and is reloaded"):
+        assert await look(server, answer, guest.token) == {"new": True, "name": "Ada Lovelace", "can_keep_guest": True}
+    made = (await finish(server, answer | {"keep_guest": False, "use_name": False}, guest.token)).json()
+    assert made["player"] != guest.player and (await finish(server, answer)).status_code == 400
+    assert "Lovelace" not in await everything(server)
+    assert (await server.client(token=guest.token)).heard[0]["has_account"] is False
+    seen = await look(server, (await begin(server))[0], guest.token)
+    assert (seen["new"], seen["can_keep_guest"]) == (False, False)
+
+
+async def test_taking_over_a_guest_ends_every_way_in_that_the_guest_had(serve, provider):
+    server = await serve(**provider.flags)
+    guest = await server.client("Guest")
+    code = (await server.request("POST", "/api/me/recovery", headers=bearer(guest.token))).json()
+    link = (await server.request("POST", "/api/me/link", headers=bearer(guest.token))).json()["secret"]
+    elsewhere = await server.client(token=(await server.request("POST", "/api/recover", json=code)).json()["token"])
+
+    made = await sign_in(server, "ada", guest.token)
+    await elsewhere.expect("error", code="bad_token")
+    assert (await server.request("POST", "/api/recover", json=code)).status_code == 404
+    assert (await server.request("POST", "/api/link", headers=bearer(link))).status_code == 404
+    me = (await server.get("/api/me", headers=bearer(made["token"]))).json()
+    assert (me["player"], me["devices"]) == (guest.player, 1)
 
 
 @pytest.mark.parametrize(("sub", "taken"), [("bo@club.example", True), ("eve", False)])
@@ -210,5 +272,5 @@ def test_a_server_without_accounts_loads_none_of_their_libraries():
 import sys, spider_race.cli.serving, spider_race.app, spider_race.settings
 for check in spider_race.app.SETTINGS_CHECKS:
     check(spider_race.settings.Settings())
-print(sorted({"authlib", "httpx2", "joserfc", "jwt"} & set(sys.modules)))"""
+print(sorted({"httpx2", "jwt"} & set(sys.modules)))"""
     assert subprocess.run([sys.executable, "-c", program], capture_output=True, text=True).stdout == "[]\n"

@@ -33,7 +33,7 @@ async def test_a_code_works_as_people_type_it_until_it_is_replaced(server):
     everything = repr([(key, await redis.call("HGETALL", key)) for key in await stored(server, "player:")])
     assert code.replace("-", "") not in (everything + repr(await stored(server, ""))).replace("-", "")
     export = (await server.get("/api/me/export", headers=bearer(ada.token))).json()
-    assert export["signin"] == {"account": False, "recovery_code": True}
+    assert export["signin"] == {"account": False, "recovery_code": True, "lasts": True}
 
     newer = await code_of(server, ada)
     answers = [await recover(server, it) for it in (code, newer[:-1], "", newer)]

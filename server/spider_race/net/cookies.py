@@ -25,26 +25,44 @@ def require_own_page(call: Call) -> None:
 
 
 class Cookie(NamedTuple):
+    """A secret that the browser sends only to one path of the site, and that no other subdomain can plant.
+
+    One cookie cannot be both: browsers guard only names that begin with `__Host-`, and send those to every path.
+    So the secret goes in a cookie for its path, and its hash in a `__Host-` cookie that vouches for it.
+    """
+
     purpose: str
     seconds: int
+    path: str = ""  # under the site's own
 
     def get(self, call: Call) -> str | None:
-        """None too if there are two of its name: a neighbour on the host has planted one, and we cannot tell which."""
-        name = self._scope(call)["key"]
-        pairs = (part.strip().partition("=") for part in ";".join(call.request.headers.getlist("cookie")).split(";"))
-        values = [value for key, _, value in pairs if key == name]
-        return values[0] if len(values) == 1 else None
+        """None too if two vouch: a neighbour on the host has planted one, and we cannot tell which."""
+        pairs = [part.strip().partition("=") for part in ";".join(call.request.headers.getlist("cookie")).split(";")]
+        wide, narrow = ([value for key, _, value in pairs if key == scope["key"]] for scope in self._scopes(call))
+        if len(wide) != 1:
+            return None
+        return next((secret for secret in narrow if _digest(secret) == wide[0]), wide[0])
 
     def set(self, call: Call, value: str) -> None:
-        call.reply.set_cookie(value=value, max_age=self.seconds, **self._scope(call))
+        wide, narrow = self._scopes(call)
+        if narrow["path"] != wide["path"]:  # Otherwise the wide cookie goes no further, and can hold the secret itself.
+            call.reply.set_cookie(value=value, max_age=self.seconds, **narrow)
+            value = _digest(value)
+        call.reply.set_cookie(value=value, max_age=self.seconds, **wide)
 
     def clear(self, call: Call) -> None:
-        call.reply.delete_cookie(**self._scope(call))
+        for scope in self._scopes(call):
+            call.reply.delete_cookie(**scope)
 
-    def _scope(self, call: Call) -> dict[str, Any]:
+    def _scopes(self, call: Call) -> tuple[dict[str, Any], dict[str, Any]]:
         """Cookies ignore ports, and a path covers those below it. So the name tells the sites of one host apart."""
         base = urlsplit(call.own_base)
-        name = f"spider-race-{self.purpose}-{hashlib.sha256(f'{base.netloc}{base.path}'.encode()).hexdigest()[:8]}"
-        scope = {"key": name, "path": base.path, "httponly": True, "samesite": "strict"}
-        # No other subdomain can set a cookie with this prefix, which browsers take only with these attributes.
-        return scope | {"key": f"__Host-{name}", "path": "/", "secure": True} if base.scheme == "https" else scope
+        name, secure = f"spider-race-{self.purpose}-{_digest(base.netloc + base.path)[:8]}", base.scheme == "https"
+        wide = {"key": f"__Host-{name}", "path": "/"} if secure else {"key": name, "path": base.path}
+        narrow = {"key": f"__Secure-{name}" if secure else f"{name}-secret", "path": base.path + self.path}
+        shared = {"httponly": True, "samesite": "strict", "secure": secure}
+        return wide | shared, narrow | shared
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()

@@ -87,6 +87,7 @@ class Welcome(Struct, tag="welcome"):
     now: int
     protocol: int = 2  # from 2 on, requests may have ids
     signed_in: bool = False
+    has_account: bool = False  # It stays true when a sign-in has lapsed.
 
 
 class Pong(Struct, tag="pong"):

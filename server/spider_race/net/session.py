@@ -70,6 +70,7 @@ class Session(Caller):
         "closed",
         "deaf",
         "encode",
+        "has_account",
         "known",
         "line",
         "signed_in_until",
@@ -88,6 +89,7 @@ class Session(Caller):
         self.known: Player | None = None
         self.token = ""
         self.browser: str | None = None
+        self.has_account = False
         self.signed_in_until = 0
         self.visit: Visit | None = None
         self.closed = False

@@ -19,7 +19,6 @@ from .transaction import Transaction, retried
 
 GUEST_KEPT_MS = 14 * DAY_MS
 SEEN_EVERY_MS = DAY_MS  # A visit is written down at most this often, so a crowd that reconnects at once only reads.
-RACER_KEPT_MS = 365 * DAY_MS
 TOPIC = "player"  # announces the id of a player whose open connections may be out of date
 
 ID = re.compile(r"[0-9a-f]{16}", re.ASCII)

@@ -6,7 +6,7 @@ import pytest
 from playwright.async_api import expect
 
 from tests.ops.support import SECRET, signed
-from tests.signin.support import serving
+from tests.signin.provider import serving
 from tests.support.server import free_port
 
 TRICKS = """async ([game, token]) => {

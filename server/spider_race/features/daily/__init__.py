@@ -37,7 +37,7 @@ def feature(hub: Hub) -> Feature:
         on_commit=daily.note_start,
         on_close=api.followers.remove,
         on_standing=partial(attempts.follow_ban, hub.store),
-        on_delete=partial(attempts.forget, hub.store, may_return=hub.settings.has_accounts),
+        on_delete=partial(attempts.forget, hub.store),
         profile=daily.add_streak,
         export=daily.add_entries,
     )

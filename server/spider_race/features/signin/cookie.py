@@ -9,14 +9,14 @@ from msgspec import Meta, Struct
 
 from ...game.refusal import Refusal
 from ...net.call import Call
-from ...net.cookies import Cookie, from_own_page, require_own_page
+from ...net.cookies import Cookie, require_own_page
 from ...net.endpoint import Bearer
 from ...net.messages import Text
 from ...store import players
 from ...store.redis.client import Unavailable
 from ...store.store import Store
 
-_COOKIE = Cookie("player", 365 * 86_400)
+_COOKIE = Cookie("player", 365 * 86_400, "api/browser")
 
 
 class _Search(Struct):
@@ -38,11 +38,6 @@ async def keep(call: Call, player: Bearer) -> Kept:
     require_own_page(call)
     _COOKIE.set(call, call.bearer or "")
     return Kept(player.id)
-
-
-def drop(call: Call) -> None:
-    if from_own_page(call):
-        _COOKIE.clear(call)
 
 
 async def restore(call: Call, body: _Search) -> Restored:

@@ -24,22 +24,29 @@ from ...store import devices, players
 from ...store.redis.client import Unavailable
 from ...store.store import DAY_MS
 from . import store
-from .rules import attempt_of
+from .rules import Identity, attempt_of
 
 if TYPE_CHECKING:
     from .provider import Provider
 
-_STEPS_PER_HOUR = 1200  # a sign-in is two, and a school is one address
+_STEPS_PER_HOUR = 1800  # a sign-in is three, and a school is one address
 
 
 class _Begin(Struct):
     ask_again: bool = False  # after a sign-out, the provider should not let the last person straight back in
 
 
-class _Finish(Struct):
+class _Answer(Struct):
+    """What the provider sent the page back with, and the page's own secret."""
+
     secret: Text
     state: Text
     code: Annotated[str, Meta(min_length=1, max_length=8192)]
+
+
+class _Finish(_Answer):
+    keep_guest: bool = True  # A new account takes over the bearer's player.
+    use_name: bool = True  # A new account's player gets the name that the provider gave.
     language: Text | None = None
     room: Text | None = None  # the invite that the page goes back to
 
@@ -50,10 +57,15 @@ class SignInBegun(Struct):
     secret: str
 
 
+class SignInSeen(Struct):
+    new: bool  # The account has no player, so finishing makes one.
+    name: str | None  # the provider's
+    can_keep_guest: bool
+
+
 class SignInDone(Struct):
     player: str
     token: str
-    guest_waits: bool
 
 
 def check_provider(settings: Settings) -> None:
@@ -98,35 +110,53 @@ class Login:
         url = await provider.login_url(_return_address(call), attempt, body.ask_again)
         return SignInBegun(url, attempt.state, secret)
 
+    async def _identity(self, call: Call, body: _Answer) -> Identity:
+        """The provider's code works once. So what it gave is kept while the page asks the visitor what they want."""
+        hub, provider, attempt = call.hub, self._admit(call), attempt_of(body.secret)
+        if not hmac.compare_digest(attempt.state.encode(), body.state.encode()):
+            raise Refusal("sign_in_failed", "This sign-in was begun in another browser.")
+        if kept := await store.take_identity(hub.store, attempt.state):
+            return kept
+        subject, name = await provider.identity(_return_address(call), attempt, body.code)
+        return Identity(await store.account_id(hub.store, subject), await allowed(hub, name))
+
+    async def look(self, call: Call, body: _Answer) -> SignInSeen:
+        """Says what finishing this sign-in would do, and changes no player. Only the site's own pages may ask."""
+        identity, hub = await self._identity(call, body), call.hub
+        await store.keep_identity(hub.store, body.state, identity)
+        new = not await players.read(hub.store, await store.player_of(hub.store, identity.account))
+        return SignInSeen(new, identity.name, await _can_keep(hub, identity.account, await _present_player(call)))
+
     async def finish(self, call: Call, body: _Finish) -> SignInDone:
         """Ends a sign-in with the provider's answer. Only the site's own pages may ask.
 
         A guest's token may come with it, as a bearer token: a new account then takes that player over.
         """
-        hub, provider = call.hub, self._admit(call)
-        attempt = attempt_of(body.secret)
-        if not hmac.compare_digest(attempt.state.encode(), body.state.encode()):
-            raise Refusal("sign_in_failed", "This sign-in was begun in another browser.")
-        guest = await _guest(call)
-        subject, name = await provider.identity(_return_address(call), attempt, body.code)
-        name = await allowed(hub, name)
-
-        now, account = hub.clock.now(), await store.account_id(hub.store, subject)
-        player_id, is_new = await store.settle_account(hub.store, account, guest.get("id"))
-        first_name = name or await guest_name(hub, body.language)
-        player = await players.get_or_create(hub.store, player_id, first_name, now)
-        fields = await players.read(hub.store, player_id)
+        hub, bearer = call.hub, call.bearer or ""
+        account, name = await self._identity(call, body)
+        before, now = await _present_player(call), hub.clock.now()
+        guest = before["id"] if body.keep_guest and await _can_keep(hub, account, before) else None
+        if guest:  # Whoever used this browser earlier may hold the guest's code or a linked device.
+            await devices.keep_only(hub.store, guest, bearer)
+        player = await store.settle_account(hub.store, account, guest)
+        chosen = name if body.use_name else None
+        await players.get_or_create(hub.store, player, chosen or await guest_name(hub, body.language), now)
+        fields = await players.read(hub.store, player)
         # A player whom the site's JWTs have named cannot choose, so their name goes on following the account.
-        follows = is_new or fields.get("name_from_site") == "1"
-        if follows and name and name != player.name and fields.get("name_locked") != "1":
-            await hub.players.choose_name(player_id, name, at_once=True, by_site=True)
-        token = await store.sign_in(hub.store, player_id, account, now + hub.settings.oidc_days * DAY_MS, now)
-        if guest.get("id") == player_id or "account" in guest:
-            await devices.end(hub.store, guest["id"], call.bearer or "")
-        if guest and guest["id"] != player_id and body.room:
-            await _free_seat(hub, body.room, guest["id"])
-        waits = guest.get("id") != player_id and "raced" in guest and "account" not in guest
-        return SignInDone(player_id, token, waits)
+        new_name = name if fields.get("name_from_site") == "1" else chosen if player == guest else None
+        if new_name and fields.get("name_locked") != "1":
+            await hub.players.choose_name(player, new_name, at_once=True, by_site=True)
+        token = await store.sign_in(hub.store, player, account, now + hub.settings.oidc_days * DAY_MS, now)
+        if before.get("id") == player or "account" in before:
+            await devices.end(hub.store, before["id"], bearer)
+        if before and before["id"] != player and body.room:
+            await _free_seat(hub, body.room, before["id"])
+        return SignInDone(player, token)
+
+
+async def _can_keep(hub: Hub, account: str, player: dict[str, str]) -> bool:
+    """The guest has this very account already if an earlier try was cut off halfway."""
+    return bool(player) and player.get("account", account) == account and await store.is_unused(hub.store, account)
 
 
 def _return_address(call: Call) -> str:
@@ -143,7 +173,7 @@ async def _free_seat(hub: Hub, code: str, guest: str) -> None:
         await hub.rooms.change(clean_code(code), without_guest, fresh=True)
 
 
-async def _guest(call: Call) -> dict[str, str]:
+async def _present_player(call: Call) -> dict[str, str]:
     """The hash and `id` of the player that the browser has been until now, if it has a usable one."""
     try:
         player = await call.player()

@@ -16,6 +16,13 @@ class Account(NamedTuple):
     until: int
 
 
+class Identity(NamedTuple):
+    """Whom the provider has confirmed."""
+
+    account: str
+    name: str | None
+
+
 class Attempt(NamedTuple):
     """What ties a login at the provider to the page that began it."""
 

@@ -30,7 +30,8 @@ class Sessions:
     async def identify(self, session: Session, message: Hello) -> Player | None:
         hub, token = self._hub, (message.token or "").strip()
         if message.jwt is None:
-            session.signed_in_until = await store.signed_in_until(hub.store, token) if hub.settings.oidc_issuer else 0
+            if hub.settings.oidc_issuer:
+                session.has_account, session.signed_in_until = await store.standing(hub.store, token)
             return None
         account = await self._verifier.account(message.jwt, hub.clock.now())
         account = account._replace(name=await allowed(hub, account.name))
@@ -42,6 +43,7 @@ class Sessions:
         )
         player = await self._named(session, player, account_id, account)
         session.token, session.signed_in_until = await self._token(player.id, token), account.until
+        session.has_account = True
         return player
 
     async def renew(self, session: Session, message: Renew) -> None:

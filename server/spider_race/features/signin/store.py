@@ -6,12 +6,17 @@ The key of an account or a code lies in another shard than its player, and holds
 import hmac
 import secrets
 
+from msgspec import msgpack
+
 from ...game.refusal import Refusal
 from ...race.room import Player
 from ...store import devices, players, tokens
 from ...store.keys import SITE
 from ...store.store import Store
 from ...store.transaction import Transaction, retried
+from .rules import Identity
+
+_ASKING_MS = 600_000  # how long a new member has to answer the page
 
 
 def _record(store: Store, player: str) -> str:
@@ -42,17 +47,28 @@ async def player_of(store: Store, account: str) -> str:
     return await _follow(store, "account", account) or account
 
 
-async def settle_account(store: Store, account: str, guest: str | None) -> tuple[str, bool]:
-    """The account's player, and whether the account is new. A new one takes over `guest`, if no other has."""
-    if known := await _follow(store, "account", account):
-        return known, False
-    is_new = not await store.redis.call("EXISTS", store.keys.player(account))
-    player = guest if is_new and guest and await _claim(store, guest, account) else account
+async def is_unused(store: Store, account: str) -> bool:
+    """Whether nobody has ever signed in with it."""
+    return not (await _follow(store, "account", account) or await players.read(store, account))
+
+
+async def settle_account(store: Store, account: str, guest: str | None) -> str:
+    """The account's player, for good. That is `guest`, if one is given and no other account has taken them."""
+    player = guest if guest and await _claim(store, guest, account) else account
     change, key = _pointer(store, "account", account)
-    _, first = await change.do("SET", key, player, "NX").do("GET", key).commit()
-    if first.decode() != player == guest:  # another device was signing in at the same moment
+    _, settled = await change.do("SET", key, player, "NX").do("GET", key).commit()
+    if settled.decode() != player == guest:  # another device was signing in at the same moment
         await store.redis.call("HDEL", store.keys.player(player), "account")
-    return first.decode(), is_new
+    return str(settled.decode())
+
+
+async def keep_identity(store: Store, state: str, identity: Identity) -> None:
+    await store.redis.call("SET", _pointer(store, "signing_in", state)[1], msgpack.encode(identity), "PX", _ASKING_MS)
+
+
+async def take_identity(store: Store, state: str) -> Identity | None:
+    found = await store.redis.call("GETDEL", _pointer(store, "signing_in", state)[1])
+    return msgpack.decode(found, type=Identity) if found else None
 
 
 async def _claim(store: Store, guest: str, account: str) -> bool:
@@ -76,12 +92,14 @@ async def sign_in(store: Store, player: str, account: str, until: int, now: int)
     return token
 
 
-async def signed_in_until(store: Store, token: str) -> int:
-    """Says nothing of whether the token still works."""
-    player = token.partition(".")[0]
-    if not players.ID.fullmatch(player):
-        return 0
-    return int(await store.redis.call("HGET", _record(store, player), tokens.field(token)) or 0)
+async def standing(store: Store, token: str) -> tuple[bool, int]:
+    """Whether its player has an account, and until when the token is signed in. It may no longer work at all."""
+    if (player := tokens.owner(token)) is None:
+        return False, 0
+    change, key = players.changing(store, player)
+    change.do("HEXISTS", key, "account").do("HGET", _record(store, player), tokens.field(token))
+    has_account, until = await change.commit()
+    return bool(has_account), int(until or 0)
 
 
 @retried
@@ -98,17 +116,24 @@ async def replace_code(store: Store, player: str, token: str, digest: str) -> No
         await store.redis.call("DEL", _pointer(store, "recovery", earlier.decode())[1])
 
 
-@retried
-async def use_code(store: Store, digest: str, now: int) -> tuple[Player, str]:
+async def owner_of_code(store: Store, digest: str) -> tuple[Player, dict[str, str]]:
+    """The player, and their hash."""
     player = await _follow(store, "recovery", digest)
     fields = await players.read(store, player) if player else {}
     if not player or fields.get("recovery") != digest:
         raise Refusal("bad_link", "No player has that recovery code. It may be mistyped, or replaced by a newer one.")
     if "banned" in fields:
         raise Refusal("bad_link", players.banned().message, cause="banned")
-    change, token = devices.adding(store, player, fields, now)
-    await change.expect(digest, "HGET", store.keys.player(player), "recovery").commit()
-    return Player(player, fields["name"], fields["bot"] == "1"), token
+    return Player(player, fields["name"], fields["bot"] == "1"), fields
+
+
+@retried
+async def use_code(store: Store, digest: str, now: int) -> str:
+    """A new token for the code's player."""
+    player, fields = await owner_of_code(store, digest)
+    change, token = devices.adding(store, player.id, fields, now)
+    await change.expect(digest, "HGET", store.keys.player(player.id), "recovery").commit()
+    return token
 
 
 async def claim_offer(store: Store, player: str) -> bool:

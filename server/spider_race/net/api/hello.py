@@ -69,7 +69,11 @@ async def choose_name(session: Session, player: str, name: str, by_site: bool = 
 
 def welcome(session: Session) -> None:
     player, now = session.player, session.hub.clock.now()
-    session.send(Welcome(player.id, player.name, session.token, now, signed_in=session.signed_in))
+    session.send(
+        Welcome(
+            player.id, player.name, session.token, now, signed_in=session.signed_in, has_account=session.has_account
+        )
+    )
 
 
 async def _rename(session: Session, message: Rename) -> None:

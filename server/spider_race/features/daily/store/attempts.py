@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from ....live.rooms import Rooms
 from ....race.room import SUIT_COUNTS, Room
+from ....store import players
 from ....store.store import DAY_MS, Store
 from ....store.transaction import Transaction
 from ...rounds import Claims, Entries
@@ -82,10 +83,10 @@ async def export(store: Store, player: str) -> list[dict[str, Any]]:
     ]
 
 
-async def forget(store: Store, player: str, *, may_return: bool) -> None:
+async def forget(store: Store, player: str) -> None:
     """Follows a player's deletion, and can be run again after a failure."""
     await Entries(store, player).forget(await _boards(store, player))
     await store.redis.call("DEL", _calendar(store, player))
     today = await deals.last_day(store)
-    kept = [f"{today.date}:{suits}" for suits in SUIT_COUNTS] if today and may_return else []
+    kept = [f"{today.date}:{suits}" for suits in SUIT_COUNTS] if today and await players.may_return(store) else []
     await _claims(store, player).forget(kept, 3 * DAY_MS)
