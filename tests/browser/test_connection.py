@@ -1,9 +1,10 @@
 import asyncio
+import re
 
 import pytest
 from playwright.async_api import expect
 
-from tests.browser.chromium import PHONE
+from tests.browser.chromium import PHONE, axe
 from tests.browser.racer import KEEP_TOASTS, Racer, invited, racing, told
 from tests.browser.wire import CUT_OFF, Wire
 from tests.support.layouts import EASY_FACE_UP_LINE, EASY_LINE
@@ -131,25 +132,50 @@ async def test_a_replaced_tab_says_so_and_does_not_fight_back(server, visit):
 
 
 @pytest.mark.slow
-async def test_a_hidden_tab_that_missed_being_replaced_waits_until_it_is_looked_at(server, visit):
+async def test_a_page_that_was_cut_off_neither_takes_the_seat_back_nor_stops_the_game_that_went_on(server, visit):
     visit.allow(CUT_OFF)
-    hide = """(value) => {
-      Object.defineProperty(document, "hidden", { value, configurable: true });
-      document.dispatchEvent(new Event("visibilitychange"));
-    }"""
     async with Wire(server.port) as wire:
-        ada, bo = await racing(server, visit, url=wire.url)
-        await ada.page.evaluate(hide, True)
+        ada, bo = await racing(server, visit, url=wire.url, rules={"face_up": True})
+        await ada.play(*OPENING)
+        await ada.settled()
         wire.cut()
+        await ada.play(*QUIET)
+        await ada.confirm("Stop")
         elsewhere = await server.client(token=await ada.token())
         await elsewhere.ask("join", code=bo.room["code"])
-        async with ada.page.expect_response("**/api/rooms/*"):
-            wire.mend()
-        await elsewhere.play(*EASY_LINE[:2])
-        await expect(ada.stat("moves")).to_have_text("0")
+        await elsewhere.expect("board", seq=5)
+        wire.mend()
+        told = "Your last 3 moves here may not have reached the server.*it is cancelled"
+        await expect(ada.page.get_by_role("alert")).to_contain_text(re.compile(told))
+        assert await axe(ada.page) == []
+        await elsewhere.play({"type": "undo"})
 
-        await ada.page.evaluate(hide, False)
-        await expect(ada.stat("moves")).to_have_text("2")
+        await ada.press("Play here instead")
+        await expect(ada.page.locator(".game-notice")).to_contain_text("may not have counted")
+        ada.seq = 6
+        await ada.play(OPENING[-1])
+        await bo.expect("progress", seq=7)
+
+
+@pytest.mark.slow
+async def test_the_result_tells_of_moves_that_came_after_the_end_also_after_a_reload(server, visit):
+    visit.allow(CUT_OFF)
+    async with Wire(server.port) as wire:
+        ada, bo = await racing(server, visit, url=wire.url, rules={"face_up": True}, size=PHONE)
+        await ada.play(*OPENING)
+        await ada.settled()
+        wire.cut()
+        await ada.play(*QUIET)
+        await bo.play(*EASY_FACE_UP_LINE)
+        await bo.expect("room", lambda room: room["players"][0]["status"] == "won")
+        await server.advance(120)
+        await bo.expect("room", ended="grace")
+        wire.mend()
+        await expect(ada.page.get_by_role("heading", name="The race is over")).to_be_visible()
+        for _ in range(2):
+            await expect(ada.page.locator(".result-hero")).to_contain_text("3 of your moves did not reach the server")
+            await ada.page.reload()
+        await ada.page.close()
 
 
 @pytest.mark.slow

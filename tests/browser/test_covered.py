@@ -1,10 +1,13 @@
 """A pointer reaches every control. The features' own screens are tried wherever their tests call `axe`."""
 
+import re
+
 import pytest
 from playwright.async_api import expect
 
 from tests.browser.covered import SCREENS, covered
 from tests.browser.racer import Racer
+from tests.support.console import sign_in
 from tests.support.layouts import EASY, EASY_LINE
 
 
@@ -28,6 +31,8 @@ async def test_no_control_is_covered_from_the_front_page_to_the_result(server, v
     script = f"""if (location.host) localStorage["spider-race.hand"] = '"{hand}"'"""
     page = await visit(server.url, token=host.token, script=script)
     racer = Racer(page)
+    await (await sign_in(server)).post("restart", minutes=24 * 60)
+    await expect(page.locator(".restart-notice")).to_contain_text(re.compile(r"restarts on \w+day,? \d+ \w+ at"))
 
     async def check(selector):
         await expect(page.locator(selector).first).to_be_visible()

@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.async_api import expect
 
-from tests.browser.chromium import PHONE, PHONE_SIDEWAYS, axe
+from tests.browser.chromium import DESKTOP, PHONE, PHONE_SIDEWAYS, axe
 from tests.browser.racer import Racer, invited, racing
 from tests.support.layouts import EASY, EASY_FACE_UP_LINE, EASY_LINE
 from tests.support.peer import rematch
@@ -61,6 +61,37 @@ async def test_the_keyboard_alone_wins_a_race(server, visit):
     await ada.play(*EASY_FACE_UP_LINE)
     await expect(ada.page.get_by_role("heading", name="You win!")).to_be_focused()
     await expect(ada.page.locator(".result-why")).to_contain_text("Bo did not finish")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("size", [DESKTOP, PHONE])
+async def test_a_double_tap_is_ready_once_and_space_deals_after_any_dialog(server, visit, size):
+    ada, bo = await invited(server, visit, size=size)
+    await expect(ada.button("I’m ready")).to_be_visible()
+    await bo.ask("ready", ready=False)
+    page = ada.page
+    await expect(page.locator(".seat.is-ready")).to_have_count(0)
+    # The page's idea of when each tap came is the test's, since a busy machine would space them out.
+    await page.evaluate("Object.defineProperty(MouseEvent.prototype, 'timeStamp', { value: 0, configurable: true })")
+    await ada.press("I’m ready")
+    box = await ada.button("Wait, not yet").bounding_box()
+    spot = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    await (page.touchscreen.tap(*spot) if size == PHONE else page.mouse.down(click_count=2))
+    await page.mouse.up(click_count=2)
+    await page.evaluate("delete MouseEvent.prototype.timeStamp")
+    await page.locator(".seat").get_by_role("button", name="Change your name").click()
+    await page.get_by_role("textbox", name="Name").fill("Åse")
+    await ada.press("Save")
+    room = await bo.expect("room", lambda room: room["players"][1]["name"] == "Åse")
+    assert room["players"][1]["ready"]
+
+    await bo.send("ready")
+    await ada.seated()
+    for deals_left, (opener, closer) in zip("43", [("Stop", "Cancel"), ("Menu", "Close")], strict=True):
+        await ada.press(opener)
+        await ada.press(closer)
+        await page.keyboard.press("Space")
+        await expect(ada.stat("deals")).to_have_text(deals_left)
 
 
 @pytest.mark.slow

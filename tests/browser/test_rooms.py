@@ -90,6 +90,26 @@ async def test_a_hosts_choices_stay_and_show_and_a_latecomer_is_given_room(serve
 
 
 @pytest.mark.slow
+async def test_a_toast_hides_no_control_wherever_that_is_on_the_screen(server, visit):
+    host = await server.client("Host")
+    code = await lobby(host, seats=1)
+    page = await visit(f"{server.url}/r/{code}", PHONE)
+    await expect(page.get_by_text("You have no seat")).to_be_visible()
+    hidden = """async () => {
+      await new Promise(requestAnimationFrame);
+      const toast = document.querySelector(".toast").getBoundingClientRect();
+      const isHidden = ({ top, bottom }) => top < toast.bottom && bottom > toast.top;
+      return [...document.querySelectorAll(".btn")].filter((it) => isHidden(it.getBoundingClientRect())).length;
+    }"""
+    for seats, height in enumerate(range(440, 760, 40), 2):
+        await page.set_viewport_size({"width": 360, "height": height})
+        await host.ask("configure", seats=seats)
+        await expect(page.get_by_role("heading", name=f"1/{seats}")).to_be_visible()
+        await expect(page.get_by_role("button", name="Take a seat")).to_be_visible()
+        assert (height, await page.evaluate(hidden)) == (height, 0)
+
+
+@pytest.mark.slow
 async def test_an_organiser_can_step_out_and_their_projector_shows_no_card(server, visit):
     host, ada = await server.client("Host"), await server.client("Ada")
     code = (await host.ask("create", seated=False, seats=1, deal=EASY, rules={"countdown": 0}))["code"]
