@@ -2,7 +2,7 @@ import { connection } from "./app/connection.js";
 import { features } from "./app/features.js";
 import { buildFrame } from "./app/frame.js";
 import { preferencesApplied } from "./app/preferences.js";
-import { prepareRouter, startRouter } from "./app/router.js";
+import { prepareRouter, showForNewPlayer, startRouter } from "./app/router.js";
 import "./app/sound.js";
 import { features as listed } from "./features/index.js";
 
@@ -16,6 +16,7 @@ const routes = [
   { path: "learn", load: () => import("./pages/learn.js"), css: ["pages/learn.css", ...CARDS] },
   {
     path: "r/:code",
+    joins: true,
     load: () => import("./room/page.js"),
     css: [
       "room/room.css",
@@ -31,4 +32,5 @@ const routes = [
 
 // The socket and the first page's files need not wait for the texts.
 if (prepareRouter(routes)?.frame !== false) connection.prepare();
+connection.on("switched", () => showForNewPlayer({ path: "", load: () => import("./pages/switched.js") }));
 preferencesApplied.then(() => startRouter(routes, buildFrame()));

@@ -190,7 +190,7 @@ async def test_an_action_that_could_not_be_stored_is_sent_again(server, visit):
 @pytest.mark.slow
 async def test_a_forgotten_token_makes_a_new_guest(server, visit):
     page = await visit(server.url, token="a-token-that-no-server-gave-out", script=KEEP_TOASTS)
-    await told(page, "you are here as a new guest")
+    await told(page, "you are here as a guest")
     name = await page.locator(".whoami").text_content()
     await page.reload()
     await expect(page.locator(".whoami")).to_have_text(name)

@@ -7,14 +7,13 @@ import { INSTANCE } from "./instance.js";
 import { readServerTime } from "./server-time.js";
 import { ReconnectingSocket } from "./socket.js";
 import { recall, remember } from "./storage.js";
-import { framed, keepToken, renewCookie, restoreToken, storedToken } from "./token.js";
+import { framed, giveUp, keepToken, nextGuest, renewCookie, restoreToken, storedToken } from "./token.js";
 
 /** @typedef {import("./types.js").Message} Message */
 /** @typedef {{answerType: string, answer?: Message, resolve(answer: any): void, reject(error: unknown): void}} Pending */
 
 /** How long a request waits for a link before it is refused as `offline`. */
 const PATIENCE_MS = 10_000;
-/** The oldest server that answers request ids. */
 /** Errors that say that we have been put out of the room. */
 const EVICTIONS = new Set(["replaced", "removed"]);
 
@@ -36,7 +35,7 @@ function browserMark() {
 class Connection {
   /** @type {"idle" | "connecting" | "online" | "offline" | "banned"} */
   state = "idle";
-  /** @type {Message | undefined} the last `welcome`: `player`, `name`, `token` and `signed_in` */
+  /** @type {Message | undefined} the last `welcome`: `player`, `name`, `token`, `signed_in` and `has_account` */
   me;
   /** @type {import("./types.js").Room | undefined} the room that this socket is in */
   room;
@@ -64,7 +63,7 @@ class Connection {
   });
 
   constructor() {
-    addEventListener("storage", () => this.me && this.#overtaken() && this.#switch());
+    addEventListener("storage", () => this.me && this.#overtaken() && this.#switch(storedToken()));
   }
 
   /** This player's secret, if there is one yet. The tabs of a browser are one player, but a frame keeps its own. */
@@ -101,24 +100,16 @@ class Connection {
   }
 
   /**
-   * Becomes another player, or a new guest.
-   * @param {string} [token]
+   * Only for `changePlayer`. The socket is closed first, so that the end of our token does not come as news.
+   * @param {() => Promise<string | undefined>} work gives the next token, or none for a new guest
    */
-  become(token) {
-    keepToken(token ?? "");
-    remember("room", undefined);
-    this.#switch();
-  }
-
-  /**
-   * As `become`, after work that ends our token. The socket is closed first, so that the end does not come as news.
-   * @param {() => Promise<string | undefined>} work gives the next token
-   */
-  async becomeAfter(work) {
+  async become(work) {
     this.#socket.close();
     this.#setState("connecting");
     try {
-      this.become(await work());
+      const token = await work();
+      keepToken(token ?? "");
+      this.#switch(token);
     } catch (error) {
       this.reset();
       throw error;
@@ -127,7 +118,7 @@ class Connection {
 
   /**
    * Listens for a type of message, or for `state` (it changed), `online` (each new socket, once greeted),
-   * `switched` (we are about to be another player), `forgotten` (since the server no longer knows our token)
+   * `switched` (we were one player, and are about to be another), `forgotten` (the server no longer knows our token)
    * or `unclaimed` (an error that answers no `request`).
    * @param {string} type
    * @param {(message: any) => void} listener
@@ -219,7 +210,7 @@ class Connection {
    */
   #dropCause(error) {
     if (this.#helloFeatures.length) this.#refuseFeatures(error);
-    else if (error.code === "bad_token" && this.#sentToken) this.#forget();
+    else if (error.code === "bad_token" && this.#sentToken) this.#forget(this.#sentToken);
     else return false;
     return true;
   }
@@ -232,11 +223,19 @@ class Connection {
     }
   }
 
-  #forget() {
-    this.me = undefined;
-    if (storedToken() === this.#sentToken) keepToken(undefined);
-    this.#emit("switched");
+  /** @param {string} token */
+  #forget(token) {
+    if (storedToken() === token) keepToken(nextGuest(token));
+    giveUp(token);
+    this.#leavePlayer();
     this.#emit("forgotten");
+  }
+
+  #leavePlayer() {
+    if (!this.me) return;
+    this.me = undefined;
+    remember("room", undefined);
+    this.#emit("switched");
   }
 
   /** Whether another tab has made this browser another player since our `hello`. */
@@ -245,18 +244,22 @@ class Connection {
     return !framed && Boolean(stored) && stored !== (this.me?.token ?? this.#sentToken);
   }
 
-  #switch() {
-    this.me = this.#sentToken = undefined;
-    this.#emit("switched");
+  /** @param {string | undefined} token the next, which may be the same player's, as after a first sign-in */
+  #switch(token) {
+    if (this.me && token?.startsWith(this.me.player)) this.me = { ...this.me, token };
+    else this.#leavePlayer();
+    this.#sentToken = undefined;
     this.reset();
   }
 
   /** @param {Message} message */
   #receive(message) {
     if (message.type === "welcome") {
-      if (this.#overtaken()) return this.#switch();
+      if (this.#overtaken()) return this.#switch(storedToken());
       const isNew = message.token !== (this.me?.token ?? this.#sentToken);
       if (isNew || storedToken() === undefined) keepToken(message.token);
+      // A site's JWT, or the end of our token, has made us someone else. No page may act as them unawares.
+      if (this.me && this.me.player !== message.player) return this.#switch(message.token);
       this.me = message;
     }
     if (this.state !== "online") {

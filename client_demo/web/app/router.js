@@ -13,6 +13,7 @@ import { historyState } from "./storage.js";
  * @property {string} path such as `daily/:date?` or `embed/race/:code`
  * @property {() => Promise<{show(page: Page): unknown}>} load
  * @property {string[]} [css] paths under static/
+ * @property {boolean} [joins] opening it can take a seat or an attempt, so after a change of player it asks first
  * @property {boolean} [frame] false for a bare, transparent page that makes no connection unless it asks for one
  */
 
@@ -70,16 +71,25 @@ export function startRouter(all, within) {
 
 /**
  * @param {string} path relative to the site, with no leading slash
- * @param {{replace?: boolean}} [options]
+ * @param {{replace?: boolean, clicked?: boolean}} [options]
  */
-export function navigate(path, { replace = false } = {}) {
+export function navigate(path, { replace = false, clicked = true } = {}) {
   history[replace || url(path) === location.href ? "replaceState" : "pushState"](historyState(), "", url(path));
-  render(true, true);
+  render(true, clicked);
 }
 
 /** Shows the page as a reload would. */
 export function showAnew() {
   render(false);
+}
+
+/**
+ * The page stops at once, so that nothing it had begun goes on in the new player's name.
+ * @param {Route} question shown in place of a page that `joins`
+ */
+export function showForNewPlayer(question) {
+  visit.abort();
+  render(false, false, find(location)?.route.joins ? question : undefined);
 }
 
 /**
@@ -180,12 +190,13 @@ function followLink(event) {
 /**
  * @param {boolean} moved whether the visitor went somewhere, and so should start at the top
  * @param {boolean} [clicked]
+ * @param {Route} [instead] of the route that the address names
  */
-async function render(moved, clicked = false) {
+async function render(moved, clicked = false, instead = undefined) {
   const mine = ++turn;
   const found = find(location);
   // The old page stays in sight until the new one can be drawn.
-  const module = found && (await load(found.route).catch(() => null));
+  const module = found && (await load(instead ?? found.route).catch(() => null));
   if (mine !== turn) return;
   visit.abort();
   visit = new AbortController();

@@ -24,8 +24,30 @@ export function keepToken(token) {
   remember("token", token);
 }
 
+/** @returns {string[]} the guests who have made way for a member, the latest first */
+const waiting = () => [recall("signin-guest") ?? []].flat();
+
+/** Keeps a guest for when the member who takes their place has gone. @param {string} token */
+export function setAside(token) {
+  remember("signin-guest", [...new Set([token, ...waiting()])]);
+}
+
+/** @param {string} token one that has ended, or that the visitor has given up */
+export function giveUp(token) {
+  const others = waiting().filter((it) => it !== token);
+  remember("signin-guest", others.length ? others : undefined);
+}
+
 /**
- * Looks in the cookie, at what version 1 left, and at a guest who began in a frame.
+ * A guest stays on the list when they come back, so that every tab gets the same answer, whichever is first.
+ * @param {string | undefined} leaving
+ */
+export function nextGuest(leaving) {
+  return framed ? undefined : waiting().find((it) => it !== leaving);
+}
+
+/**
+ * Looks in the cookie, at the token that the host's sites shared, and at a guest who began in a frame.
  * @returns {Promise<boolean>} true if all that it found was a cookie whose token has been ended
  */
 export async function restoreToken() {

@@ -75,7 +75,6 @@ class RoomPage {
     connection.on("room", (room) => room.code === this.#code && this.#present(room), signal);
     connection.on("unclaimed", (error) => this.#refused(error), signal);
     connection.on("state", (state) => state === "online" || this.#shown?.controls.suspend?.(), signal);
-    connection.on("switched", () => this.#clear(), signal);
     connection.whenOnline(() => this.#join(), signal);
     this.#page.onLanguage(() => this.#relabel());
     signal.addEventListener("abort", () => this.#end());

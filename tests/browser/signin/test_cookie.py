@@ -53,7 +53,9 @@ async def test_two_ports_each_get_their_player_back_when_storage_is_cleared(serv
 
 @pytest.mark.slow
 @pytest.mark.parametrize("first", ["", "a/"])
-async def test_version_1s_token_goes_to_the_sub_path_that_knows_it(serve, visit, key_prefix, first):
+async def test_the_token_that_a_hosts_sites_once_shared_goes_to_the_sub_path_that_knows_it(
+    serve, visit, key_prefix, first
+):
     port = free_port()
     host = f"http://club.test:{port}/"
     other = await serve(port=port, public_url=host + first, key_prefix=key_prefix + "a")
@@ -69,8 +71,8 @@ async def test_version_1s_token_goes_to_the_sub_path_that_knows_it(serve, visit,
         await server.start()
         return await opened(page, host + path)
 
-    v1 = {"spider-race.token": json.dumps(ada.token), "spider-race.theme": '"dark"'}
-    await page.add_init_script(f"if (location.host && !localStorage.length) Object.assign(localStorage, {v1})")
+    left = {"spider-race.token": json.dumps(ada.token), "spider-race.theme": '"dark"'}
+    await page.add_init_script(f"if (location.host && !localStorage.length) Object.assign(localStorage, {left})")
     guest = await opened_at(other, first)
     assert await opened_at(home, "b/") == ada.token != guest
     await page.context.clear_cookies()
@@ -100,7 +102,8 @@ async def test_an_allowed_site_on_a_sibling_port_can_neither_use_the_cookie_nor_
         await expect(page.frame_locator("[name=game]").locator(".whoami")).to_have_text("Eve")
         assert await opened(page, server.url) == mine
 
-        (cookie,) = await page.context.cookies()
+        (cookie,) = [it for it in await page.context.cookies() if it["value"] == mine]
+        assert cookie["path"] == "/api/browser"
         await page.goto(next_door)
         await page.context.add_cookies([cookie | {"value": eve.token}])
         assert await opened(page, server.url) == mine

@@ -1,10 +1,11 @@
-"""Sign in and Sign out, through oidc-provider-mock's own page."""
+"""Sign in and Sign out, through the provider's own page."""
 
 import pytest
 from playwright.async_api import expect
 
 from tests.browser.chromium import PHONE, axe, overflow
 from tests.browser.racer import Racer
+from tests.match.support import everything, nothing_due, recorded
 from tests.signin.support import bearer, begin, sign_in
 from tests.support.peer import lobby
 
@@ -12,7 +13,6 @@ from tests.support.peer import lobby
 @pytest.fixture
 def provider(provider, visit):
     visit.allow_origin(provider.url)
-    visit.allow(f"jsdelivr|{provider.url}/favicon")  # the mock's page names a style sheet, which does not resolve here
     return provider
 
 
@@ -36,6 +36,8 @@ async def test_a_guest_signs_in_from_an_invite_and_returns_to_it_as_the_same_pla
         await page.get_by_role("button", name="Sign in").tap()
     await page.get_by_role("button", name="Sign in").tap()
     await authorize(page, "ada")
+    await page.get_by_role("switch", name="Play as Ada Lovelace").tap()
+    await page.get_by_role("button", name="Continue").tap()
 
     await expect(page).to_have_url(invite)
     await expect(page.get_by_role("main")).to_contain_text("Ada Lovelace")
@@ -71,7 +73,7 @@ async def test_a_guest_who_wants_the_daily_is_led_through_every_failure_to_it(se
     await page.get_by_role("button", name="Deny").click()
     await expect(page.get_by_role("heading", level=1)).to_have_text("You were not signed in")
     await page.get_by_role("main").get_by_role("button", name="Sign in").click()
-    await authorize(page, "ada")
+    await authorize(page, "bo")
     await page.get_by_role("button", name="Play today").click()
     await page.wait_for_url("**/r/*")
 
@@ -106,3 +108,70 @@ async def test_a_guest_makes_way_for_their_accounts_player_and_comes_back_at_sig
     await page.get_by_role("button", name="Sign out").click()
     await expect(page.locator(".whoami")).to_have_text("Guest")
     await expect(page).to_have_url(f"{server.url}/")
+
+
+async def guest_with_a_waiting_game(server):
+    guest = await server.client("Guest")
+    await recorded(server, guest)
+    await nothing_due(server, "settle")
+    return guest
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("end", ["delete", "sign out the others"])
+async def test_a_guest_who_is_someone_else_waits_however_the_member_goes(serve, provider, visit, end):
+    server = await serve(**provider.flags)
+    guest = await guest_with_a_waiting_game(server)
+    page = await visit(server.url, PHONE, guest.token)
+    await page.get_by_role("button", name="Sign in").tap()
+    await authorize(page, "ada")
+    await expect(page.get_by_role("heading", name="Is Guest you?")).to_be_visible()
+    await page.reload()
+    await expect(page.get_by_role("switch", name="Play as Ada Lovelace")).not_to_be_checked()
+    assert await axe(page) == [] and await overflow(page) == 0
+    await page.get_by_role("button", name="No, start afresh").tap()
+    await expect(page.get_by_role("button", name="Sign out")).to_be_visible()
+    assert not (await Racer(page).token()).startswith(guest.player) and "Lovelace" not in await everything(server)
+
+    other = await page.context.new_page()
+    await other.goto(f"{server.url}/me")
+    await expect(other.get_by_role("button", name="Sign out")).to_be_visible()
+    if end == "delete":
+        await other.get_by_role("button", name="Delete").tap()
+        await other.get_by_role("button", name="Delete for good").tap()
+    else:
+        await server.request("DELETE", "/api/me/devices", headers=bearer((await sign_in(server))["token"]))
+    for tab in (page, other):
+        await expect(tab.locator(".whoami")).to_have_text("Guest")
+    assert await Racer(page).token() == guest.token
+
+
+@pytest.mark.slow
+async def test_signing_in_from_the_idle_match_page_keeps_the_guest_and_joins_no_queue(serve, provider, visit):
+    server = await serve(**provider.flags)
+    guest = await guest_with_a_waiting_game(server)
+    page = await visit(f"{server.url}/match?suits=1", token=guest.token)
+    hosting = await page.context.new_page()
+    await hosting.goto(f"{server.url}/r/{await lobby(guest, seats=2)}")
+    await expect(hosting.get_by_label("Invite link")).to_be_visible()
+    await page.get_by_role("button", name="Sign in").click()
+    await authorize(page, "ada")
+    await page.get_by_role("button", name="Yes, keep the results").click()
+    for tab in (page, hosting):
+        await expect(tab.get_by_role("button", name="Sign out")).to_be_visible()
+    await expect(page.get_by_role("button", name="Find a match")).to_be_visible()
+    await expect(hosting.get_by_label("Invite link")).to_be_visible()
+    assert (await Racer(page).token()).startswith(guest.player)
+
+
+@pytest.mark.slow
+async def test_a_lapsed_sign_in_can_be_renewed_or_ended(serve, provider, visit):
+    server = await serve(**provider.flags)
+    token = (await sign_in(server))["token"]
+    await server.advance(86_400)
+    page = await visit(server.url, PHONE, token)
+    await expect(page.get_by_role("button", name="Sign in again")).to_be_visible()
+    assert await axe(page) == [] and await overflow(page) == 0
+    await page.get_by_role("button", name="Sign out").tap()
+    await expect(page.get_by_role("button", name="Sign in", exact=True)).to_be_visible()
+    assert (await server.get("/api/me", headers=bearer(token))).status_code == 401

@@ -66,3 +66,15 @@ async def test_a_lost_ranked_game_brings_the_offer_and_signing_out_the_others_en
     await page.get_by_role("button", name="Sign them out").click()
     await expect(page.get_by_text("A code on paper")).to_be_visible()
     assert (await server.request("POST", "/api/recover", json=code)).status_code == 404
+
+
+@pytest.mark.slow
+async def test_a_page_from_before_a_code_was_made_asks_before_it_replaces_that_code(server, visit):
+    ada = await server.client("Ada")
+    page = await visit(f"{server.url}/me", token=ada.token)
+    await expect(page.get_by_text("A code on paper")).to_be_visible()
+    code = (await server.request("POST", "/api/me/recovery", headers=bearer(ada.token))).json()
+    await page.get_by_role("button", name="Get a recovery code").click()
+    await page.get_by_role("dialog", name="Make a new code").get_by_role("button", name="Cancel").click()
+    await expect(page.get_by_text("You have a code")).to_be_visible()
+    assert (await server.request("POST", "/api/recover", json=code)).status_code == 200

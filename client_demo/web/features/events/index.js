@@ -53,7 +53,7 @@ const hooks = [
 export const events = {
   routes: [
     { path: "events/:form?", load: () => import("./new.js"), css: ["room/room.css"] },
-    { path: "e/:code", load: () => import("./page.js"), css: PAGE },
+    { path: "e/:code", joins: true, load: () => import("./page.js"), css: PAGE },
     { path: "e/:code/watch", load: () => import("./watch.js"), css: STAGE },
     { path: "overlay/event/:code", load: () => import("./overlay.js"), css: ["ui/overlay.css", TABLES], frame: false },
     { path: "embed/event/:code", load: () => import("./embed.js"), css: ["ui/embedded-table.css"], frame: false },

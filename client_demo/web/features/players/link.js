@@ -1,8 +1,8 @@
 // The page `link#SECRET`: becomes, on this device, the player who made the link. Only a click spends it.
 
 import { api } from "../../app/api.js";
+import { changePlayer } from "../../app/change-player.js";
 import { connection } from "../../app/connection.js";
-import { navigate } from "../../app/router.js";
 import { url } from "../../app/site.js";
 import { historyState } from "../../app/storage.js";
 import { fill } from "../../dom.js";
@@ -26,19 +26,14 @@ export async function show({ root, signal, setTitle }) {
   if (me?.player === id) {
     return fill(root, notice(t("already", { name: them.name }), t("alreadyText"), button(t("me"), { href: "me" })));
   }
-  const mine = me && (await api(`players/${me.player}`, { signal }).catch(unlessMissing));
-  const hasRaced = mine?.records.some((/** @type {{races: number}} */ record) => record.races);
-  const accept = async () => {
-    const made = await api("link", { method: "POST", token: secret }).catch(unlessMissing);
-    if (!made) return spoilt();
-    connection.become(made.token);
-    navigate("me", { replace: true });
-  };
+  const work = async () => (await api("link", { method: "POST", token: secret })).token;
+  const accept = () =>
+    changePlayer({ present: "forgotten", work, path: "me", signal }).catch((error) => unlessMissing(error) ?? spoilt());
   fill(
     root,
     notice(
       t("continueAs", { name: them.name }),
-      hasRaced ? t("leaving", { name: mine.name }) : t("continueText"),
+      t("continueText"),
       button(t("continue"), { kind: "primary", onclick: accept }),
       homeButton(),
     ),

@@ -1,6 +1,7 @@
 // The page `me`: one's own profile, other devices, and one's data.
 
 import { api } from "../../app/api.js";
+import { changePlayer } from "../../app/change-player.js";
 import { connection } from "../../app/connection.js";
 import { askName } from "../../app/dialogs.js";
 import { downloadJson } from "../../app/download.js";
@@ -72,7 +73,7 @@ function devicesPanel(token, count, signal) {
   const draw = (/** @type {number} */ n) =>
     fill(
       body,
-      h("p", null, connection.me?.signed_in ? t("devicesAccount") : t("devicesText", { n })),
+      h("p", null, connection.me?.has_account ? t("devicesAccount") : t("devicesText", { n })),
       h(
         "div",
         { class: "row" },
@@ -114,8 +115,8 @@ function dataPanel(player, token, signal) {
   const download = async () => downloadJson("spider-race.json", await api("me/export", { token, signal }));
   const erase = async () => {
     if (!(await confirmDialog({ title: t("eraseTitle"), text: t("eraseText"), yes: t("eraseYes"), signal }))) return;
-    await connection.becomeAfter(() => api("me", { method: "DELETE", token }).then(() => undefined));
-    navigate("./", { replace: true });
+    const work = () => api("me", { method: "DELETE", token }).then(() => undefined);
+    await changePlayer({ present: "ended", work, path: "./" });
     // A site that embeds the game signs its member straight back in.
     toast(t((await connection.greeted()).signed_in ? "erasedMember" : "erased"));
   };

@@ -1,5 +1,7 @@
 // The conversation with the page that embeds the game and vouches for its visitor. docs/reference/sign-in.md has the messages.
 
+import { api } from "../../app/api.js";
+import { changePlayer } from "../../app/change-player.js";
 import { connection } from "../../app/connection.js";
 import { errorText, TEMPORARY_ERRORS } from "../../app/errors.js";
 import { serverNow } from "../../app/server-time.js";
@@ -111,16 +113,19 @@ function signOut() {
   clearTimeout(renewal);
   if (wasIn) {
     remember("account", undefined);
-    // Version 1 kept a member's token where pages outside a frame look.
-    if (recall("token")?.startsWith(wasIn.player)) remember("token", undefined);
-    connection.become(recall("guest"));
+    const { token } = connection;
+    const work = async () => {
+      // The logout does not wait for the server, which may be out of reach.
+      if (token?.startsWith(wasIn.player)) api("me/signin", { method: "DELETE", token }).catch(() => {});
+      return recall("guest");
+    };
+    changePlayer({ present: "ended", work });
   } else if (underWay) connection.reset();
 }
 
 /** @param {import("../../app/types.js").Message} welcome */
 function welcomed({ player, name, token }) {
   if (sent) {
-    if (recall("account")?.player !== player) remember("room", undefined);
     remember("account", { player, sub: claims(sent).sub });
     clearTimeout(renewal);
     const left = msLeft(sent);

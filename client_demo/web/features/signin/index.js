@@ -15,7 +15,7 @@ let considered;
 
 function offerCode() {
   const { me } = connection;
-  if (!me || me.signed_in || me.player === considered) return;
+  if (!me || me.has_account || me.player === considered) return;
   considered = me.player;
   import("./recovery.js").then(({ offer }) => offer(me.token)).catch(() => (considered = undefined));
 }
@@ -37,9 +37,15 @@ export const signin = {
   links: [
     {
       order: 5,
-      when: () => site.oidc && !framed && connection.me,
-      label: () => t(connection.me?.signed_in ? "signOut" : "signIn"),
-      run: async () => (await login())[connection.me?.signed_in ? "signOut" : "signIn"](),
+      when: () => site.oidc && !framed && connection.me && !connection.me.signed_in,
+      label: () => t(connection.me?.has_account ? "signInAgain" : "signIn"),
+      run: async () => (await login()).signIn(),
+    },
+    {
+      order: 6,
+      when: () => site.oidc && !framed && connection.me?.has_account,
+      label: () => t("signOut"),
+      run: async () => (await login()).signOut(),
     },
   ],
   account: [{ order: 20, label: () => t("haveCode"), href: "recover" }],

@@ -1,6 +1,7 @@
 // Signing in at the site's OpenID Connect provider, and the page `signin`, to which the provider sends the visitor back.
 
 import { api } from "../../app/api.js";
+import { atStake, changePlayer } from "../../app/change-player.js";
 import { connection } from "../../app/connection.js";
 import { errorText } from "../../app/errors.js";
 import { navigate, setAddress } from "../../app/router.js";
@@ -9,7 +10,7 @@ import { recall, remember } from "../../app/storage.js";
 import { framed } from "../../app/token.js";
 import { fill, h } from "../../dom.js";
 import { language, translator } from "../../i18n.js";
-import { button, notice, waiting } from "../../ui/controls.js";
+import { button, notice, panel, toggle, waiting } from "../../ui/controls.js";
 import { dialog } from "../../ui/dialog.js";
 import { toast } from "../../ui/toast.js";
 
@@ -30,12 +31,8 @@ export async function signIn(back = location.href) {
 
 export async function signOut() {
   const { token } = connection;
-  if (connection.room) navigate("./"); // or the next guest would take a seat in it too
-  await connection.becomeAfter(async () => {
-    await api("me/signin", { method: "DELETE", token });
-    return recall("signin-guest");
-  });
-  remember("signin-guest", undefined);
+  const work = () => api("me/signin", { method: "DELETE", token }).then(() => undefined);
+  await changePlayer({ present: "ended", work, path: "./" });
   remember("signin-left", true);
   toast(t("signedOut"));
 }
@@ -78,35 +75,68 @@ export async function show({ root, query, signal, setTitle, onLanguage }) {
   const code = query.get("code");
   if (!code) return offer(t("failed"), t("denied", { cause: /^\w{1,40}$/.exec(query.get("error") ?? "")?.[0] ?? "?" }));
 
-  onLanguage(() => {}); // showing the page anew would spend the code twice
   fill(root, waiting(t("signingIn")));
   try {
-    await finish(attempt, code);
-    if (!signal.aborted) navigate(back, { replace: true });
+    const answer = { state: attempt.state, secret: attempt.secret, code };
+    const { token } = connection;
+    const [seen, stake] = await Promise.all([api("signin/look", { method: "POST", body: answer, token }), atStake()]);
+    const guest = seen.can_keep_guest && stake.results ? (await connection.greeted()).name : undefined;
+    const name = seen.new ? seen.name : undefined;
+    const wishes = guest || name ? await askNewMember(root, guest, name) : { keep_guest: true, use_name: false };
+    if (signal.aborted) return;
+    onLanguage(() => {}); // showing the page anew would finish twice
+    fill(root, waiting(t("signingIn")));
+    const waits = stake.results && !stake.account && !(seen.can_keep_guest && wishes.keep_guest);
+    await finish({ ...answer, ...wishes }, back, waits);
   } catch (error) {
     if (!signal.aborted) offer(t("failed"), errorText(error));
   }
 }
 
 /**
- * @param {{state: string, secret: string, back: string}} attempt
- * @param {string} code
+ * @param {HTMLElement} root
+ * @param {string | undefined} guest the name of a guest whose results the account could take over
+ * @param {string | undefined} name the provider's
+ * @returns {Promise<{keep_guest: boolean, use_name: boolean}>}
  */
-async function finish({ state, secret, back }, code) {
-  const room = /^r\/([\w-]{1,20})/.exec(back.slice(url("").length))?.[1];
-  const guest = connection.token;
-  let waits = false;
-  await connection.becomeAfter(async () => {
-    const body = { state, secret, code, room, language: language() };
-    const made = await api("signin/finish", { method: "POST", body, token: guest });
-    waits = made.guest_waits;
-    return made.token;
+function askNewMember(root, guest, name) {
+  return new Promise((resolve) => {
+    let use_name = false;
+    /** @type {(label: string, keep_guest: boolean, kind?: "primary") => HTMLElement} */
+    const choice = (label, keep_guest, kind) =>
+      button(label, { kind, onclick: () => resolve({ keep_guest, use_name }) });
+    const onchange = (/** @type {boolean} */ value) => {
+      use_name = value;
+    };
+    const choices = guest
+      ? [choice(t("mine"), true), choice(t("notMine"), false)]
+      : choice(t("continue"), true, "primary");
+    const sheet = panel(
+      "",
+      name && toggle({ label: t("useName", { name }), help: t("useNameHelp"), value: use_name, onchange }),
+      guest && [h("h2", null, t("whose", { name: guest })), h("p", null, t("whoseText"))],
+      h("div", { class: "row" }, choices),
+    );
+    const heading = h("h1", { tabindex: -1 }, t("newHere"));
+    fill(root, h("div", { class: "page narrow" }, heading, sheet));
+    heading.focus();
   });
-  if (waits) remember("signin-guest", guest);
+}
+
+/**
+ * @param {{state: string}} wishes with the provider's answer
+ * @param {string} back
+ * @param {boolean} waits whether the guest of now is to come back at the sign-out
+ */
+async function finish(wishes, back, waits) {
+  const room = /^r\/([\w-]{1,20})/.exec(back.slice(url("").length))?.[1];
+  const body = { ...wishes, room, language: language() };
+  const work = async () => (await api("signin/finish", { method: "POST", body, token: connection.token })).token;
+  await changePlayer({ present: waits ? "waits" : "ended", work, path: back });
   remember("signin-left", undefined);
   remember(
     "signin-attempts",
-    attempts().filter((it) => it.state !== state),
+    attempts().filter((it) => it.state !== wishes.state),
   );
   // The sign-in has worked, however long the socket takes.
   connection.greeted().then(

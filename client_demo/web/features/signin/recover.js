@@ -1,13 +1,13 @@
 // The page `recover`: becomes, on this device, the player whose recovery code is typed in.
 
 import { api } from "../../app/api.js";
+import { changePlayer } from "../../app/change-player.js";
 import { connection } from "../../app/connection.js";
 import { errorText } from "../../app/errors.js";
 import { navigate } from "../../app/router.js";
 import { h } from "../../dom.js";
 import { translator } from "../../i18n.js";
 import { button, field, panel, problemLine, submitting } from "../../ui/controls.js";
-import { confirmDialog } from "../../ui/dialog.js";
 
 const t = translator("signin");
 
@@ -19,10 +19,11 @@ export function show({ root, signal, setTitle }) {
   const onsubmit = submitting(async () => {
     problem.replaceChildren();
     try {
-      const found = await api("recover", { method: "POST", body: { code: input.value }, signal });
-      if (!(await mayLeaveFor(found.player, signal))) return;
-      connection.become(found.token);
-      navigate("me", { replace: true });
+      const body = { code: input.value };
+      const { player } = await api("recover/look", { method: "POST", body, signal });
+      if (connection.token?.startsWith(player)) return navigate("me", { replace: true });
+      const work = async () => (await api("recover", { method: "POST", body })).token;
+      await changePlayer({ present: "forgotten", work, path: "me", signal });
     } catch (/** @type {any} */ error) {
       const n = error.details?.length;
       if (error.code !== "bad_link") problem.textContent = errorText(error);
@@ -33,17 +34,4 @@ export function show({ root, signal, setTitle }) {
   const go = h("div", { class: "row" }, button(t("continue"), { kind: "primary", submit: true }));
   const form = h("form", { class: "stack", onsubmit }, field(t("code"), input, t("recoverHelp")), problem, go);
   root.append(h("div", { class: "page narrow" }, h("h1", null, t("recover")), panel("", form)));
-}
-
-/**
- * Asks first, if this device's player has races of their own.
- * @param {string} player
- * @param {AbortSignal} signal
- */
-async function mayLeaveFor(player, signal) {
-  const { me } = connection;
-  if (!me || me.player === player) return true;
-  const { records } = await api("me", { token: me.token, signal });
-  if (!records.some((/** @type {{races: number}} */ record) => record.races)) return true;
-  return confirmDialog({ title: t("recover"), text: t("leaving", { name: me.name }), yes: t("continue"), signal });
 }

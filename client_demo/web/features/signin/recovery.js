@@ -14,9 +14,15 @@ const t = translator("signin");
 
 const CSS = "features/signin/signin.css";
 
-/** @param {string | undefined} token */
-async function makeCode(token) {
-  await loadCss(CSS);
+/**
+ * @param {string | undefined} token
+ * @param {AbortSignal} [signal]
+ */
+async function makeCode(token, signal) {
+  // The server is asked now, as another tab or device may have made a code since this page was drawn.
+  const [ways] = await Promise.all([api("me/signin", { token }), loadCss(CSS)]);
+  const question = { title: t("replace"), text: t("replaceText"), yes: t("replaceYes"), signal };
+  if (ways.recovery_code && !(await confirmDialog(question))) return;
   const { code } = await api("me/recovery", { method: "POST", token });
   document.querySelector(".recovery-offer")?.remove();
   const done = button(t("written"), { kind: "primary", onclick: () => box.close() });
@@ -61,10 +67,7 @@ export function panels({ own, signal }) {
   const body = h("div", { class: "contents" });
   const draw = (/** @type {boolean} */ hasCode) => {
     const make = async () => {
-      const question = { title: t("replace"), text: t("replaceText"), yes: t("replaceYes"), signal };
-      if (hasCode && !(await confirmDialog(question))) return;
-      await makeCode(token);
-      hasCode = true;
+      await makeCode(token, signal);
       state.replaceChildren(t("hasCode"));
       maker.replaceChildren(t("replace"));
     };
