@@ -45,13 +45,7 @@ def test_files_are_read_however_they_were_saved_and_named(tmp_path, encoding):
         ("languages/de.json", "", 1, "not JSON"),
         ("logo.svg", LOGO.replace("</title>", ""), 4, "mismatched tag"),
         ("logo.svg", "\n<svg></svg>", 2, "xmlns"),
-        ("theme.css", "a { color: red }\nb {\n  color: red;\n", 2, "never ends"),
-        ("theme.css", "a { color: red }\n/* open", 2, "never ends"),
-        ("theme.css", ":root {\n  --felt: red\n  --page: blue;\n}", 2, "--felt lacks the ;"),
-        ("theme.css", "a {\n  color red;\n}", 2, "not CSS"),
-        ("theme.css", 'a {\n  content: "open;\n}', 2, "not CSS"),
-        ("theme.css", "a {}\n}\nb {}", 2, "not CSS"),
-        ("theme.css", "a {\n  color: rgb(1 2 3;\n}", 2, "rgb( lacks its )"),
+        ("theme.css", 'a {\n  content: "æ";\n}'.encode("cp1252"), 2, "Save the file as UTF-8"),
     ],
 )
 def test_a_broken_file_is_named_with_its_line(tmp_path, name, content, line, told):

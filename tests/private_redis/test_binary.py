@@ -4,6 +4,8 @@ import socket
 from pathlib import Path
 
 import pytest
+from platformdirs.macos import MacOS
+from platformdirs.unix import Unix
 
 from spider_race.game.refusal import Refusal
 from spider_race.store.private import default_data_dir, find_redis, private_redis, running_url
@@ -85,10 +87,12 @@ def test_on_windows_it_says_what_to_do(tmp_path, monkeypatch):
         pass
 
 
-@pytest.mark.parametrize(("platform", "place"), [("linux", ".local/share"), ("darwin", "Library/Application Support")])
-def test_data_goes_where_the_system_keeps_it(monkeypatch, tmp_path, platform, place):
-    monkeypatch.setattr("sys.platform", platform)
+@pytest.mark.parametrize(("system", "place"), [(Unix, ".local/share"), (MacOS, "Library/Application Support")])
+def test_data_goes_where_the_system_keeps_it(monkeypatch, tmp_path, system, place):
+    monkeypatch.setattr("platformdirs.PlatformDirs", system)
     monkeypatch.delenv("XDG_DATA_HOME", raising=False)
+    assert default_data_dir() == Path.home() / place / "spider-race"
+    monkeypatch.setenv("XDG_DATA_HOME", "a/relative/path")
     assert default_data_dir() == Path.home() / place / "spider-race"
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
     assert default_data_dir() == tmp_path / "spider-race"

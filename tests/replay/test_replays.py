@@ -94,6 +94,7 @@ async def test_a_crowd_shares_one_replay_until_a_name_in_it_is_erased(server, mo
 
 
 async def test_long_replays_wait_their_turn_and_a_full_queue_is_refused(serve, monkeypatch):
+    monkeypatch.setattr(replays, "_MOST_KEPT_MB", 1)
     server = await serve(rate_limits="off")
     ada, paths = await server.client(), []
     for pairs in (501, 502):
@@ -104,9 +105,9 @@ async def test_long_replays_wait_their_turn_and_a_full_queue_is_refused(serve, m
     answers = await asyncio.gather(*map(server.get, paths * 2))
     assert [len(answer.json()["players"][0]["actions"]) for answer in answers] == [1002, 1004] * 2
     check(read(answers[0].text))
+    await server.get(paths[0])  # it is kept, and pushes the other out
     monkeypatch.setattr(server.hub.compute.quick, "_most_jobs", 0)
-    monkeypatch.setattr(replays, "_MOST_KEPT", 1)
-    assert (await server.get(paths[0])).status_code == 200  # it is kept, and now pushes the other out
+    assert (await server.get(paths[0])).status_code == 200
     assert (await server.get(paths[1])).json()["code"] == "server_full"
 
 

@@ -2,6 +2,8 @@
 
 They are new programs and not forks, which would hold the private Redis's lock and tether after this process had gone.
 The listeners stay open here, so connections that are dealt to a dead worker wait for its replacement.
+
+uvicorn's supervisor will not do. Its workers live on when it is killed, and it cannot tell that an event loop has hung.
 """
 
 import contextlib

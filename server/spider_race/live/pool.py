@@ -2,8 +2,9 @@
 
 import asyncio
 import contextlib
-from collections import OrderedDict
 from collections.abc import Callable
+
+from cachetools import LRUCache
 
 from ..game.refusal import Refusal
 from ..race.room import SUIT_COUNTS, Room, RoomDeal
@@ -25,7 +26,8 @@ class DealPool:
         self._stocker = Stocker(rooms.store, rooms.tasks, self._added)
         self._dry: dict[int, asyncio.Event] = {suits: asyncio.Event() for suits in SUIT_COUNTS}
         self._queues: dict[int, list[asyncio.Event]] = {suits: [] for suits in SUIT_COUNTS}
-        self._handed_out: OrderedDict[str | None, str] = OrderedDict()  # seed -> this process's name at the time
+        # For each seed that was handed out here, the name that this process had at the time.
+        self._handed_out: LRUCache[str | None, str] = LRUCache(_MOST_REMEMBERED)
 
     def start(self) -> None:
         if self._size:
@@ -46,8 +48,6 @@ class DealPool:
         process = self._rooms.process
         if deal := await pool.take(self._store, suits):
             self._handed_out[deal.seed] = process
-            if len(self._handed_out) > _MOST_REMEMBERED:
-                self._handed_out.popitem(last=False)
         else:
             self._dry[suits].set()
         self._stocker.look_now(suits)

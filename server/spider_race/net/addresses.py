@@ -4,12 +4,12 @@ import logging
 import re
 import socket
 import string
-import time
 from collections.abc import Iterable
 from ipaddress import IPv6Address, ip_address, ip_network
 from urllib.parse import quote, unquote, urlsplit
 
 from ..game.refusal import Refusal
+from ..rare_warning import RareWarning
 from ..settings import Settings
 
 logger = logging.getLogger(__name__)
@@ -34,7 +34,7 @@ class Addresses:
         self.share_url = (settings.share_url or "").strip() or None
         if self.share_url and ("{path}" not in self.share_url or "{" in _origin(self.share_url, "--share-url")):
             raise Refusal("bad_setting", "--share-url needs {path} after the host: https://example.org/?game={path}")
-        self._quiet_until = 0.0
+        self._warn = RareWarning(logger)
         listed = _split(settings.allowed_origins)
         self.origins = ["*"] if "*" in listed else [_origin(origin, "--allowed-origins") for origin in listed]
         try:
@@ -59,9 +59,7 @@ class Addresses:
             "If that page is this site, set --public-url to its address, or have the proxy pass Host on with its port. "
             "If it is another site, add it to --allowed-origins."
         )
-        if time.monotonic() > self._quiet_until:  # anyone can cause this, as often as they like
-            self._quiet_until = time.monotonic() + 60
-            logger.warning("%s", message)
+        self._warn("%s", message)
         raise Refusal("bad_origin", message)
 
     def client(self, peer: str, forwarded: Iterable[str]) -> str:

@@ -2,7 +2,9 @@
 
 import math
 import time
-from collections import Counter, OrderedDict
+from collections import Counter
+
+from cachetools import LRUCache
 
 from ..game.refusal import Refusal
 from ..settings import Settings
@@ -17,7 +19,7 @@ class Quota:
 
     def __init__(self, most: int | None, seconds: float, complaint: str) -> None:
         self._most, self._seconds, self._complaint = most, seconds, complaint
-        self._buckets: OrderedDict[str, tuple[float, float]] = OrderedDict()
+        self._buckets: LRUCache[str, tuple[float, float]] = LRUCache(_MOST_ADDRESSES)
 
     def left(self, address: str) -> float:
         if self._most is None:
@@ -39,9 +41,6 @@ class Quota:
         """For what cannot be refused. The debt is paid before anything more can be spent."""
         if self._most is not None:
             self._buckets[address] = (self.left(address) - amount, time.monotonic())
-            self._buckets.move_to_end(address)
-            if len(self._buckets) > _MOST_ADDRESSES:
-                self._buckets.popitem(last=False)
 
 
 class Limits:

@@ -10,6 +10,7 @@ from ..bundled import WEB
 from ..game.refusal import Refusal
 from ..settings import Settings
 from . import catalogues, languages, look
+from .files import read_source
 from .languages import Language
 
 LOGO, THEME = "icon.svg", "theme.css"  # as the browser asks for them
@@ -52,7 +53,7 @@ class OwnSite:
         if logo := found.pop("logo.svg", None):
             self.files[LOGO] = look.read_logo(logo)
         if theme := found.pop("theme.css", None):
-            self.files[THEME] = look.read_theme(theme).encode()
+            self.files[THEME] = read_source(theme).encode()
         if within := found.pop("languages", None):
             self._read_languages(within)
         self.warnings += (

@@ -18,7 +18,6 @@ logger = logging.getLogger(__name__)
 _FLOOR = 0.002
 _PLENTY = 44
 _FULL = 176
-_IDLE_TURN = 0.00005  # a turn of the event loop that is shorter than this found no work
 
 HUNG_SECONDS = 1  # a failure that took this long was a wait, not a refusal
 
@@ -95,15 +94,8 @@ class Appender:
         return bool(self._queue) and len(self._queue[0].appends) >= _PLENTY
 
     async def _let_fill(self) -> None:
-        """If the loop has nothing else to do, the whole process sleeps out the floor and then reads every socket.
-
-        Waking for each action, only to queue it, would cost more than checking and answering it.
-        """
-        while (before := time.monotonic()) < self._not_before and not self._backlog():
-            await asyncio.sleep(0)
-            if (now := time.monotonic()) - before < _IDLE_TURN:
-                time.sleep(max(0, self._not_before - now))  # noqa: ASYNC251
-                await asyncio.sleep(0)
+        if not self._backlog() and (left := self._not_before - time.monotonic()) > 0:
+            await asyncio.sleep(left)
 
     async def _store(self, batch: _Batch) -> _Batch:
         authors = set(batch.authors)

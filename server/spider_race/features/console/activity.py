@@ -1,8 +1,8 @@
 """How many players, races and events each day had. A day keeps only sketches, from which no id can be read back."""
 
 import asyncio
+import datetime
 from collections.abc import Collection
-from datetime import date, datetime, timedelta
 
 from msgspec import Struct
 
@@ -17,7 +17,7 @@ ONLINE_MS = 20_000  # how long a process's word on who is online stands
 
 
 class DayCounts(Struct):
-    date: date
+    date: datetime.date
     players: int  # who connected
     races: int  # that finished
     events: int  # in which an attempt finished
@@ -29,10 +29,10 @@ class Activity:
     def __init__(self, hub: Hub) -> None:
         self._hub, self._store = hub, hub.store
 
-    def _date(self, at: int) -> date:
-        return datetime.fromtimestamp(at // 1000, find_zone(self._hub.settings.timezone)).date()
+    def _date(self, at: int) -> datetime.date:
+        return datetime.datetime.fromtimestamp(at // 1000, find_zone(self._hub.settings.timezone)).date()
 
-    def _key(self, day: date, what: str) -> str:
+    def _key(self, day: datetime.date, what: str) -> str:
         return self._store.keys.site("admin", "day", day, what)
 
     async def _count(self, at: int, what: str, *names: str) -> None:
@@ -52,9 +52,9 @@ class Activity:
     async def days(self) -> list[DayCounts]:
         """Today is the last."""
         today = self._date(self._hub.clock.now())
-        return await asyncio.gather(*(self._day(today - timedelta(back)) for back in reversed(range(DAYS))))
+        return await asyncio.gather(*(self._day(today - datetime.timedelta(back)) for back in reversed(range(DAYS))))
 
-    async def _day(self, day: date) -> DayCounts:
+    async def _day(self, day: datetime.date) -> DayCounts:
         look = self._store.transaction(SITE)
         for what in ("players", "races", "events"):
             look.do("PFCOUNT", self._key(day, what))

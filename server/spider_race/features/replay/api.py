@@ -1,6 +1,9 @@
 """The replay of a race whose deal is public."""
 
+import math
 from typing import Annotated
+
+from cachetools import LRUCache
 
 from ...live.compute import Lane
 from ...net.call import Call
@@ -12,7 +15,11 @@ from ...store.rooms import Snapshot
 from .rules import replay_file
 
 _FEW_ACTIONS = 600
-_MOST_KEPT, _MOST_KEPT_BYTES = 16, 32 * 2**20
+_MOST_KEPT_MB = 32
+
+
+def _whole_mb(body: bytes) -> int:
+    return math.ceil(len(body) / 2**20)
 
 
 class ReplayEncoder:
@@ -20,26 +27,23 @@ class ReplayEncoder:
 
     def __init__(self, workers: Lane) -> None:
         self._workers = workers
-        self._kept: dict[tuple[object, ...], bytes] = {}
+        self._kept: LRUCache[tuple[object, ...], bytes] = LRUCache(_MOST_KEPT_MB, getsizeof=_whole_mb)
 
     async def encoded(self, snapshot: Snapshot, asker: Call) -> bytes:
         room, logs = snapshot
         require_public(room, asker.hub.clock.now())
         names = await asker.hub.rooms.names(room)
         key = (room.code, room.version, room.changed_at, *names.values())
-        if key in self._kept:
-            return self._keep(key, self._kept[key])
+        if body := self._kept.get(key):
+            return body
         actions = sum(map(log.length, logs.values()))
         asker.limits.work.spend(asker.address, actions)
         if actions <= _FEW_ACTIONS:
-            return self._keep(key, replay_file(room, logs, names))
-        return self._keep(key, await self._workers.run(replay_file, room, logs, names))
-
-    def _keep(self, key: tuple[object, ...], body: bytes) -> bytes:
-        self._kept.pop(key, None)
-        self._kept[key] = body
-        while len(self._kept) > _MOST_KEPT or sum(map(len, self._kept.values())) > _MOST_KEPT_BYTES:
-            del self._kept[next(iter(self._kept))]
+            body = replay_file(room, logs, names)
+        else:
+            body = await self._workers.run(replay_file, room, logs, names)
+        if _whole_mb(body) <= _MOST_KEPT_MB:
+            self._kept[key] = body
         return body
 
 

@@ -1,20 +1,13 @@
 """Where each system wants a user's data and downloads."""
 
-import os
-import sys
 from pathlib import Path
+
+import platformdirs
 
 
 def default_data_dir() -> Path:
-    return _folder("XDG_DATA_HOME", linux=".local/share", mac="Library/Application Support")
+    return platformdirs.user_data_path("spider-race")
 
 
 def cache_dir() -> Path:
-    return _folder("XDG_CACHE_HOME", linux=".cache", mac="Library/Caches")
-
-
-def _folder(variable: str, linux: str, mac: str) -> Path:
-    named = Path(os.environ.get(variable, ""))
-    if named.is_absolute():
-        return named / "spider-race"
-    return Path.home() / (mac if sys.platform == "darwin" else linux) / "spider-race"
+    return platformdirs.user_cache_path("spider-race")

@@ -6,12 +6,12 @@ the stamp, however long the table is.
 
 import asyncio
 import secrets
-from collections import OrderedDict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import msgspec
+from cachetools import LRUCache
 from msgspec import msgpack
 
 from ....game.refusal import Refusal
@@ -65,7 +65,7 @@ def no_such_event() -> Refusal:
 class Seasons:
     def __init__(self, store: Store) -> None:
         self._store = store
-        self._kept: OrderedDict[tuple[str, int], _Kept] = OrderedDict()
+        self._kept: LRUCache[tuple[str, int], _Kept] = LRUCache(_MOST_KEPT)
 
     def change(self, code: str) -> Transaction:
         return self._store.transaction(self._store.keys.shard_of(code))
@@ -94,11 +94,10 @@ class Seasons:
         return season
 
     def _keep(self, code: str, number: int, stamp: bytes) -> _Kept:
-        kept = self._kept.pop((code, number), None)
-        self._kept[code, number] = kept if kept and kept.stamp == stamp else _Kept(stamp)
-        if len(self._kept) > _MOST_KEPT:
-            self._kept.popitem(last=False)
-        return self._kept[code, number]
+        kept = self._kept.get((code, number))
+        if not kept or kept.stamp != stamp:
+            kept = self._kept[code, number] = _Kept(stamp)
+        return kept
 
     async def _load(self, code: str, number: int) -> Season | None:
         look = self.change(code).do("HMGET", self.key(code, number), "record", "tally", "version")
