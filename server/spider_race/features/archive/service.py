@@ -3,11 +3,11 @@
 import asyncio
 import logging
 import random
-import time
 from collections.abc import Awaitable, Callable
 
 from ...live.hub import Hub
 from ...race.room import Room
+from ...rare_warning import RareWarning
 from ...store.archive.files import ArchiveDown, Filed
 from ...store.archive.queue import Queue
 from ...store.archive.stubs import Kept
@@ -29,7 +29,7 @@ class Archiver:
         self._hub, self._records, self._queue, self._now = hub, hub.rooms.records, Queue(hub.store), hub.clock.now
         self._archive, self._stubs = self._records.archive, self._records.stubs
         self._after_ms = 1000 * hub.settings.archive_after
-        self._announced, self._quiet_until = False, 0.0
+        self._announced, self._warn = False, RareWarning(logger, _WARNING_SECONDS)
 
     async def note_finish(self, room: Room) -> None:
         """In every process, with `--archive` or not."""
@@ -49,17 +49,12 @@ class Archiver:
             try:
                 await job()
             except ArchiveDown as failure:
-                self._warn(f"The archive cannot be used, so finished races stay in Redis: {failure.cause}")
+                self._warn("The archive cannot be used, so finished races stay in Redis: %s", failure.cause)
             except Unavailable:
                 pass
             except Exception:
                 logger.exception("Archiving failed, and will be tried again")
             await asyncio.sleep(PACE_SECONDS)
-
-    def _warn(self, text: str) -> None:
-        if time.monotonic() >= self._quiet_until:
-            self._quiet_until = time.monotonic() + _WARNING_SECONDS
-            logger.warning("%s", text)
 
     async def _find_earlier(self) -> None:
         """Once the queue is open, every race that ends joins it. This adds those that ended before."""

@@ -19,6 +19,7 @@ from redis.exceptions import (
 )
 
 from ...game.refusal import Refusal
+from ...rare_warning import RareWarning
 from ...settings import StoreSettings
 from .pipe import Pipe
 from .pipe import Value as Value
@@ -56,7 +57,7 @@ class RedisClient:
         self._pipes: dict[tuple[Node, _Lane], Pipe] = {}
         self._subscriptions: set[Subscription] = set()
         self._watcher: asyncio.Task[None] | None = None
-        self._quiet_until = 0.0
+        self._warn = RareWarning(logger, 10)
 
     async def open(self) -> None:
         """Finds out what the URL leads to. After a failure it may be called again."""
@@ -164,9 +165,8 @@ class RedisClient:
     def _failure(self, error: Exception) -> Unavailable:
         """A lost connection is logged by whoever listens. A refused command would otherwise leave no trace."""
         failure = Unavailable(error)
-        if isinstance(error, ResponseError) and time.monotonic() > self._quiet_until:
-            self._quiet_until = time.monotonic() + 10
-            logger.warning("Redis refused a command: %s", failure.cause)
+        if isinstance(error, ResponseError):
+            self._warn("Redis refused a command: %s", failure.cause)
         return failure
 
     async def _send(self, command: tuple[Value, ...], key: str, lane: _Lane, may_ask: bool = True) -> Any:
