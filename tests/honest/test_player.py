@@ -5,7 +5,7 @@ import pytest
 from spider_race.game.actions import Deal, Move, Undo
 from spider_race.game.board import Board
 from spider_race.game.cards import CARDS
-from spider_race.game.honest import STRENGTHS, Line, Seen, best_line, describe, next_line, play_out
+from spider_race.game.honest import STRENGTHS, Line, Seen, describe, improves, next_line, play_out
 from spider_race.game.layout import Layout
 from spider_race.game.shuffle import shuffled
 
@@ -82,20 +82,20 @@ def test_a_run_is_held_back_if_the_rest_could_not_fill_the_table():
     assert next_line(seen._replace(relaxed=True)) == [Move(1, 0, 1), Deal()]
 
 
-def test_the_best_line_ends_at_its_turned_card_and_names_its_gains():
-    line = best_line(table("# # 4H 8S | 9S | 5H"))
-    assert line == Line([Move(0, 1, 1), Move(0, 2, 1)], turned=1, opened=0, joined=2, removed=0)
+def test_a_line_ends_at_its_turned_card_and_names_its_gains():
+    seen = table("# # 4H 8S | 9S | 5H")
+    assert describe(seen, next_line(seen)) == Line([Move(0, 1, 1), Move(0, 2, 1)], 1, opened=0, joined=2, removed=0)
 
 
-def test_there_is_no_best_line_where_nothing_can_be_gained():
-    line = best_line(table("# 4H | 9S 8S"))
-    assert (line.actions, line.size) == ([], 0)
+def test_a_join_improves_the_table_and_taking_it_apart_does_not():
+    assert improves(table("9H 8S | 9S"), [Move(0, 1, 1)], dealing=True)
+    assert not improves(table("9H | 9S 8S"), [Move(1, 0, 1)], dealing=True)
 
 
 def test_a_gap_that_must_be_filled_again_is_no_gain_before_a_deal():
     seen = table("9S | 8H", stock=2)
-    assert best_line(seen).opened == 1
-    assert best_line(seen, dealing=True).actions == []
+    assert improves(seen, [Move(1, 0, 1)], dealing=False)
+    assert not improves(seen, [Move(1, 0, 1)], dealing=True)
 
 
 def test_a_removed_run_counts_with_the_card_that_it_turns():

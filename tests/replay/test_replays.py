@@ -158,7 +158,11 @@ async def test_verify_takes_the_address_of_a_replay_or_of_its_page(server, capsy
         assert "403: This race has not ended" in await refusal(f"{server.url}/r/{code}{tail}")
     await ada.play(*EASY_LINE)
     await ada.expect("room", phase="finished")
-    for path in (f"api/rooms/{code}/replay", f"replay/{code}?lang=da", f"r/{code}/"):
+    pages = ["watch", "overlay", "embed/race", "admin/replay", "admin/rooms", "api/rooms"]
+    paths = [f"{page}/{code}" for page in pages] + [
+        f"{page}/{code}/{ada.player}?at=win" for page in ("review", "ghost")
+    ]
+    for path in (f"api/rooms/{code}/replay", f"replay/{code}?lang=da", f"r/{code}/", *paths):
         await asyncio.to_thread(verify, f"{server.url}/{path}")
         assert f"Verified: race {code}" in capsys.readouterr().out
     assert "web page" in await refusal(server.url)

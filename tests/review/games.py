@@ -1,18 +1,33 @@
-"""Games as a careless player makes them."""
+"""Games as a careless player makes them, and as the bots do."""
 
 from random import Random
 
 from spider_race.features.review.rules.game import Game
 from spider_race.features.review.rules.review import is_done, step
 from spider_race.game.actions import Deal, Move, Restart, Undo
+from spider_race.game.honest import play_out
 from spider_race.game.refusal import Refusal
 from spider_race.race import log
+from spider_race.race.room import RoomDeal, Rules
 
 MOVES = [Move(source, target, count) for source in range(10) for target in range(10) for count in (1, 2, 3)]
 
 
 def recorded(rules, deal, actions):
     return Game(rules, deal, log.record(rules.board(deal.layout(rules.suits)), enumerate(actions)))
+
+
+def by_bot(seed, strength=5, opening=(), suits=1):
+    """The actions of a game that the honest player plays, after some of someone else's."""
+    board = Rules(suits).board(RoomDeal(seed).layout(suits))
+    for action in opening:
+        board.play(action)
+    return [*opening, *play_out(board, strength)]
+
+
+def easy_69_thrown_away():
+    """With every card up, it completes a run and leaves six cards."""
+    return [*by_bot("practice-69")[:91], Move(5, 6, 11)]
 
 
 def careless(rules, deal, seed, length):

@@ -5,11 +5,11 @@ import asyncio
 import pytest
 
 from spider_race.features.review import service
-from spider_race.features.review.store import CUT_SHORT_MS, LEASE_MS, Slot
-from spider_race.game.refusal import Refusal
+from spider_race.features.review.store import CUT_SHORT_MS
 from spider_race_client import Client, Refused
 from tests.support.layouts import EASY_LINE
 from tests.support.peer import race
+from tests.support.waiting import until
 
 DEAL = {"type": "deal"}
 
@@ -20,9 +20,9 @@ def unhurried(monkeypatch):
     monkeypatch.setattr(service, "MOST_SECONDS", 600)
 
 
-async def lost(server, *actions):
-    ada = await server.client("Ada")
-    code = await race(ada, deal={"seed": "review"})
+async def lost(server, *actions, ada=None, seed="review"):
+    ada = ada or await server.client("Ada")
+    code = await race(ada, deal={"seed": seed})
     await ada.play(*actions or [DEAL])
     await ada.send("stop")
     await ada.expect("room", phase="finished")
@@ -38,7 +38,7 @@ async def ready(server, path):
     return answer.json()
 
 
-async def test_a_review_is_worked_out_once_kept_with_the_race_and_its_win_can_be_played(serve):
+async def test_a_review_is_worked_out_once_kept_with_the_race_and_the_hints_then_follow_its_win(serve):
     one, two = await serve(reviews_per_hour=1), await serve(reviews_per_hour=1)
     ada, code, path = await lost(one)
     first = await asyncio.gather(*(server.get(path) for server in (one, two, one, two)))
@@ -53,13 +53,21 @@ async def test_a_review_is_worked_out_once_kept_with_the_race_and_its_win_can_be
     room_ends, review_ends = [await store.redis.call("PEXPIRETIME", key) for key in kept]
     assert review_ends == pytest.approx(room_ends, abs=30_000)
 
-    # Only the process that did the work has charged for it.
+    # Only the process that was asked first has charged for it.
     others = [(await lost(one))[2] for _ in range(2)]
     assert {(await one.get(others[0])).status_code, (await two.get(others[1])).status_code} == {202, 429}
 
     await ada.send("play_on", seq=review["winnable"]["seq"])
     await ada.expect("board", seq=review["winnable"]["seq"])
-    assert (await ada.play(*review["winnable"]["actions"]))["runs"] == 8
+    await ada.play(DEAL)
+    assert (await ada.ask("get_hint", "hint"))["why"] != "winning"
+    board, followed = await ada.play({"type": "undo"}), []
+    while board["runs"] < 8:
+        hint = await ada.ask("get_hint", "hint")
+        assert hint["why"] in ("winning", "deal")
+        followed += hint["actions"]
+        board = await ada.play(*hint["actions"])
+    assert followed == review["winnable"]["actions"]
 
 
 async def test_there_is_no_review_and_no_playing_on_until_the_deal_is_public(server):
@@ -82,22 +90,66 @@ async def test_there_is_no_review_and_no_playing_on_until_the_deal_is_public(ser
     assert (await server.get(f"/api/rooms/{code}/review/nobody")).json()["code"] == "no_such_player"
 
 
-async def test_a_review_whose_process_died_is_begun_again(server):
-    ada, code, path = await lost(server)
-    store = server.hub.store
-    assert await Slot(store, code, ada.player).hold(0.4)
-    assert (await server.get(path)).json() == {"player": ada.player, "progress": 0.4}
-    key = store.keys.key(store.keys.shard_of(code), "review", code, ada.player)
-    assert 0 < await store.redis.call("PTTL", key) <= LEASE_MS
-    await store.redis.call("PEXPIRE", key, 1)
-    assert (await ready(server, path))["misses"]
+def holding_back(server, monkeypatch):
+    """Each step of the review of a game of one action waits at a gate. Gives the gate, and the steps that came to it."""
+    run, gate, held = server.hub.compute.long.run, asyncio.Event(), []
+
+    async def gated(function, game, work):
+        if len(game.played) == 8:
+            held.append(game)
+            await gate.wait()
+        return await run(function, game, work)
+
+    monkeypatch.setattr(server.hub.compute.long, "run", gated)
+    return gate, held
 
 
-async def test_a_busy_server_refuses_at_once_and_one_out_of_time_gives_what_it_has(server, monkeypatch):
+def bearer(peer):
+    return {"authorization": f"Bearer {peer.token}"}
+
+
+async def test_a_review_whose_process_has_gone_is_begun_again(serve, monkeypatch):
+    first = await serve()
+    _, held = holding_back(first, monkeypatch)
+    _, _, path = await lost(first)
+    await first.get(path)
+    await until(lambda: held)
+    await first.stop()
+    second = await serve()
+    await second.advance(10)
+    assert (await ready(second, path))["misses"]
+
+
+@pytest.mark.parametrize("fate", ["banned", "deleted"])
+async def test_one_guest_cannot_take_all_the_reviews_and_what_they_hold_goes_with_them(server, monkeypatch, fate):
+    gate, held = holding_back(server, monkeypatch)
+    hog = await server.client("Hog")
+    paths = [(await lost(server, ada=hog))[2] for _ in range(9)]
+    for path in paths:
+        assert (await server.get(path, headers=bearer(hog))).status_code == 202
+    _, _, path = await lost(server, DEAL, DEAL)
+    assert (await ready(server, path))["misses"] and len(held) == 2
+
+    if fate == "banned":
+        await server.hub.players.ban(hog.player)
+    else:
+        await server.request("DELETE", "/api/me", headers=bearer(hog))
+    gate.set()
+
+    async def no_requests():
+        return not [
+            key
+            async for keys in server.hub.store.redis.scan(server.hub.store.keys.key("*", "reviewing:*"), 1000)
+            for key in keys
+        ]
+
+    await until(no_requests)
+    assert len(held) == 2
+    assert (await server.get(paths[0], headers=bearer(hog))).status_code == 202, "anyone can still ask"
+
+
+async def test_a_server_that_is_out_of_time_gives_what_it_has(server, monkeypatch):
     ada, code, path = await lost(server)
-    with monkeypatch.context() as patch:
-        patch.setattr(service, "MOST_AT_ONCE", 0)
-        assert (await server.get(path)).json()["code"] == "server_full"
     monkeypatch.setattr(service, "MOST_SECONDS", 0)
     review = await ready(server, path)
     assert review["misses"] and review["winnable"] is None and review["cut_short"]
@@ -117,19 +169,6 @@ async def test_time_spent_in_the_queue_counts_towards_the_limit(server, monkeypa
     monkeypatch.setattr(service, "MOST_SECONDS", 1)
     _, _, path = await lost(server)
     assert (await ready(server, path))["cut_short"]
-
-
-async def test_the_python_client_waits_for_its_turn_at_a_busy_server(server, monkeypatch):
-    refusals = [Refusal("server_full", "Busy.")]
-
-    def busy_once(self):
-        if refusals:
-            raise refusals.pop()
-
-    monkeypatch.setattr(service.Reviewer, "require_room", busy_once)
-    ada, code, _ = await lost(server)
-    async with Client(server.url) as client:
-        assert (await client.review(code, ada.player)).misses and not refusals
 
 
 async def test_anyone_can_play_on_from_any_point_of_a_public_game(server):

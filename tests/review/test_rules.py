@@ -8,13 +8,13 @@ from spider_race.features.review.rules import winnable
 from spider_race.features.review.rules.game import paths
 from spider_race.features.review.rules.misses import misses
 from spider_race.game.actions import Deal, Move, Restart, Undo, unpack_line
-from spider_race.game.honest import Seen, describe
+from spider_race.game.honest import Seen, describe, improves
 from spider_race.game.layout import Layout
 from spider_race.game.shuffle import shuffled
 from spider_race.game.solver import solve_from
 from spider_race.race import log
 from spider_race.race.room import RoomDeal, Rules
-from tests.review.games import after, careless, recorded, reviewed
+from tests.review.games import after, by_bot, careless, easy_69_thrown_away, recorded, reviewed
 from tests.support.layouts import proven
 
 RULES = [Rules(), Rules(undo="safe"), Rules(undo="off", relaxed=True), Rules(face_up=True), Rules(2)]
@@ -38,6 +38,7 @@ def test_every_line_is_legal_and_gains_what_it_claims(rules):
         assert end.headway - start.headway == miss.turned + miss.joined
         line = describe(Seen.at(start), miss.actions)
         assert line.actions == miss.actions, "it goes on past a turned card"
+        assert improves(Seen.at(start), miss.actions, dealing=miss.before == "deal")
         sizes.append(line._replace(opened=miss.opened).size)
     assert sizes == sorted(sizes, reverse=True) and sizes[-1] > 0
 
@@ -57,8 +58,63 @@ def test_a_deal_that_was_undone_is_no_miss_but_one_before_a_restart_is():
         return {(miss.seq, miss.before) for miss in misses(recorded(Rules(), proven("review"), actions))}
 
     assert points(Deal()) == {(0, "deal"), (1, "end")}
-    assert points(Deal(), Undo()) == {(2, "end")}
-    assert points(Deal(), Restart()) == {(0, "deal"), (1, "restart")}, "the opening is judged once"
+    assert points(Deal(), Deal(), Undo()) == {(0, "deal"), (3, "end")}
+    assert points(Deal(), Restart()) == {(0, "deal"), (1, "restart")}
+    assert points(Deal(), Restart(), Deal()) == {(0, "deal"), (1, "restart")}, "a position is judged once"
+
+
+def test_the_end_is_not_held_against_one_whom_the_clock_stopped():
+    game = recorded(Rules(), proven("review"), [Deal()])._replace(cut_off=True)
+    assert [miss.before for miss in misses(game)] == ["deal"]
+
+
+@pytest.mark.parametrize("number", range(1, 13))
+def test_hints_are_never_blamed_wherever_the_player_began_or_stopped_following_them(number):
+    seed = f"practice-{number}"
+    by_hints, own = by_bot(seed), by_bot(seed, strength=1)[: 3 * number]
+    for length in (len(by_hints), 5 * number):
+        assert misses(recorded(Rules(), RoomDeal(seed), by_hints[:length])) == []
+    mixed = recorded(Rules(), RoomDeal(seed), by_bot(seed, opening=own))
+    assert [miss for miss in misses(mixed) if miss.seq >= len(own)] == []
+
+
+def test_completing_a_run_that_leaves_too_few_cards_is_no_miss():
+    *actions, fatal = easy_69_thrown_away()
+    gap = recorded(Rules(), RoomDeal("practice-69"), actions).board(len(actions)).columns.index(b"")
+    # The hints' own game is never judged, so this one leaves it by a detour.
+    game = recorded(Rules(), RoomDeal("practice-69"), [*actions, Move(5, gap, 1), Move(gap, 5, 1)])
+    seen = Seen.at(game.board(len(actions) + 2))
+    assert describe(seen, [fatal]).removed and not improves(seen, [fatal], dealing=False)
+    assert not any(Seen.at(after(game, miss)).too_few_cards for miss in misses(game))
+
+
+def test_the_move_that_left_too_few_cards_is_named_and_is_no_bad_luck():
+    game = recorded(Rules(), RoomDeal("practice-69"), easy_69_thrown_away())
+    review = reviewed(game)
+    assert (review.blunder.seq, review.blunder.why, review.unlucky) == (91, "too_few_cards", False)
+    assert after(game, review.blunder).stock == 1
+    assert reviewed(recorded(Rules(relaxed=True), game.deal, easy_69_thrown_away())).blunder is None
+
+
+def test_a_move_that_throws_away_a_win_in_sight_is_named():
+    actions = [*by_bot("practice-52", strength=3, suits=2)[:135], Move(7, 1, 1)]
+    game = recorded(Rules(2), RoomDeal("practice-52"), actions)
+    review = reviewed(game)
+    assert (review.blunder.seq, review.blunder.why, review.unlucky) == (135, "win_in_sight", False)
+    assert after(game, review.blunder).won
+
+
+@pytest.mark.parametrize(
+    ("seed", "strength", "length", "unlucky"),
+    [
+        ("practice-46", 5, None, True),
+        ("practice-46", 5, 20, False),  # It was given up with deals to come.
+        ("practice-3", 1, None, False),  # It has no miss, but the strongest bot wins the deal.
+    ],
+)
+def test_bad_luck_is_a_game_played_out_on_a_deal_that_the_strongest_bot_loses(seed, strength, length, unlucky):
+    review = reviewed(recorded(Rules(), RoomDeal(seed), by_bot(seed, strength)[:length]))
+    assert (review.misses, review.blunder, review.unlucky) == ([], None, unlucky)
 
 
 def test_a_path_leaves_out_what_was_undone_and_keeps_the_last_visit():
@@ -131,9 +187,3 @@ def test_a_game_of_ten_thousand_actions_gets_its_review():
     assert log.length(game.played) == 10_000
     assert review.winnable.seq >= 9995 and after(game, review.winnable).won
     assert len({Seen.at(game.board(miss.seq)) for miss in review.misses}) == len(review.misses) > 0
-
-
-def test_a_plan_that_gains_nothing_soon_does_not_hide_a_plain_move(monkeypatch):
-    monkeypatch.setattr("spider_race.features.review.rules.misses.best_line", lambda seen, **_: describe(seen, []))
-    [miss] = misses(recorded(Rules(), proven("review"), []))
-    assert (len(miss.actions), miss.turned, miss.joined) == (1, 1, 1)

@@ -7,7 +7,6 @@ from urllib.parse import quote
 import msgspec
 from msgspec import Struct
 
-from .errors import Refused
 from .routes import fetch
 
 _POLL_SECONDS = 0.5
@@ -32,15 +31,13 @@ class Review(Struct, frozen=True):
     winnable: Line | None
     misses: list[Line]
     cut_short: bool = False  # the server ran out of time, so a later win may have been overlooked
+    blunder: Line | None = None  # the action after its `seq` threw the game away in plain sight
+    unlucky: bool = False
 
 
-async def fetch_review(socket_url: str, code: str, player: str) -> Review:
+async def fetch_review(socket_url: str, code: str, player: str, token: str | None) -> Review:
     path = f"rooms/{quote(code, safe='')}/review/{quote(player, safe='')}"
     while True:
-        try:
-            if review := await fetch(socket_url, path):
-                return msgspec.convert(review, Review)
-        except Refused as refusal:
-            if refusal.code != "server_full":  # which passes when one of the other reviews is done
-                raise
+        if review := await fetch(socket_url, path, token=token):
+            return msgspec.convert(review, Review)
         await asyncio.sleep(_POLL_SECONDS)

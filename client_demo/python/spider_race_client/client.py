@@ -190,7 +190,7 @@ class Client:
 
     async def review(self, code: str | None = None, player: str | None = None) -> Review:
         """Waits for the review of a game whose deal is public: by default, yours in this room."""
-        return await fetch_review(self._url, code or self.room.code, player or self.player)
+        return await fetch_review(self._url, code or self.room.code, player or self.player, self.token)
 
     async def open_rooms(self) -> list[Room]:
         """The games and lobbies that you can `join` again."""

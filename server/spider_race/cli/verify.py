@@ -20,6 +20,11 @@ from ..race.replay import Replay, check, read
 from ..user_files import MOST_BYTES, decode_text, read_text
 
 _SECONDS = 60
+# The pages that show a race, and the route of the room itself. What comes before them is the site's base path.
+_RACE_PAGE = re.compile(
+    r"/(?:(?:r|replay|watch|overlay|embed/race|admin/replay|admin/rooms|api/rooms)/([^/.]+)"
+    r"|(?:review|ghost)/([^/.]+)/[^/]+)/?$"
+)
 
 
 def verify(
@@ -73,7 +78,7 @@ def _fetch(url: str) -> bytes:
     """Takes the address of a race's page as well as that of its replay."""
     try:
         parts = urlsplit(url)
-        path = re.sub(r"/(?:r|replay)/([^/.]+)/?$", r"/api/rooms/\1/replay", parts.path)
+        path = _RACE_PAGE.sub(r"/api/rooms/\1\2/replay", parts.path)
         with urllib.request.urlopen(parts._replace(path=path).geturl(), timeout=_SECONDS / 2) as answer:
             return _body(answer)
     except urllib.error.HTTPError as error:

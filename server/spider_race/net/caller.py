@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from ..game.refusal import Refusal
 from ..live.hub import Hub
 from ..live.rooms import unchanged
+from ..live.turns import Asker
 from ..race.names import clean_code
 from ..store.rooms import Snapshot
 from .limits import Limits
@@ -29,6 +30,10 @@ class Caller:
             if refusal.code.startswith(_GUESSES):
                 self.limits.wrong_codes.spend(self.address)
             raise
+
+    def as_asker(self, player: str | None) -> Asker:
+        """The address is hashed, with this process's own salt, since an asker may be written to Redis."""
+        return Asker(player, hash(self.address) if self.limits.on else None)
 
     def allow_room(self) -> None:
         if self.hub.lease.nearly_full:

@@ -137,6 +137,12 @@ async def named(store: Store, player: str) -> Named | None:
     return (await names(store, [player])).get(player)
 
 
+async def is_welcome(store: Store, player: str) -> bool:
+    """False for a player who is banned or deleted."""
+    found = await named(store, player)
+    return found is not None and not found.banned
+
+
 async def everyone(store: Store) -> AsyncGenerator[list[str]]:
     """Ids, some at a time, and some perhaps twice. No index is kept, so this goes through all of Redis's keys."""
     async for keys in store.redis.scan(store.keys.key("*", "player", "?" * 16), 1000):

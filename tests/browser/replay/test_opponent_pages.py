@@ -45,7 +45,7 @@ async def test_a_newcomer_sees_how_to_invite_and_is_one_tap_from_a_race(server, 
         await expect(page.get_by_role("button", name=name)).to_be_in_viewport(ratio=1)
     await page.get_by_role("button", name="Play now").tap()
     room = await room_of(server, page)
-    assert (room.kind, room.players[1].player) == ("bot", "bot-beginner-2")
+    assert (room.kind, room.players[1].player) == ("bot", "bot-beginner-1")
 
 
 @pytest.mark.slow

@@ -3,12 +3,14 @@
 import re
 
 import pytest
+from msgspec import to_builtins
 from playwright.async_api import expect
 
 from tests.browser.chromium import IS_WHOLE, PHONE, axe, overflow
-from tests.browser.racer import Racer
+from tests.browser.racer import SPOT, Racer
 from tests.browser.replay.test_opponent_pages import begun, room_of
 from tests.browser.wire import CUT_OFF, Wire
+from tests.review.games import by_bot, easy_69_thrown_away
 from tests.review.test_route import DEAL, lost, ready, unhurried  # noqa: F401
 from tests.support.layouts import EASY_LINE
 from tests.support.peer import race
@@ -18,6 +20,26 @@ SOON = 120_000  # a review waits for a worker of low priority
 
 def button(page, name):
     return page.get_by_role("button", name=name)
+
+
+async def shot(page, name):
+    await page.screenshot(path=f"/tmp/scratch/practice/{name}.png", full_page=True)
+
+
+async def follow_hint(racer):
+    """Presses Hint, and taps what lights."""
+    page = racer.page
+    await racer.settled()
+    await racer.press("Hint")
+    lit = page.locator(".is-hinted")
+    await lit.first.wait_for()
+    if not (column := await lit.first.get_attribute("data-column")):
+        return await racer.play(DEAL)
+    # The table takes a second tap on one spot within a moment for a slip, so this is tried until it counts.
+    spot, racer.seq = await page.evaluate(SPOT, [int(column), await lit.count()]), racer.seq + 1
+    while await lit.count():
+        await (page.touchscreen.tap if racer.hand == "touch" else page.mouse.click)(*spot)
+    return None
 
 
 async def test_from_the_result_to_a_miss_its_puzzle_and_on_to_practice(server, visit):
@@ -88,24 +110,75 @@ async def test_a_stranger_reviews_any_game_of_a_replay_on_a_phone_and_plays_from
 
 
 @pytest.mark.slow
-async def test_a_game_with_no_miss_and_no_win_is_called_bad_luck(server, visit):
-    ada = await server.client("Ada")
-    code = await race(ada)
-    await ada.play(DEAL)
-    await ada.send("stop")
-    await ada.expect("room", phase="finished")
-    page = await visit(server.url, token=ada.token)
-    await page.route("**/api/rooms/*/review/*", lambda route: route.fulfill(json={"winnable": None, "misses": []}))
-    await page.goto(f"{server.url}/review/{code}/{ada.player}")
-    await expect(page.get_by_role("heading", level=1)).to_have_text("You missed nothing that you could see")
-    await expect(page.get_by_text("came down to bad luck")).to_be_visible()
-    await expect(page.get_by_text("does not prove that there was none")).to_be_visible()
-
-    hurried = {"winnable": None, "misses": [], "cut_short": True}
-    await page.route("**/api/rooms/*/review/*", lambda route: route.fulfill(json=hurried))
-    await page.reload()
-    await expect(page.get_by_text("The server ran out of time")).to_be_visible()
+async def test_the_move_that_threw_easy_69_away_is_named_and_from_there_the_hints_win(server, visit):
+    ada, code, path = await lost(server, *to_builtins(easy_69_thrown_away()), seed="practice-69")
+    page = await visit(f"{server.url}/review/{code}/{ada.player}", token=ada.token)
+    await expect(page.get_by_role("heading", level=1)).to_have_text("Move 92 threw the game away", timeout=SOON)
     await expect(page.get_by_text("bad luck")).to_have_count(0)
+    assert await axe(page) == []
+    await shot(page, "blunder")
+
+    await button(page, "Play from here").click()
+    await page.locator('.race[data-seq="91"]').wait_for()
+    racer = Racer(page)
+    racer.seq = 91
+    await racer.press("Hint")
+    await expect(page.locator(".game-notice")).to_contain_text("the win that the review found")
+    await shot(page, "winning")
+    for _ in (await ready(server, path))["winnable"]["actions"]:
+        await follow_hint(racer)
+    await expect(page.locator(".result-why")).to_contain_text("played on from move 91")
+    await expect(button(page, "Challenge a friend")).to_have_count(0)
+    await shot(page, "played_on")
+    await page.get_by_role("link", name="Replay").click()
+    await expect(button(page, "Practise this deal")).to_be_visible()
+    await expect(page.get_by_role("link", name="ghost")).to_have_count(0)
+
+
+@pytest.mark.slow
+async def test_hard_46_says_that_its_hints_lead_nowhere_and_its_review_calls_it_bad_luck(server, visit):
+    ada, actions = await server.client("Ada"), to_builtins(by_bot("practice-46"))
+    code = (await ada.ask("practise", deal={"seed": "practice-46"}))["code"]
+    await ada.expect("board")
+    await ada.play(*actions[:-1])
+    await ada.close()
+    page = await visit(f"{server.url}/r/{code}", token=ada.token, size=PHONE)
+    racer = Racer(page)
+    racer.seq = len(actions) - 1
+    await racer.settled()
+    await follow_hint(racer)
+    await racer.press("Hint")
+    await expect(page.locator(".game-notice")).to_contain_text("Undo to try another way")
+    await racer.press("Undo")
+    await racer.press("Hint")
+    await expect(page.locator(".game-notice")).to_contain_text("From here the hints led to a dead end")
+    await expect(page.locator(".is-hinted")).to_have_count(0)
+    await shot(page, "dead_end")
+
+    await racer.press("Redo")
+    await racer.confirm("Stop")
+    await page.get_by_role("link", name="Review").tap()
+    heading = page.get_by_role("heading", level=1)
+    await expect(heading).to_have_text("You missed nothing that you could see", timeout=SOON)
+    await expect(page.get_by_text("the strongest bot, which sees the same cards, loses this deal too")).to_be_visible()
+    await shot(page, "luck")
+
+
+@pytest.mark.slow
+async def test_a_puzzle_is_not_solved_by_a_move_that_loses(server, visit):
+    *actions, fatal = to_builtins(easy_69_thrown_away())
+    ada, code, _ = await lost(server, *actions, seed="practice-69")
+    miss = {"seq": 91, "actions": [fatal], "before": "end", "removed": 1, "turned": 0, "opened": 0, "joined": 0}
+    page = await visit(server.url, token=ada.token)
+    hurried = {"winnable": None, "misses": [miss], "cut_short": True}
+    await page.route("**/api/rooms/*/review/*", lambda route: route.fulfill(json=hurried))
+    await page.goto(f"{server.url}/review/{code}/{ada.player}")
+    await expect(page.get_by_text("The server ran out of time")).to_be_visible()
+    await expect(page.get_by_text("does not prove that there was none")).to_be_visible()
+    await button(page, "Try again").click()
+    await button(page, "Hint").click()
+    await page.mouse.click(*await page.evaluate(SPOT, [fatal["source"], fatal["count"]]))
+    await expect(page.locator(".review-goal")).to_contain_text("too few cards")
 
 
 async def test_a_review_that_is_not_public_says_when_it_will_be(server, visit):

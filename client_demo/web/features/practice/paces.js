@@ -9,5 +9,5 @@ export const STRENGTHS = [1, 2, 3, 4, 5];
 /** The bot that this player last chose, or else one that a newcomer can beat. */
 export const lastBot = () => ({
   pace: Object.keys(PACES).find((each) => each === recall("pace")) ?? "beginner",
-  strength: STRENGTHS.find((each) => each === recall("strength")) ?? 2,
+  strength: STRENGTHS.find((each) => each === recall("strength")) ?? STRENGTHS[0],
 });

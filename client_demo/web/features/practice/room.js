@@ -2,6 +2,7 @@
 
 import { connection } from "../../app/connection.js";
 import { openRoom } from "../../app/rooms.js";
+import { remember } from "../../app/storage.js";
 import { h } from "../../dom.js";
 import { translator } from "../../i18n.js";
 import { button } from "../../ui/controls.js";
@@ -51,10 +52,16 @@ function botAgain({ room, seat }) {
   const paces = Object.keys(PACES);
   const faster = beaten && paces[paces.indexOf(pace) + 1];
   const stronger = beaten && strength && STRENGTHS.find((each) => each > strength);
+  /** Play now goes on with the bot that was last chosen. @param {{pace: string, strength?: number}} bot */
+  const stepUp = (bot) => () => {
+    remember("pace", bot.pace);
+    if (bot.strength) remember("strength", bot.strength);
+    return openRoom({ ...same, ...bot });
+  };
   return [
     againButton(same),
-    stronger ? button(t("stronger"), { icon: "bot", onclick: () => openRoom({ ...same, strength: stronger }) }) : null,
-    faster && button(t("faster"), { icon: "bolt", onclick: () => openRoom({ ...same, pace: faster }) }),
+    stronger ? button(t("stronger"), { icon: "bot", onclick: stepUp({ pace, strength: stronger }) }) : null,
+    faster && button(t("faster"), { icon: "bolt", onclick: stepUp({ pace: faster, strength }) }),
   ];
 }
 

@@ -6,6 +6,7 @@ import { formatDate, formatSuits } from "../../app/format.js";
 import { readCode } from "../../app/rooms.js";
 import { showWithin } from "../../app/router.js";
 import { pause } from "../../app/timers.js";
+import { storedToken } from "../../app/token.js";
 import { fill, h } from "../../dom.js";
 import { translator } from "../../i18n.js";
 import { headwayChart } from "../../playback/chart.js";
@@ -13,7 +14,7 @@ import { Track } from "../../playback/playback.js";
 import { button, panel, waiting } from "../../ui/controls.js";
 import { nameOf } from "../../ui/racers.js";
 import { MOVE_MS } from "./stage.js";
-import { leadMoment, missMoments, verdict, winMoment } from "./story.js";
+import { blunderMoment, leadMoment, missMoments, verdict, winMoment } from "./story.js";
 import { momentViewer } from "./viewer.js";
 
 const t = translator("review");
@@ -33,7 +34,7 @@ const MOVES = {
 };
 const POLL_MS = 400;
 const RETRY_MS = 2000;
-const PASSING = ["offline", "unavailable", "server_full"];
+const PASSING = ["offline", "unavailable"];
 
 /** @param {Page} page */
 export async function show(page) {
@@ -64,7 +65,7 @@ async function workedOut(root, path, signal) {
   const note = h("p", { class: "help", role: "status" });
   fill(root, h("section", { class: "notice" }, h("h1", null, t("review")), waiting(t("working")), bar, note));
   for (;;) {
-    const answer = await api(path, { signal }).catch((error) => {
+    const answer = await api(path, { token: storedToken(), signal }).catch((error) => {
       if (!PASSING.includes(error.code)) throw error;
     });
     if (answer?.misses) return answer;
@@ -81,7 +82,8 @@ function draw(page, replay, game, review) {
   const winner = game.place > 1 ? replay.players.find(({ place }) => place === 1) : undefined;
   const ours = new Track(replay, game.actions).headways;
   const theirs = winner ? alongside(new Track(replay, winner.actions), game) : [];
-  const [misses, win] = [missMoments(review), winMoment(review, game)];
+  const misses = [...blunderMoment(review), ...missMoments(review)];
+  const win = winMoment(review, game);
   const lead = winner && leadMoment(winner, theirs, ours);
   const moments = [...misses, win, lead].filter((moment) => !!moment);
 

@@ -3,7 +3,7 @@
 import { fill, h } from "../../dom.js";
 import { translator } from "../../i18n.js";
 import { Game } from "../../play/game.js";
-import { gaps, headway, play, positions } from "../../play/rules.js";
+import { gaps, headway, play, positions, refusal } from "../../play/rules.js";
 import { icon } from "../../ui/icons.js";
 import { GAINS } from "./story.js";
 
@@ -26,7 +26,7 @@ const AMOUNTS = {
 };
 
 /**
- * Any way to the miss's gains solves it.
+ * Any way to the miss's gains solves it, unless that way leaves too few cards for the next deal and so loses.
  * @param {import("../../playback/playback.js").Replay} replay
  * @param {import("../../playback/playback.js").Game} game
  * @param {import("./story.js").Miss} miss
@@ -51,10 +51,12 @@ export function puzzle({ layout, rules }, { actions }, miss, signal) {
     answered = seq;
     game.receive({ type: "board", ...position, seq, columns, can_undo: !!past });
     const dealt = position.stock < start.stock;
-    const solved = !dealt && goals.every((goal) => AMOUNTS[goal](position) - AMOUNTS[goal](start) >= miss[goal]);
+    const lost = refusal(position, { type: "deal" }, rules) === "too_few_cards";
+    const slip = dealt ? t("dealtInstead") : lost && t("lostInstead");
+    const solved = !slip && goals.every((goal) => AMOUNTS[goal](position) - AMOUNTS[goal](start) >= miss[goal]);
     status.classList.toggle("is-solved", solved);
     if (solved) game.setActive(false);
-    const text = solved ? t("solved") : dealt ? t("dealtInstead") : task.join(" ");
+    const text = solved ? t("solved") : slip || task.join(" ");
     if (text !== status.textContent) fill(status, solved && icon("check"), text);
   }
 

@@ -10,7 +10,8 @@ const t = translator("review");
  * @typedef {import("../../playback/playback.js").Game} Game
  * @typedef {"removed" | "turned" | "opened" | "joined"} Gain
  * @typedef {{seq: number, actions: Action[], before: "deal" | "restart" | "end"} & Record<Gain, number>} Miss
- * @typedef {{winnable: {seq: number, actions: Action[]} | null, misses: Miss[], cut_short: boolean}} Review
+ * @typedef {{seq: number, actions: Action[]}} Line
+ * @typedef {{winnable: Line | null, misses: Miss[], blunder: (Line & {why: string}) | null, unlucky: boolean, cut_short: boolean}} Review
  * @typedef {object} Moment
  * @property {string} id names it in the address
  * @property {string} sign marks it on the chart
@@ -31,14 +32,23 @@ const when = (/** @type {number} */ seq) => (seq ? t("atMove", { seq }) : t("atS
  * The one sentence that the page opens with, and what it rests on.
  * @param {Review} review @param {Game} game @param {boolean} mine
  */
-export function verdict({ winnable, misses, cut_short }, game, mine) {
+export function verdict({ winnable, misses, blunder, unlucky }, game, mine) {
   const [whose, name, n] = [mine ? "Mine" : "Theirs", nameOf(game), misses.length];
-  const missed = n ? t("missCount", { n }) : "";
-  if (game.status === "won") return { title: t(`won${whose}`, { name }), text: missed || t("noMisses") };
-  if (winnable?.seq === game.seq) return { title: t("winAtEnd"), text: missed || t("noMisses") };
-  if (!n) return { title: t(`flawless${whose}`, { name }), text: cut_short ? "" : t("badLuck") };
-  if (!winnable) return { title: t("noWin"), text: missed };
-  return { title: winnable.seq ? t("winAt", { seq: winnable.seq }) : t("winAtStart"), text: missed };
+  const text = n ? t("missCount", { n }) : t("noMisses");
+  if (game.status === "won") return { title: t(`won${whose}`, { name }), text };
+  if (blunder) return { title: t("blunder", { seq: blunder.seq + 1 }), text: t(blunder.why) };
+  if (unlucky) return { title: t(`flawless${whose}`, { name }), text: t("badLuck") };
+  if (!winnable) return { title: t("noWin"), text };
+  if (winnable.seq === game.seq) return { title: t("winAtEnd"), text };
+  return { title: winnable.seq ? t("winAt", { seq: winnable.seq }) : t("winAtStart"), text };
+}
+
+/** @param {Review} review @returns {Moment[]} one or none */
+export function blunderMoment({ blunder }) {
+  if (!blunder) return [];
+  const { seq, actions, why } = blunder;
+  const title = t("blunder", { seq: seq + 1 });
+  return [{ id: "blunder", sign: "!", kind: "miss", seq, title, text: t(why), line: actions }];
 }
 
 /** @param {Review} review @returns {Moment[]} */
@@ -65,20 +75,20 @@ export function winMoment({ winnable, cut_short }, game) {
 }
 
 /**
- * Where the winner drew ahead for good.
+ * Where the winner drew ahead for good, if that was before our last action.
  * @param {Game} winner @param {number[]} theirs @param {number[]} ours each one's headway after each of our actions
- * @returns {Moment}
+ * @returns {Moment | null}
  */
 export function leadMoment(winner, theirs, ours) {
-  const level = ours.findLastIndex((headway, seq) => headway >= theirs[seq]);
-  const seq = Math.min(level + 1, ours.length - 1);
-  const text = level === seq ? t("leadAfter") : t("leadBy", { theirs: theirs[seq], ours: ours[seq] });
+  const seq = 1 + ours.findLastIndex((headway, at) => headway >= theirs[at]);
+  if (seq === ours.length) return null;
+  const title = t("lead", { name: nameOf(winner), when: when(seq) });
   return {
     id: "lead",
     sign: "▲",
     kind: "lead",
     seq,
-    title: t("lead", { name: nameOf(winner), when: when(seq) }),
-    text,
+    title,
+    text: t("leadBy", { theirs: theirs[seq], ours: ours[seq] }),
   };
 }

@@ -1,6 +1,9 @@
 """Games that need nobody else: against a bot, against a ghost, and alone."""
 
+from functools import partial
+
 from ...live.hub import Hub
+from ...live.turns import Turns
 from ...net.feature import Feature
 from . import api, honest_bots
 from .rules.hints import Hint
@@ -16,7 +19,7 @@ def feature(hub: Hub) -> Feature:
             api.RaceGhost: api.race_ghost,
             api.Practise: api.practise,
             api.PlayOn: api.play_on,
-            api.AskHint: api.get_hint,
+            api.AskHint: partial(api.get_hint, Turns("hints", at_once=2, places=64)),
         },
         replies=[Hint],
         due={honest_bots.DUE: honest_bots.ScriptWriter(hub).write_on},

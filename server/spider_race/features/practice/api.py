@@ -12,6 +12,7 @@ from ...game.board import UndoRule
 from ...game.refusal import Refusal
 from ...game.solver import wins
 from ...game.solver.practice import Grade, PracticeDeal, file_name, parse_deals
+from ...live.turns import Turns
 from ...net.api.rooms import open_room
 from ...net.call import Call
 from ...net.deals import deal_for
@@ -20,6 +21,7 @@ from ...net.session import Session, no_game
 from ...race import log
 from ...race.replay import public_game
 from ...race.room import RoomDeal, Rules, Suits
+from ..review import winning_line
 from . import plans
 from .rules import hints, opponents
 from .rules.alone import continued, own_game, practice_room
@@ -27,6 +29,7 @@ from .rules.honest_bot import HonestBot, room_with
 from .rules.timing import Pace
 
 _SEARCH_WORK = 3000  # a hint that is not merely the rest of the last one
+_BEST_BOT_WORK = {1: 13_000, 2: 35_000, 4: 90_000}  # a whole game at strength 5, by suit count
 
 
 class RaceBot(Struct, tag="race_bot"):
@@ -75,6 +78,10 @@ class PracticeList(Struct):
 
 async def race_bot(session: Session, message: RaceBot) -> None:
     hub = session.hub
+    if message.strength:
+        session.limits.work.spend(
+            session.address, _BEST_BOT_WORK[message.suits] if message.strength == 5 else _SEARCH_WORK
+        )
     deal = await deal_for(session, None, message.suits)
     code, now = hub.rooms.new_code(), hub.clock.now()
     if message.strength is None:
@@ -110,10 +117,13 @@ async def play_on(session: Session, message: PlayOn) -> None:
         game = public_game(old, logs, message.player, now)
     room, played = continued(old, game, message.seq, session.player, hub.rooms.new_code(), now)
     session.allow_room()
+    seq = log.length(played.get(session.player.id, b""))
+    if line := await winning_line(hub.store, old.code, message.player or session.player.id, seq):
+        await plans.write(hub.store, "win", room.code, hints.Plan(seq, line))
     await open_room(session, room, played)
 
 
-async def get_hint(session: Session, message: AskHint) -> None:
+async def get_hint(turns: Turns, session: Session, message: AskHint) -> None:
     hub, player = session.hub, session.player.id
     room, logs = await hub.rooms.read(session.here.mirror.code)
     seat = room.seat(player)
@@ -121,13 +131,15 @@ async def get_hint(session: Session, message: AskHint) -> None:
         raise Refusal("not_allowed", "The honest player gives hints only in practice.")
     if not seat or seat.status != "racing":
         raise no_game()
-    plan, played = await plans.read(hub.store, room.code), bytes(logs.get(player, b""))
+    plan, win = await plans.read(hub.store, "hint", room.code), await plans.read(hub.store, "win", room.code)
+    played = bytes(logs.get(player, b""))
     session.limits.work.spend(session.address, log.length(played))
-    hint = await hub.compute.quick.run(hints.hint, room.rules, room.deal, played, plan)
+    async with turns.take(session.as_asker(player)):
+        hint = await hub.compute.quick.run(hints.hint, room.rules, room.deal, played, plan, win)
     # Finding no way on takes the widest search of all.
     if not plan or not hint.actions or hint.actions != plan.actions[hint.seq - plan.seq :]:
         session.limits.work.owe(session.address, _SEARCH_WORK)
-    await plans.write(hub.store, room.code, hints.Plan(hint.seq, hint.actions))
+    await plans.write(hub.store, "hint", room.code, hints.Plan(hint.seq, hint.actions))
     session.send(hint)
 
 

@@ -1,16 +1,16 @@
 """The review of a game whose deal is public."""
 
+import contextlib
 from typing import Annotated
 
 import msgspec
 from msgspec import Struct
 
+from ...game.refusal import Refusal
 from ...net.call import Call
 from ...net.endpoint import Accepted, Answer
-from ...race.replay import public_game
-from .rules.game import Game
+from ...race.replay import public_seat
 from .rules.review import Review
-from .service import Reviewer
 from .store import Slot
 
 
@@ -19,22 +19,25 @@ class Working(Struct):
     progress: float  # from 0 to 1
 
 
-async def get_review(
-    reviewer: Reviewer, call: Call
-) -> Annotated[msgspec.Raw, Answer(shape=Review)] | Accepted[Working]:
+async def get_review(call: Call) -> Annotated[msgspec.Raw, Answer(shape=Review)] | Accepted[Working]:
     """The review of a game whose deal is public. While it is worked out the answer is 202: ask again."""
     hub, player = call.hub, call.path["player"]
-    room, logs = await call.read_room(call.path["code"])
-    played = public_game(room, logs, player, hub.clock.now())
+    room, _ = await call.read_room(call.path["code"])
+    public_seat(room, player, hub.clock.now())
     slot = Slot(hub.store, room.code, player)
-    found = await slot.read()
-    if isinstance(found, msgspec.Raw):
-        return found
-    if found is None:
-        reviewer.require_room()
+    request = await slot.request(renew=True)
+    if review := await slot.review():
+        return review
+    if not request:
         call.limits.reviews.check(call.address)
-        if await slot.hold(0):
-            reviewer.begin(slot, Game(room.rules, room.deal, played), player)
+        if await slot.ask(call.as_asker(await _asking_player(call)), hub.clock.now()):
             call.limits.reviews.owe(call.address, 1)
     call.reply.headers["retry-after"] = "1"
-    return Working(player, found or 0)
+    return Working(player, request.progress if request else 0)
+
+
+async def _asking_player(call: Call) -> str | None:
+    """A token only gives a share of one's own in the line, so a bad one is taken as none."""
+    with contextlib.suppress(Refusal):
+        return await call.asker()
+    return None

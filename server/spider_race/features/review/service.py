@@ -1,60 +1,62 @@
-"""Works each review out once, in whichever process is asked first."""
+"""Works each review out once, as due work."""
 
 import asyncio
 import contextlib
-import math
 
 from ...game.refusal import Refusal
 from ...live.hub import Hub
+from ...live.turns import Asker, Turns
+from ...store import players
 from .rules.game import Game
 from .rules.review import Work, is_done, step
-from .store import LEASE_MS, Slot
+from .store import Request, Slot
 
-# With its turns in the queue, and the asking, a review is then ready within half a minute.
+# From when its turn begins. With the asking, a review is then ready within half a minute.
 MOST_SECONDS = 28
-MOST_AT_ONCE = 8
+_RETRY_MS = 1000
 
 
 class Reviewer:
     def __init__(self, hub: Hub) -> None:
         self._hub = hub
-        self._under_way = 0
+        self._turns = Turns("reviews", at_once=8, places=32)
 
-    def require_room(self) -> None:
-        if self._under_way >= MOST_AT_ONCE:
-            raise Refusal(
-                "server_full", f"The server is busy with {MOST_AT_ONCE} other reviews. Try again in a moment."
-            )
-
-    def begin(self, slot: Slot, game: Game, player: str) -> None:
-        """The slot must be held."""
-        self._under_way += 1
-        self._hub.tasks.spawn(self._work_out(slot, game, player))
-
-    async def _work_out(self, slot: Slot, game: Game, player: str) -> None:
+    async def work_out(self, name: str) -> int | None:
+        hub, (code, _, player) = self._hub, name.partition(":")
+        slot = Slot(hub.store, code, player)
+        if not (asker := await self._still_asked_by(slot)):
+            return None
         try:
-            with contextlib.suppress(Refusal):  # Redis or the worker failed, and the lease runs out
+            async with self._turns.take(asker):
+                if not (snapshot := await hub.rooms.records.read(code)):
+                    return None
+                game = Game.of(snapshot.room, snapshot.logs, player, hub.clock.now())
                 if work := await self._steps(slot, game):
                     await slot.keep(work.review(game, player))
-        finally:
-            self._under_way -= 1
+        except Refusal as refusal:
+            if refusal.code != "server_full":
+                raise
+            return hub.clock.now() + _RETRY_MS
+        return None
+
+    async def _still_asked_by(self, slot: Slot) -> Asker | None:
+        """A banned or deleted player's request is dropped. Anyone else who waits for that review then asks anew."""
+        if not (request := await slot.request()):
+            return None
+        if request.asker.player and not await players.is_welcome(self._hub.store, request.asker.player):
+            await slot.drop_request()
+            return None
+        return request.asker
 
     async def _steps(self, slot: Slot, game: Game) -> Work | None:
-        """What is known when all is searched or the time is up. None if the lease was lost."""
-        now = asyncio.get_running_loop().time
-        work, deadline = None, now() + MOST_SECONDS
-        while work is None or not is_done(game, work):
-            running = asyncio.ensure_future(self._hub.compute.long.run(step, game, work))
-            try:
-                while not running.done():
-                    # The first step finds the misses, so it is always waited for.
-                    left = deadline - now() if work else math.inf
-                    if left <= 0:
-                        return work
-                    if not await slot.hold(work.progress if work else 0):
-                        return None
-                    await asyncio.wait([running], timeout=min(left, LEASE_MS / 4000))
-            finally:
-                running.cancel()
-            work = running.result()
+        """What is known when all is searched or the time is up. None if it is no longer wanted."""
+        work, deadline = None, asyncio.get_running_loop().time() + MOST_SECONDS
+        with contextlib.suppress(TimeoutError):
+            while work is None or not is_done(game, work):
+                if not (asker := await self._still_asked_by(slot)):
+                    return None
+                await slot.note(Request(asker, work.progress if work else 0))
+                # The first step finds the misses, so it is always waited for.
+                async with asyncio.timeout_at(deadline if work else None):
+                    work = await self._hub.compute.long.run(step, game, work)
         return work

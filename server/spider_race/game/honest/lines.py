@@ -5,9 +5,9 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ..actions import Action, Move
-from .player import Player
-from .search import Aim
+from .search import Aim, Search
 from .seen import Seen
+from .tuned import TUNED
 
 
 class Line(NamedTuple):
@@ -25,13 +25,16 @@ class Line(NamedTuple):
         return self.joined + 3 * self.turned + 2 * self.opened + 8 * self.removed
 
 
-def best_line(seen: Seen, *, dealing: bool = False, width: int = 12) -> Line:
-    """The best moves in sight, up to the first card that they turn. It has no actions if nothing is better.
+def improves(seen: Seen, moves: list[Move], *, dealing: bool) -> bool:
+    """Whether the honest player, who gives the hints, thinks the table better after these moves than as it stands.
 
-    `dealing` is for the moment before a deal, when a column that would only have to be filled again is no gain.
+    `dealing` is for the moment before a deal. Moves that turn no card must then leave a table that can be dealt on.
     """
-    plan = Player(width).plan(seen, Aim.DEAL if dealing else Aim.IMPROVE)
-    return describe(seen, plan.moves if plan else [])
+    after = seen.after(moves)
+    dealing = dealing and not _turned(after)
+    prices = TUNED.at(seen.stock, dealing)
+    search = Search(seen, prices, Aim.DEAL if dealing else Aim.IMPROVE)
+    return not after.too_few_cards and search.price(after) + len(moves) * prices.move < search.price(seen)
 
 
 def describe(seen: Seen, actions: Iterable[Action]) -> Line:

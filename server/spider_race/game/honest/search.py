@@ -77,6 +77,14 @@ class Search:
             trail = trail[3]
         return Plan(moves[::-1], best[2] >= _ONE_BLANK)
 
+    def price(self, seen: Seen) -> float:
+        """The price of a table that moves from the start lead to, without that of the moves. Lower is better."""
+        table = list(map(self._columns.lay, seen.down, seen.up))
+        outline = sum(column.outline for column in table)
+        price = sum(column.cost for column in table) + self._price_tops(outline)[0]
+        price += len(seen.collected) * self._prices.removed
+        return price + self._price_turn(table, outline) if outline >= _ONE_BLANK else price
+
     def _steps(self, layer: list[Position]) -> Iterator[Step]:
         """Each move to a new position, priced without building that position."""
         prices, known, tops, put = self._prices, self._known, self._tops, self._columns.put

@@ -6,6 +6,7 @@ from typing import NamedTuple, Self
 from ..actions import Move
 from ..board import Board
 from ..cards import CARDS, FULL_RUNS, SUITS
+from ..layout import COLUMNS
 from ..view import BoardView, view
 
 
@@ -33,6 +34,15 @@ class Seen(NamedTuple):
     @classmethod
     def at(cls, board: Board) -> Self:
         return cls.of(view(board, ""), board.layout.suits, board.relaxed)
+
+    @property
+    def hides_cards(self) -> bool:
+        return bool(self.stock or any(self.down))
+
+    @property
+    def too_few_cards(self) -> bool:
+        """Whether a deal is still to come and the table has not the cards to fill its gaps. The game is then lost."""
+        return bool(self.stock) and not self.relaxed and sum(self.down) + sum(map(len, self.up)) < COLUMNS
 
     def after(self, moves: Iterable[Move]) -> Self:
         """The table after legal moves. A card that they turn is not known yet, so it stays down."""

@@ -9,7 +9,7 @@ import asyncio
 from ...game.refusal import Refusal
 from ...settings import Settings
 from ..store import Store
-from . import events, indexes, lasting, rooms
+from . import events, indexes, lasting, reviews, rooms
 from .migration import Migration, Step
 from .upgrading import Upgrade, unfinished
 
@@ -23,6 +23,7 @@ STEPS: list[Step] = [
     indexes.queue_flagged_wins,
     indexes.point_at_series,
     indexes.drop_ended_work,
+    reviews.drop_reviews,
 ]
 
 

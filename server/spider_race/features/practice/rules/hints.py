@@ -5,11 +5,12 @@ from typing import Literal, NamedTuple
 from msgspec import Struct
 
 from ....game.actions import Action, Move
+from ....game.board import Board
 from ....game.honest import Seen, describe, next_line
 from ....race import log
 from ....race.room import RoomDeal, Rules
 
-Why = Literal["run", "turn", "gap", "join", "fill", "tidy", "deal", "stuck"]
+Why = Literal["run", "turn", "gap", "join", "fill", "tidy", "deal", "winning", "stuck"]
 
 
 class Hint(Struct, tag="hint"):
@@ -20,18 +21,38 @@ class Hint(Struct, tag="hint"):
 
 
 class Plan(NamedTuple):
-    """An earlier hint."""
+    """A line from the position after action `seq`."""
 
     seq: int
     actions: list[Action]
 
 
-def hint(rules: Rules, deal: RoomDeal, played: bytes, plan: Plan | None) -> Hint:
+def hint(rules: Rules, deal: RoomDeal, played: bytes, plan: Plan | None, win: Plan | None = None) -> Hint:
+    """`plan` is the last hint. `win` is a winning line, which is followed whenever the table is on it."""
+    if win and (winning := _along_win(rules, deal, played, win)):
+        return winning
     board = rules.board(deal.layout(rules.suits))
     then = Seen.at(log.catch_up(board, played[: plan.seq * log.SIZE])) if plan else None
     seen = Seen.at(log.catch_up(board, played))
     actions = (plan and then and _rest(plan.actions, then, seen)) or next_line(seen)
     return Hint(board.seq, actions, *_reason(seen, actions))
+
+
+def _along_win(rules: Rules, deal: RoomDeal, played: bytes, win: Plan) -> Hint | None:
+    def table(board: Board) -> object:
+        return board.columns, board.down, board.stock
+
+    layout, rest = deal.layout(rules.suits), []
+    board, on_line = log.catch_up(rules.board(layout), played), rules.board(layout)
+    log.catch_up(on_line, played[: win.seq * log.SIZE])
+    for index, action in enumerate(win.actions):
+        if table(on_line) == table(board):
+            rest = win.actions[index:]
+        on_line.play(action)
+    if not rest:
+        return None
+    moves = describe(Seen.at(board), rest).actions
+    return Hint(board.seq, list(moves), "winning", 1) if moves else Hint(board.seq, rest[:1], "deal", 1)
 
 
 def _rest(line: list[Action], planned: Seen, seen: Seen) -> list[Action]:

@@ -1,18 +1,27 @@
 """A recorded game, and the way that it took once what was undone is left out."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from itertools import takewhile
+from operator import eq
+from typing import NamedTuple, Self
 
 from ....game.actions import Action, Restart, Undo
 from ....game.board import Board
 from ....race import log
-from ....race.room import RoomDeal, Rules
+from ....race.replay import public_game, public_seat
+from ....race.room import Logs, Room, RoomDeal, Rules
 
 
 class Game(NamedTuple):
     rules: Rules
     deal: RoomDeal
     played: bytes  # its log
+    cut_off: bool = False  # the race ended while the player was still playing
+
+    @classmethod
+    def of(cls, room: Room, logs: Logs, player: str, now: int) -> Self:
+        cut_off = public_seat(room, player, now).done_at is None
+        return cls(room.rules, room.deal, public_game(room, logs, player, now), cut_off)
 
     def board(self, seq: int = 0) -> Board:
         """The position after action `seq`."""
@@ -24,6 +33,15 @@ class Path(NamedTuple):
 
     actions: list[Action]
     seqs: list[int]  # the last `seq` at which the game stood after none of them, one of them, and so on
+
+    def shared_with(self, line: list[Action]) -> int:
+        """For how many actions the path and the line are the same."""
+        return sum(takewhile(bool, map(eq, self.actions, line)))
+
+
+def last_path(played: bytes) -> Path:
+    *_, path = paths(played)
+    return path
 
 
 def paths(played: bytes) -> Iterator[Path]:

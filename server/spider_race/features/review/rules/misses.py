@@ -1,21 +1,20 @@
 """What the player could see and did not play. The search is given a `Seen`, which has no hidden card."""
 
 from collections.abc import Iterator
-from copy import deepcopy
-from itertools import permutations
-from typing import Literal
+from itertools import islice, permutations
+from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
 from ....game.actions import Deal, Move
 from ....game.cards import DESCENDING, RANK
-from ....game.honest import Line, Seen, best_line, describe
+from ....game.honest import Line, Seen, describe, improves, next_line, play_out
 from ....race import log
-from .game import Game, paths
+from .game import Game, Path, paths
+from .hinted import was_hinted
 
 MOST_MISSES = 5
 _MOST_POINTS = 30  # five tries at the deal; a game of many restarts is judged on its longest
-_WIDTH = 30
 # A gain at the end of many moves was there, but nobody would call it an oversight.
 _LONGEST_LINE = 12
 _MOVES_FOR_EACH_GAIN = 2
@@ -33,41 +32,54 @@ class Miss(Struct, frozen=True):
     removed: int
 
 
+class _Point(NamedTuple):
+    """Where a chance was given up for good."""
+
+    seq: int
+    before: Before
+    path: Path
+    along: int  # how many of the path's actions lead to it
+
+
 def misses(game: Game) -> list[Miss]:
     """The largest first. Only a deal, a restart or the end is judged: until then, a move may merely be put off."""
     board, judged, found = game.board(), set(), []
-    for seq, before in sorted(_points(game)):
-        seen = Seen.at(log.catch_up(board, game.played[: seq * log.SIZE]))
+    for point in sorted(islice(_points(game), _MOST_POINTS), key=lambda point: point.seq):
+        seen = Seen.at(log.catch_up(board, game.played[: point.seq * log.SIZE]))
         if board.won or seen in judged:
             continue
         judged.add(seen)
-        if line := _missed(seen, dealing=before == "deal"):
-            trial = deepcopy(board)
-            for move in line.actions:
-                trial.play(move)  # the search has its own model of the rules
-            found.append((line, seq, before))
+        if line := _missed(seen, dealing=point.before == "deal"):
+            found.append((line, point))
     found.sort(key=lambda each: (-each[0].size, len(each[0].actions)))
-    return [
-        Miss(seq, line.actions, before, line.turned, line.opened, line.joined, line.removed)
-        for line, seq, before in found[:MOST_MISSES]
-    ]
+    blamed = (
+        Miss(point.seq, line.actions, point.before, line.turned, line.opened, line.joined, line.removed)
+        for line, point in found
+        if point.before != "deal" or not was_hinted(game, point.path, point.along)
+    )
+    return list(islice(blamed, MOST_MISSES))
 
 
-def _points(game: Game) -> list[tuple[int, Before]]:
-    points: list[tuple[int, Before]] = []
-    last = log.length(game.played)
-    for actions, seqs in sorted(paths(game.played), key=lambda path: (path.seqs[-1] != last, -len(path.actions))):
-        points += [(seq, "deal") for seq, action in zip(seqs, actions, strict=False) if isinstance(action, Deal)]
-        points.append((seqs[-1], "end" if seqs[-1] == last else "restart"))
-    return points[:_MOST_POINTS]
+def _points(game: Game) -> Iterator[_Point]:
+    last, by_hints = log.length(game.played), play_out(game.board())
+    for path in sorted(paths(game.played), key=lambda path: (path.seqs[-1] != last, -len(path.actions))):
+        length, ends = len(path.actions), path.seqs[-1] == last
+        followed = path.shared_with(by_hints)
+        for along in range(followed, length):
+            if isinstance(path.actions[along], Deal):
+                yield _Point(path.seqs[along], "deal", path, along)
+        if followed < length and not (ends and game.cut_off):
+            yield _Point(path.seqs[-1], "end" if ends else "restart", path, length)
 
 
 def _missed(seen: Seen, dealing: bool) -> Line | None:
-    """The beginning of the honest player's line that gains most for its length, or else a single move."""
-    plan = best_line(seen, dealing=dealing, width=_WIDTH).actions[:_LONGEST_LINE]
+    """The beginning of the hint that gains most for its length, or else a single move. It must improve the table."""
+    plan = describe(seen, next_line(seen)).actions[:_LONGEST_LINE]
+    if not plan:
+        return None
     # A plan may gain too late to count, and must not hide a gain that is one move away.
     choices = [plan[:length] for length in range(1, len(plan) + 1)] + [[move] for move in _onto_cards(seen)]
-    lines = (describe(seen, moves) for moves in choices)
+    lines = (describe(seen, moves) for moves in choices if improves(seen, moves, dealing=dealing))
     if dealing and not seen.relaxed:  # a gap would only have had to be filled again
         lines = (line._replace(opened=0) for line in lines)
 

@@ -6,7 +6,8 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from . import winnable
-from .game import Game
+from .game import Game, last_path
+from .loss import Blunder, left_too_few, threw_win_away, was_unlucky
 from .misses import Miss, misses
 from .winnable import Search, Winnable
 
@@ -18,11 +19,15 @@ class Review(Struct, frozen=True):
     winnable: Winnable | None
     misses: list[Miss]
     cut_short: bool  # time ran out, so not every point after `winnable` was tried
+    blunder: Blunder | None
+    unlucky: bool
 
 
 class Work(NamedTuple):
     misses: list[Miss]
     search: Search
+    blunder: Blunder | None
+    unlucky: bool = False
     steps: int = 1
 
     @property
@@ -32,13 +37,20 @@ class Work(NamedTuple):
 
     def review(self, game: Game, player: str) -> Review:
         """True after any step, though a later one may find a later win."""
-        return Review(player, self.search.found, self.misses, cut_short=not is_done(game, self))
+        return Review(player, self.search.found, self.misses, not is_done(game, self), self.blunder, self.unlucky)
 
 
 def step(game: Game, work: Work | None) -> Work:
+    path = last_path(game.played)
     if work is None:
-        return Work(misses(game), winnable.begin(game))
-    return Work(work.misses, winnable.narrowed(game, work.search), work.steps + 1)
+        work = Work(misses(game), winnable.begin(game), left_too_few(game, path))
+    else:
+        work = work._replace(search=winnable.narrowed(game, work.search), steps=work.steps + 1)
+    last_win = work.search.found
+    if not is_done(game, work) or work.blunder or (last_win and last_win.seq == path.seqs[-1]):
+        return work
+    blunder = threw_win_away(game, path, last_win) if last_win else None
+    return work._replace(blunder=blunder, unlucky=not blunder and not work.misses and was_unlucky(game, path, last_win))
 
 
 def is_done(game: Game, work: Work) -> bool:

@@ -12,7 +12,7 @@ from msgspec import Struct
 from ....game.actions import Action, unpack_line
 from ....game.solver import solve_from
 from ....race import log
-from .game import Game, Path, paths
+from .game import Game, Path, last_path
 
 # By suit count: the positions that one search may build in each round.
 EFFORTS = {1: (5_000, 40_000), 2: (10_000, 50_000), 4: (30_000, 150_000)}
@@ -34,7 +34,7 @@ class Search(NamedTuple):
 
 
 def begin(game: Game) -> Search:
-    *_, path = paths(game.played)
+    path = last_path(game.played)
     end = len(path.actions)
     if log.is_won(game.played):
         return Search(Winnable(path.seqs[end], []), end, end + 1, 1, len(EFFORTS[game.rules.suits]))
@@ -50,7 +50,7 @@ def is_done(game: Game, search: Search) -> bool:
 
 def narrowed(game: Game, search: Search) -> Search:
     """After one more run of the solver."""
-    *_, path = paths(game.played)
+    path = last_path(game.played)
     point = search.won + min(search.stride, (search.failed - search.won) // 2)
     if line := solve_from(game.board(path.seqs[point]), EFFORTS[game.rules.suits][search.round]):
         search = _with_win(search, path, point, line)._replace(stride=4 * search.stride)
