@@ -7,6 +7,7 @@ import pytest
 from spider_race.features.review import service
 from spider_race.features.review.store import CUT_SHORT_MS
 from spider_race_client import Client, Refused
+from tests.match.support import nothing_due, record
 from tests.support.layouts import EASY_LINE
 from tests.support.peer import race
 from tests.support.waiting import until
@@ -91,7 +92,7 @@ async def test_there_is_no_review_and_no_playing_on_until_the_deal_is_public(ser
 
 
 def holding_back(server, monkeypatch):
-    """Each step of the review of a game of one action waits at a gate. Gives the gate, and the steps that came to it."""
+    """Each step of the review of a game of one action waits at a gate. Gives the gate, and the steps held at it."""
     run, gate, held = server.hub.compute.long.run, asyncio.Event(), []
 
     async def gated(function, game, work):
@@ -171,7 +172,7 @@ async def test_time_spent_in_the_queue_counts_towards_the_limit(server, monkeypa
     assert (await ready(server, path))["cut_short"]
 
 
-async def test_anyone_can_play_on_from_any_point_of_a_public_game(server):
+async def test_anyone_can_play_on_from_any_point_of_a_public_game_and_it_is_no_game_of_their_own(server):
     ada, bo = await server.client("Ada"), await server.client("Bo")
     code = await race(ada)
     await ada.play(*EASY_LINE)
@@ -185,7 +186,15 @@ async def test_anyone_can_play_on_from_any_point_of_a_public_game(server):
     for peer, fields in ((bo, {**game, "seq": 0}), (bo, {**game, "seq": 7}), (ada, {"seq": 7})):
         assert (await peer.ask("play_on", "board", **fields))["seq"] == fields["seq"]
         assert (peer.room["kind"], peer.room["named"]) == ("practice", "layout")
+        assert peer.seat().get("played_on_from", 0) == fields["seq"]
+        await server.advance(1)
         assert (await peer.play(*EASY_LINE[fields["seq"] :]))["runs"] == 8
+        await peer.expect("room", phase="finished")
+
+    await nothing_due(server)
+    for peer in (ada, bo):
+        found = await record(server, peer)
+        assert (found["races"], found["wins"], found["recent"]["streak"]) == (1, 1, 1), "only a whole game counts"
 
 
 async def test_the_python_client_takes_a_hint_reads_a_review_and_plays_on(server):

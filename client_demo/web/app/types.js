@@ -29,6 +29,8 @@
  * @property {number | null} ms
  * @property {number | null} end_at
  * @property {number[]} best runs, headway, and the ms at which they were first reached
+ * @property {number} [played_on_from] this many actions were taken over from another game
+ * @property {number} [whole_ms] a ghost's winning time, if the race ended before the ghost got there
  * @property {string} [person] whose game a ghost plays, in a rated match
  * @property {number} [rating] that person's
  */

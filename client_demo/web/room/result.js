@@ -47,7 +47,11 @@ export function result(page, view) {
       h("span", { class: ["result-medal", glad && "is-gold"] }, icon(glad ? "trophy" : "flag")),
       h("p", { class: "eyebrow" }, roomTitle(room)),
       h("h1", { tabindex: -1 }, title),
-      h("p", { class: "result-why" }, room.called_off ? t("calledOffText") : [why(ranked, mine), " ", endedText(room)]),
+      h(
+        "p",
+        { class: "result-why" },
+        room.called_off ? t("calledOffText") : [why(room, ranked, mine), " ", endedText(room)],
+      ),
       uncountedMoves(view),
       h("div", { class: "row result-actions" }, nextRace(view), hooked("resultActions", view), playOn(view), home),
       following(view),
@@ -56,7 +60,7 @@ export function result(page, view) {
       "div",
       { class: "page narrow" },
       // An attempt at a shared deal has its place on a leaderboard, not in its room of one.
-      (!room.policy.shared_deal || ranked.length > 1) && !room.called_off && standings,
+      (!room.policy.shared_deal || ranked.length > 1) && !room.called_off && !ranked[0]?.played_on_from && standings,
       hooked("resultPanel", view),
       tallyPanel(view),
       proof,
@@ -85,20 +89,24 @@ function headline(room, ranked, mine, cutShort) {
 
 /**
  * What decided it: between the first two, or between this player and the one just above.
+ * @param {import("../app/types.js").Room} room
  * @param {Placed[]} ranked
  * @param {Placed | undefined} mine
  */
-function why(ranked, mine) {
+function why(room, ranked, mine) {
   const below = mine && mine.place > 1 ? mine : ranked[1];
   const above = ranked.findLast(({ place }) => place < (below?.place ?? 0)) ?? ranked[0];
   if (!above) return "";
+  if (above.played_on_from) return t("playedOn", { seq: above.played_on_from });
   const names = { a: nameOf(above), b: below ? nameOf(below) : "", time: formatTime(above.ms ?? 0, 1), n: above.seq };
   if (!below)
     return above.status === "won" ? t("soloWon", names) : t("soloStopped", { n: above.runs, headway: above.headway });
   const gap = (Math.abs((below.ms ?? 0) - (above.ms ?? 0)) / 1000).toLocaleString(language());
   if (above.place === below.place) return t("level", names);
   if (below.status === "won") return t("faster", { ...names, gap });
-  if (above.status === "won") return t("onlyWinner", names);
+  if (above.status === "won" && below.whole_ms)
+    return t("beatGhost", { ...names, theirs: formatTime(below.whole_ms, 1) });
+  if (above.status === "won") return t(room.ended === "early" ? "stillPlaying" : "onlyWinner", names);
   if (above.runs !== below.runs) return t("moreRuns", { ...names, x: above.runs, y: below.runs });
   if (above.headway !== below.headway) return t("moreHeadway", { ...names, x: above.headway, y: below.headway });
   return t("sooner", { ...names, gap });

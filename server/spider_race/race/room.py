@@ -10,7 +10,7 @@ from ..game import shuffle
 from ..game.board import Board, UndoRule
 from ..game.layout import Layout
 from .kinds import KINDS, Policy, RoomKind
-from .log import Log
+from .log import Log, played_by
 from .names import told_apart
 
 Suits = Literal[1, 2, 4]
@@ -207,6 +207,10 @@ class Room(Record, frozen=True):
 
     def layout(self) -> Layout:
         return self.deal.layout(self.rules.suits)
+
+    def played_on_from(self, played: Log) -> int:
+        """How many of a seat's actions were taken over from another game. With any, it is no game of its own."""
+        return played_by(played, 0) if self.policy.plays_on else 0
 
     def seat(self, player: str) -> Seat | None:
         for seat in self.players:

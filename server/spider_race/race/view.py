@@ -37,6 +37,8 @@ class PlayerView(Struct, gc=False, omit_defaults=True):
     best: Best
     person: str | None = None  # in a rated match, the player whose game a ghost plays
     rating: int | None = None
+    played_on_from: int = 0  # this many actions were taken over from another game
+    whole_ms: int | None = None  # a ghost's winning time, if the race ended before the ghost got there
 
 
 class Points(Struct, gc=False):
@@ -122,11 +124,11 @@ def room_view(room: Room, logs: Logs, names: Names, now: int) -> RoomView:
         tally=tuple(Points(line.player, names[line.player], line.points) for line in best_first),
         day=room.day,
         owner=OwnerView(room.owner.event, room.owner.season, room.owner.round) if room.owner else None,
-        players=[_player_view(room, seat, names[seat.player], played[seat.player]) for seat in room.players],
+        players=[_player_view(room, seat, names[seat.player], played[seat.player], logs) for seat in room.players],
     )
 
 
-def _player_view(room: Room, seat: Seat, name: str, played: log.Log) -> PlayerView:
+def _player_view(room: Room, seat: Seat, name: str, played: log.Log, logs: Logs) -> PlayerView:
     reached = best(played, room.opening_headway if room.started else 0)
     now = log.at(played, log.length(played)) if played else None
     runs, headway, stock = (now.runs, now.headway, now.stock) if now else (0, reached[1], DEALS)
@@ -139,6 +141,9 @@ def _player_view(room: Room, seat: Seat, name: str, played: log.Log) -> PlayerVi
     online = seat.scripted or seat.via is not None
     state = (seat.status, seq, runs, headway, stock, place, ms, course.end_at(room, seat))
     view = PlayerView(seat.player, name, seat.kind, seat.ready, online, *state, reached)
+    view.played_on_from = room.played_on_from(played)
+    if room.kind == "ghost" and seat.result and seat.status != "won" and log.is_won(logs.get(seat.player, b"")):
+        view.whole_ms = log.last_ms(logs[seat.player])
     if seat.source and room.policy.whole_games:
         if room.started:
             view.person, view.rating = seat.person, seat.rating

@@ -103,6 +103,7 @@ async def test_a_friend_is_challenged_and_beats_the_ghost(server, visit):
     room = await begun(server, page)
     await Racer(page).play(*EASY_FACE_UP_LINE)
     await expect(page.locator(".result-hero h1")).to_contain_text("You win")
+    await expect(page.locator(".result-why")).to_contain_text("and Ada took 10:")
     await page.get_by_role("button", name="Race again").tap()
     again = await room_of(server, page, room)
     assert (again.kind, again.players[1].name, again.layout()) == ("ghost", "Ada", room.layout())

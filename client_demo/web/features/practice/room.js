@@ -69,7 +69,7 @@ function botAgain({ room, seat }) {
 function practiseAgain({ room: { rules, seed }, seat }) {
   if (!seat) return null;
   const { suits, undo, relaxed, face_up } = rules;
-  if (seed && seat.status === "won") noteCleared(suits, seed);
+  if (seed && seat.status === "won" && !seat.played_on_from) noteCleared(suits, seed);
   const same = () => openRoom({ type: "practise", suits, undo, relaxed, face_up, deal: { seed } });
   return [
     button(t("another"), { kind: "primary", icon: "cards", href: "practice" }),

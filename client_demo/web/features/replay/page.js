@@ -82,7 +82,9 @@ export async function show(page) {
 /** @param {Replay} replay @param {string | undefined} me */
 function standings(replay, me) {
   const games = replay.players.toSorted((a, b) => a.place - b.place);
-  const rival = games.find(({ kind, actions }) => kind !== "bot" && actions.length);
+  // The actions that were taken over from another game all have the time 0.
+  const takenOver = replay.kind === "practice" ? games[0].actions.filter(({ ms }) => !ms).length : 0;
+  const rival = takenOver ? undefined : games.find(({ kind, actions }) => kind !== "bot" && actions.length);
   const { seed, kpatience, layout } = replay;
   const { suits, undo, relaxed, face_up } = replay.rules;
   const deal = seed !== null ? { seed } : kpatience ? { kpatience } : layout;
@@ -92,7 +94,9 @@ function standings(replay, me) {
     button(t("review", { name: nameOf(game) }), { icon: "eye", href: `review/${replay.code}/${game.player}` });
   return panel(
     t("standings"),
-    standingsTable(/** @type {any[]} */ (games), { me }),
+    takenOver
+      ? h("p", null, translator("result")("playedOn", { seq: takenOver }))
+      : standingsTable(/** @type {any[]} */ (games), { me }),
     h("div", { class: "row" }, games.map(review)),
     h(
       "div",

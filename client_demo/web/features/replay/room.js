@@ -22,7 +22,9 @@ export const hooks = [{ resultActions, resultPanel }];
 function resultActions(view) {
   return oncePublic(view, () => [
     button(t("replay"), { icon: "chart", href: `replay/${view.room.code}` }),
-    !!view.seat?.seq && button(t("challenge"), { icon: "ghost", onclick: () => challenge(view) }),
+    !!view.seat?.seq &&
+      !view.seat.played_on_from &&
+      button(t("challenge"), { icon: "ghost", onclick: () => challenge(view) }),
   ]);
 }
 

@@ -70,7 +70,7 @@ def _raceable(old: Room, logs: Logs, player: str, now: int) -> Seat:
         raise Refusal("not_allowed", "A bot leaves no ghost.")
     if not game:
         raise Refusal("not_allowed", "That player made no move, so there is no game to race.")
-    if old.policy.plays_on and log.at(game, 1).ms == 0:
+    if old.played_on_from(game):
         raise Refusal("not_allowed", "That game was played on from another, so it has no true time to race.")
     return seat
 
