@@ -49,7 +49,7 @@ def _follow(page: subprocess.Popen[bytes], rules: Rules, deal: RoomDeal, quick: 
     forward = b""  # the game up to its first undo
     while not board.won:
         advice = None if quick else hint(rules, deal, played, plan)
-        plan = advice and Plan(advice.seq, advice.actions)
+        plan = Plan(advice.seq, advice.actions) if advice else None
         page.stdin.write(msgspec.json.encode({"position": view(board, ""), "advice": advice}) + b"\n")
         page.stdin.flush()
         tap = msgspec.json.decode(page.stdout.readline(), type=Tap)

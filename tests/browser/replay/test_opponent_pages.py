@@ -106,7 +106,7 @@ async def test_a_friend_is_challenged_and_beats_the_ghost(server, visit):
     await expect(page.locator(".result-why")).to_contain_text("and Ada took 10:")
     await page.get_by_role("button", name="Race again").tap()
     again = await room_of(server, page, room)
-    assert (again.kind, again.players[1].name, again.layout()) == ("ghost", "Ada", room.layout())
+    assert (again.kind, again.players[1].person, again.layout()) == ("ghost", ada.player, room.layout())
 
 
 @pytest.mark.slow

@@ -22,10 +22,6 @@ def button(page, name):
     return page.get_by_role("button", name=name)
 
 
-async def shot(page, name):
-    await page.screenshot(path=f"/tmp/scratch/practice/{name}.png", full_page=True)
-
-
 async def follow_hint(racer):
     """Presses Hint, and taps what lights."""
     page = racer.page
@@ -116,7 +112,6 @@ async def test_the_move_that_threw_easy_69_away_is_named_and_from_there_the_hint
     await expect(page.get_by_role("heading", level=1)).to_have_text("Move 92 threw the game away", timeout=SOON)
     await expect(page.get_by_text("bad luck")).to_have_count(0)
     assert await axe(page) == []
-    await shot(page, "blunder")
 
     await button(page, "Play from here").click()
     await page.locator('.race[data-seq="91"]').wait_for()
@@ -124,12 +119,10 @@ async def test_the_move_that_threw_easy_69_away_is_named_and_from_there_the_hint
     racer.seq = 91
     await racer.press("Hint")
     await expect(page.locator(".game-notice")).to_contain_text("the win that the review found")
-    await shot(page, "winning")
     for _ in (await ready(server, path))["winnable"]["actions"]:
         await follow_hint(racer)
     await expect(page.locator(".result-why")).to_contain_text("played on from move 91")
     await expect(button(page, "Challenge a friend")).to_have_count(0)
-    await shot(page, "played_on")
     await page.get_by_role("link", name="Replay").click()
     await expect(button(page, "Practise this deal")).to_be_visible()
     await expect(page.get_by_role("link", name="ghost")).to_have_count(0)
@@ -153,7 +146,6 @@ async def test_hard_46_says_that_its_hints_lead_nowhere_and_its_review_calls_it_
     await racer.press("Hint")
     await expect(page.locator(".game-notice")).to_contain_text("From here the hints led to a dead end")
     await expect(page.locator(".is-hinted")).to_have_count(0)
-    await shot(page, "dead_end")
 
     await racer.press("Redo")
     await racer.confirm("Stop")
@@ -161,7 +153,6 @@ async def test_hard_46_says_that_its_hints_lead_nowhere_and_its_review_calls_it_
     heading = page.get_by_role("heading", level=1)
     await expect(heading).to_have_text("You missed nothing that you could see", timeout=SOON)
     await expect(page.get_by_text("the strongest bot, which sees the same cards, loses this deal too")).to_be_visible()
-    await shot(page, "luck")
 
 
 @pytest.mark.slow
