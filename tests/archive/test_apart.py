@@ -93,7 +93,7 @@ async def test_a_dead_process_is_swept_and_its_archived_rooms_follow(serve, fold
     running = await race(bo)
     for code, peer in ((old, ada), (running, bo)):
         await rooms.change(code, lambda room, *_, player=peer.player: room.with_member(player, via="dead"))
-        await rooms.records.run(code, None, "dead", "yes")
+        await rooms.records.exchange(code, None, "dead", "start")
     await archived(server, old, after=61)
 
     async with folder.down():

@@ -117,7 +117,7 @@ async def test_a_process_follows_a_room_until_its_players_are_stored_as_away(ser
     ada, rooms = await server.client(), server.hub.rooms
     code = await race(ada)
     lost = rooms.store.transaction(rooms.store.keys.shard_of(code)).expect("no", "GET", rooms.store.keys.log(code, "x"))
-    await rooms.records.run(code, lost, rooms.process, "no")
+    await rooms.records.exchange(code, lost, rooms.process, "stop")
     assert await processes.some_followed(rooms.store, rooms.process) == [code]
 
 

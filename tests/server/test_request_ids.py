@@ -53,7 +53,7 @@ async def test_an_action_that_loses_its_seat_on_the_way_is_still_answered(serve)
     here, there = await serve(), await serve()
     ada = await here.client()
     code = await race(ada)
-    here.hub.rooms.hear = lambda news: None  # so that only Redis can refuse it
+    here.hub.rooms.mirrors.hear = lambda news: None  # so that only Redis can refuse it
     await (await there.client(token=ada.token)).ask("join", code=code)
     await ada.send(**EASY_LINE[0], seq=1, id="late")
     assert [(message["code"], message.get("id")) for message in await ada.sync()] == [

@@ -41,7 +41,7 @@ async def test_an_old_connections_pipeline_cannot_land_on_the_new_ones_game(serv
     here, there = await serve(), await serve()
     old = await here.client()
     code = await race(old)
-    here.hub.rooms.hear = lambda news: None  # so that only the epoch can stop it
+    here.hub.rooms.mirrors.hear = lambda news: None  # so that only the epoch can stop it
     new = await resumed(there, old, code)
     await new.play({"type": "deal"})
     for seq, action in enumerate(EASY_LINE[:5], 1):
@@ -56,10 +56,10 @@ async def test_a_lost_hint_is_made_up_for_at_the_next(serve):
     ada, bo = await here.client("Ada"), await there.client("Bo")
     await race(ada, bo)
     lost = asyncio.Event()
-    there.hub.rooms.hear = lambda news: lost.set()
+    there.hub.rooms.mirrors.hear = lambda news: lost.set()
     await ada.play(EASY_LINE[0])
     await lost.wait()
-    del there.hub.rooms.hear
+    del there.hub.rooms.mirrors.hear
     await ada.play(EASY_LINE[1])
     assert [(await bo.expect("progress"))["seq"] for _ in range(2)] == [1, 2]
 

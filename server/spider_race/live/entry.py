@@ -27,7 +27,8 @@ _CROWD_SECONDS = (10, 15)
 class RoomEntry:
     def __init__(self, rooms: Rooms, max_spectators: int) -> None:
         self._rooms, self._max_spectators = rooms, max_spectators
-        self._leaving = 0
+        self.stopping = False  # the server is shutting down
+        self._rooms_to_mark = 0
         self.on_enter: list[Callable[[Visitor], object]] = []
         self.on_depart: list[Callable[[Visitor], object]] = []
 
@@ -44,10 +45,10 @@ class RoomEntry:
                 room = lobby.sit(room, player, now)
             return room.with_member(player.id, epoch=epoch, via=rooms.process, since=now)
 
-        async with rooms.using(code) as mirror:
+        async with rooms.mirrors.using(code) as mirror:
             visit = Visit(peer, player.id, mirror, rooms.clock.now(), epoch)
             try:
-                snapshot = await rooms.commit(mirror, command, enter=True)
+                snapshot = await rooms.commit(mirror, command, entering=True)
             except Unavailable as failure:
                 if not isinstance(failure, ArchiveDown):
                     self._mark_away(mirror)  # in case the join was stored
@@ -66,12 +67,13 @@ class RoomEntry:
             peer.send(here.mirror.view())
             here.mirror.watch(here)
             return
-        async with self._rooms.using(code) as mirror:
+        async with self._rooms.mirrors.using(code) as mirror:
             if len(mirror.audience or ()) >= self._max_spectators:
                 raise Refusal("room_full", f"This room has its {self._max_spectators} spectators on this server.")
             visit = Visit(peer, player, mirror, self._rooms.clock.now())
             visit.caster_key, visit.by_key, visit.late = key, by_key, late
-            self._enter(visit, _held(mirror) or await self._rooms.commit(mirror, unchanged, enter=True), watching=True)
+            snapshot = _held(mirror) or await self._rooms.commit(mirror, unchanged, entering=True)
+            self._enter(visit, snapshot, watching=True)
 
     def _enter(self, visit: Visit, snapshot: Snapshot, watching: bool, board: Board | None = None) -> None:
         self.depart(visit.peer)
@@ -87,30 +89,31 @@ class RoomEntry:
             hook(peer)
         if visit := peer.visit:
             visit.mirror.remove(visit)
-            if self._rooms.closing:
-                return
             if visit.epoch is None:
-                self._rooms.release(visit.mirror)
+                self._rooms.mirrors.release(visit.mirror)
             else:
                 self._mark_away(visit.mirror)
 
     def _mark_away(self, mirror: Mirror) -> None:
-        """One task for each room sees to all who have gone, however long Redis keeps it waiting."""
-        if not mirror.leaving:
-            mirror.leaving = True
-            self._leaving += 1
-            self._rooms.tasks.spawn(self._tell_away(mirror.code, crowd=self._leaving > _CROWD))
+        """One task for each room sees to all who have gone, however long Redis keeps it waiting.
 
-    async def _tell_away(self, code: str, crowd: bool) -> None:
-        if crowd:
+        A server that is stopping leaves that to the sweep, by when most of its players are back on another.
+        """
+        if not mirror.away_unstored and not self.stopping:
+            self._rooms.tasks.spawn(self._mark_away_persistently(mirror.code))
+        mirror.away_unstored = True
+
+    async def _mark_away_persistently(self, code: str) -> None:
+        self._rooms_to_mark += 1
+        if self._rooms_to_mark > _CROWD:
             await asyncio.sleep(random.uniform(*_CROWD_SECONDS))
         await persist(partial(self._store_away, code))
-        self._leaving -= 1
+        self._rooms_to_mark -= 1
 
     async def _store_away(self, code: str) -> None:
         rooms = self._rooms
-        async with rooms.using(code) as mirror:
-            mirror.leaving = False  # so that the last one out stops following in the same step
+        async with rooms.mirrors.using(code) as mirror:
+            mirror.away_unstored = False  # so that the last one out stops following in the same step
 
             def command(room: Room, logs: Logs, now: int) -> Room:
                 return course.disconnect(room, rooms.process, now, keep={visit.epoch for visit in mirror.visits})
@@ -120,8 +123,8 @@ class RoomEntry:
             try:
                 mirror.adopt(await rooms.commit(mirror, command))
             except Unavailable:
-                if not mirror.leaving:
-                    mirror.leaving = True
+                if not mirror.away_unstored:  # Otherwise someone else has gone meanwhile, and their task takes over.
+                    mirror.away_unstored = True
                     raise
             except Refusal:
                 pass  # the room is gone
@@ -136,7 +139,7 @@ class RoomEntry:
         if visit.epoch is None:
             self.depart(peer)
             return
-        async with self._rooms.using(visit.mirror.code) as mirror:
+        async with self._rooms.mirrors.using(visit.mirror.code) as mirror:
             snapshot = await self._rooms.commit(mirror, command)
             if peer.visit is visit:
                 mirror.remove(visit)

@@ -37,7 +37,7 @@ class Hub:
         self.lease = ProcessLease(self.rooms)
         self.pool = DealPool(self.rooms, settings.pool_size, self.lease.joined)
         self.rooms.on_abandoned.append(self.pool.salvage)
-        self.clock.racing = self.rooms.racing
+        self.clock.racing = self.rooms.mirrors.racing
         self.settle = self.after_race(self._tell_features)
         self.due = DueWork(store, self.clock, self.tasks)
         self.due.handlers |= {

@@ -61,7 +61,7 @@ class ProcessLease:
                     group.create_task(self._start_over())
                     self.joined.set()
                 elif isinstance(heard, list):
-                    self._rooms.hear(heard)
+                    self._rooms.mirrors.hear(heard)
                 elif listener := self.listeners.get(heard.topic):
                     listener(heard.value)
 
@@ -114,7 +114,7 @@ class ProcessLease:
             await later.due("away", f"{code}:{process}", self._clock.now()).run()
         else:
             await self._mark_away(code, process)
-        await self._rooms.records.run(code, None, process, "no", archived=False)
+        await self._rooms.records.exchange(code, None, process, "stop")
 
     async def sweep_archived(self, name: str) -> None:
         """Due work, for CODE:PROCESS."""

@@ -3,7 +3,7 @@
 import asyncio
 import math
 from collections.abc import Callable, Iterator
-from typing import Protocol
+from typing import Literal, Protocol
 
 from ..game.board import Board
 from ..game.refusal import Refusal
@@ -68,8 +68,6 @@ class MirrorOwner(Keeper, Protocol):
     clock: Clock
     new_audience: Callable[["Mirror"], Audience] | None
 
-    def refresh_soon(self, mirror: "Mirror") -> None: ...
-
     async def look_again(self, mirror: "Mirror", wait: bool) -> bool: ...
 
 
@@ -77,13 +75,14 @@ class Mirror:
     __slots__ = (
         "_left",
         "_public",
+        "_refresh_soon",
         "_timer",
         "_told",
         "audience",
+        "away_unstored",
         "code",
         "following",
         "hung_at",
-        "leaving",
         "lock",
         "logs",
         "names",
@@ -94,18 +93,18 @@ class Mirror:
         "visits",
     )
 
-    def __init__(self, rooms: MirrorOwner, code: str) -> None:
-        self.rooms, self.code = rooms, code
+    def __init__(self, rooms: MirrorOwner, code: str, refresh_soon: Callable[["Mirror"], None]) -> None:
+        self.rooms, self.code, self._refresh_soon = rooms, code, refresh_soon
         self.room: Room | None = None
         self.logs: dict[str, bytearray] = {}  # a bot's holds the future: show only `course.played`
         self.names = HeldNames()  # complete only while someone is here
         self.visits: list[Visit] = []  # of those who have a seat, and of the organiser
         self.audience: Audience | None = None
         self.lock = asyncio.Lock()  # held around every call to the store, so that snapshots arrive in order
-        self.users = 0
-        self.leaving = False  # Redis may still have someone as connected here who has gone
+        self.users = 0  # how many hold the lock or wait for it
+        self.away_unstored = False  # someone has gone whom Redis may still have as online here
         self.hung_at = -math.inf  # when a call to the store last failed after a long wait
-        self.following = False
+        self.following = False  # Redis has, or may have, this process among the room's followers
         self.stale = False  # a fresh read is on its way
         self._told = Told({})
         self._left: dict[str, LeftBoard] = {}  # by player
@@ -115,6 +114,13 @@ class Mirror:
     @property
     def occupied(self) -> bool:
         return bool(self.visits or self.audience)
+
+    @property
+    def state(self) -> Literal["occupied", "deserted", "empty"]:
+        """It is deserted from when the last connection goes until Redis has its players as away."""
+        if self.occupied:
+            return "occupied"
+        return "deserted" if self.away_unstored else "empty"
 
     def view(self) -> RoomView:
         assert self.room is not None
@@ -169,7 +175,7 @@ class Mirror:
     def note(self, player: str, offset: int, entries: bytes) -> None:
         played, room = self.logs.get(player), self.room
         if played is None or offset > len(played):
-            self.rooms.refresh_soon(self)
+            self._refresh_soon(self)
         elif offset == len(played):
             played += entries
             if room and room.started:

@@ -32,7 +32,7 @@ async def _close_lobby(rooms: Rooms, code: str) -> bool:
     room = await rooms.records.record(code)
     if room is None or room.phase != "lobby" or room.deal.named or room.public_at is not None:
         return False
-    applied, _ = await rooms.records.run(code, rooms.records.deletion(room), "", "same")
+    applied, _ = await rooms.records.exchange(code, rooms.records.deletion(room))
     if not applied:
         raise Conflict
     return True

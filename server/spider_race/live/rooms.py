@@ -1,11 +1,10 @@
-"""Changes rooms by compare-and-set, and keeps this process's mirrors of them in step. No process owns a room."""
+"""Changes rooms by compare-and-set. No process owns a room."""
 
 import asyncio
 import contextlib
 import logging
 import secrets
-import time
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import Awaitable, Callable
 from functools import partial
 
 from msgspec.structs import replace
@@ -17,17 +16,15 @@ from ..race.room import Logs, Names, Room
 from ..race.view import RoomView, room_view
 from ..settings import Settings
 from ..store import names
-from ..store.appender import HUNG_SECONDS
-from ..store.archive.files import ArchiveDown
-from ..store.processes import News
 from ..store.redis.client import Unavailable
-from ..store.rooms import Follow, RoomStore, Snapshot
+from ..store.rooms import RoomStore, Snapshot
 from ..store.store import Store
 from ..store.transaction import ATTEMPTS, Transaction
 from . import slices
 from .clock import Clock
 from .metrics import Metrics
 from .mirror import Audience, Mirror, no_such_room
+from .mirrors import Mirrors
 from .racer import ActionWriter
 from .tasks import Tasks, persist
 
@@ -38,15 +35,9 @@ Command = Callable[[Room, Logs, int], Room]
 # (before, after, transaction, now): adds writes, in the room's shard, to the step that stores a change.
 CommitHook = Callable[[Room | None, Room, Transaction, int], None]
 
-_SHARED_FAILURE = 0.2  # those who queued for a room behind a call that hung do not each wait out the same fault
-
 
 def unchanged(room: Room, logs: Logs, now: int) -> Room:
     return room
-
-
-def _noting_cut(player: str, whole: bytes, room: Room, logs: Logs, now: int) -> Room:
-    return replace(room, mended=room.mended + 1) if logs.get(player) == whole else room
 
 
 class Rooms:
@@ -55,17 +46,11 @@ class Rooms:
         self.records = RoomStore(store, settings.replay_days, settings.archive)
         self.process = ""  # this process's name in Redis; see `lease`
         self.keeps_time = True  # an operator's command starts and ends no race: it does not know how long to keep one
-        self.closing = False  # a process that stops leaves it to the sweep to mark its players away
-        self.mirrors: dict[str, Mirror] = {}
+        self.mirrors = Mirrors(self)
         self.commit_hooks: list[CommitHook] = []  # run on every change of every room
         self.on_abandoned: list[Callable[[Room], Awaitable[None]]] = []  # for a lobby whose time has run out
         self.writer = ActionWriter(store, clock, metrics, lambda: self.process, settings.max_actions)
         self.new_audience: Callable[[Mirror], Audience] | None = None
-
-    def racing(self) -> bool:
-        """Whether anyone who is connected here has a clock running."""
-        occupied = (mirror.room for mirror in self.mirrors.values() if mirror.room and mirror.visits)
-        return any(room.phase in ("countdown", "racing") for room in occupied)
 
     def new_code(self, shard: str | None = None) -> str:
         code = "".join(secrets.choice(CODE_LETTERS) for _ in range(CODE_LENGTH))
@@ -102,30 +87,10 @@ class Rooms:
     async def change(
         self, code: str, command: Command, hook: CommitHook | None = None, *, fresh: bool = False
     ) -> Snapshot:
-        async with self.using(code) as mirror:
+        async with self.mirrors.using(code) as mirror:
             snapshot = await self.commit(mirror, command, hook=hook, fresh=fresh)
             mirror.adopt(snapshot)
             return snapshot
-
-    @contextlib.asynccontextmanager
-    async def using(self, code: str) -> AsyncIterator[Mirror]:
-        mirror = self.mirrors.get(code) or self.mirrors.setdefault(code, Mirror(self, code))
-        mirror.users += 1
-        try:
-            async with mirror.lock:
-                yield mirror
-        finally:
-            mirror.users -= 1
-            self.release(mirror)
-
-    def release(self, mirror: Mirror) -> None:
-        if mirror.users or mirror.occupied or mirror.leaving:
-            return
-        mirror.stop_timer()
-        if mirror.following:
-            self.refresh_soon(mirror)  # an empty mirror's read also stops following
-        elif self.mirrors.get(mirror.code) is mirror:
-            del self.mirrors[mirror.code]
 
     async def commit(
         self,
@@ -134,12 +99,12 @@ class Rooms:
         *,
         hook: CommitHook | None = None,
         fresh: bool = False,
-        enter: bool = False,
+        entering: bool = False,
     ) -> Snapshot:
         """Runs the command until it is stored, changes nothing or is refused. The caller adopts the result."""
         # The mirror saves a read, but only Redis can say no, or that there is nothing to do.
         guess = Snapshot(mirror.room, mirror.logs) if mirror.room and mirror.following and not fresh else None
-        snapshot = guess or (await self._run(mirror, None, enter))[1]
+        snapshot = guess or (await self.mirrors.exchange(mirror, entering=entering))[1]
 
         for _ in range(ATTEMPTS):
             if snapshot is None:
@@ -154,7 +119,8 @@ class Rooms:
             if change is None and snapshot is not guess:
                 return snapshot
             before = snapshot.room
-            applied, snapshot = await self._run(mirror, change, enter)  # a conflict's answer is the next read
+            # After a conflict, the answer is the read for the next attempt.
+            applied, snapshot = await self.mirrors.exchange(mirror, change, entering=entering)
             if change and applied and not snapshot and before.phase == "lobby":
                 for note in self.on_abandoned:
                     await note(before)
@@ -178,65 +144,13 @@ class Rooms:
             each(before, after, change, now)
         return change
 
-    async def _run(self, mirror: Mirror, change: Transaction | None, enter: bool) -> tuple[bool, Snapshot | None]:
-        # Whoever sweeps a dead process finds its players through the rooms that it follows.
-        wanted = enter or mirror.occupied or (mirror.following and (self.closing or mirror.leaving))
-        follow: Follow = "yes" if wanted else "no" if mirror.following else "same"
-        mirror.following |= wanted
-        began = time.monotonic()
-        try:
-            if began - mirror.hung_at < _SHARED_FAILURE:
-                raise Unavailable("the call ahead of this one timed out")
-            outcome = await self.records.run(mirror.code, change, self.process, follow)
-            if outcome[1] and (enter or mirror.occupied):
-                await mirror.names.look_up(self.store, outcome[1].room)
-        except ArchiveDown:  # Redis has done its part, and an archived room has no news to catch up on
-            mirror.following = wanted or (follow == "no" and change is not None)
-            raise
-        except Unavailable:
-            if time.monotonic() - began > HUNG_SECONDS:
-                mirror.hung_at = time.monotonic()
-            if mirror.following:
-                self.refresh_soon(mirror, pause=0.5)  # the write may have happened
-            raise
-        mirror.following = (wanted or (follow == "no" and not outcome[0])) and outcome[1] is not None
-        return outcome
-
-    def hear(self, batch: list[News]) -> None:
-        for code, player, offset, entries in batch:
-            if mirror := self.mirrors.get(code):
-                if player:
-                    mirror.grow(player, offset, entries)
-                else:
-                    self.refresh_soon(mirror)
-
-    def player_changed(self, player: str) -> None:
-        """Has the rooms that show the player's name look it up again."""
-        for mirror in self.mirrors.values():
-            if mirror.names.outdate(player):
-                self.refresh_soon(mirror)
-
-    def refresh_soon(self, mirror: Mirror, pause: float = 0) -> None:
-        if not mirror.stale and not self.closing:
-            mirror.stale = True
-            self.tasks.spawn(self._refresh(mirror, pause))
-
-    async def _refresh(self, stale: Mirror, pause: float) -> None:
-        if pause:
-            await asyncio.sleep(pause)
-        with contextlib.suppress(Unavailable):  # `_run` has asked for another try, or given up
-            async with self.using(stale.code) as mirror:
-                stale.stale = False
-                if mirror.following:
-                    mirror.adopt((await self._run(mirror, None, False))[1])
-
     async def look_again(self, mirror: Mirror, wait: bool) -> bool:
         """Whether the mirror is now known to be fresh."""
         if wait:
             with contextlib.suppress(Refusal):
                 await self.change(mirror.code, unchanged, fresh=True)
                 return True
-        self.refresh_soon(mirror)
+        self.mirrors.refresh_soon(mirror)
         return False
 
     async def mend(self, code: str, player: str) -> int:
@@ -245,29 +159,29 @@ class Rooms:
         whole = bytes(logs.get(player, b""))
         board = await slices.catch_up(self.tasks, room.rules.board(room.layout()), whole)
         sound = whole[: board.seq * log.SIZE]
+
+        def count(room: Room, logs: Logs, now: int) -> Room:
+            return replace(room, mended=room.mended + 1) if logs.get(player) == whole else room
+
+        def cut(before: Room | None, after: Room, change: Transaction, now: int) -> None:
+            if before and before.mended != after.mended:
+                key = self.store.keys.log(code, player)
+                change.expect(whole, "GET", key).do("SET", key, sound, "KEEPTTL")
+
         if sound != whole:
-            await self.change(
-                code, partial(_noting_cut, player, whole), partial(self._cut, player, whole, sound), fresh=True
-            )
+            await self.change(code, count, cut, fresh=True)
             logger.error(
                 "The log of player %s in room %s did not replay, and was cut from %d actions to %d. The rest began %s.",
                 *(player, code, log.length(whole), log.length(sound), whole[len(sound) :][:256].hex(" ", log.SIZE)),
             )
         return log.length(sound)
 
-    def _cut(
-        self, player: str, whole: bytes, sound: bytes, before: Room | None, after: Room, change: Transaction, now: int
-    ) -> None:
-        if before and before.mended != after.mended:
-            key = self.store.keys.log(after.code, player)
-            change.expect(whole, "GET", key).do("SET", key, sound, "KEEPTTL")
-
     async def start_over(self) -> None:
         """After any break with Redis: follows every room again under the new name, and trusts nothing that was held."""
         await asyncio.gather(*(persist(partial(self._rejoin, code)) for code in list(self.mirrors)))
 
     async def _rejoin(self, code: str) -> None:
-        async with self.using(code) as mirror:
+        async with self.mirrors.using(code) as mirror:
             mirror.names.outdate_all()
             if not mirror.occupied:
                 mirror.room, mirror.logs = None, {}  # work under way may keep it until someone comes back

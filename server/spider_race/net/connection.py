@@ -211,7 +211,7 @@ class Connection(asyncio.Protocol):
 
     def shutdown(self) -> None:
         """Called by uvicorn. The actions under way are stored and answered first."""
-        self._site.hub.rooms.closing = True
+        self._site.hub.entry.stopping = True
         self._site.hub.tasks.spawn(self._finish())
 
     async def _finish(self) -> None:

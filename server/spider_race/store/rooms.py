@@ -12,13 +12,13 @@ from ..race import course
 from ..race.room import Logs, Owner, Room, Source
 from . import awaiting
 from .archive.files import Archive, Filed, Race, has_archive
-from .archive.stubs import Stubs, filed_as
+from .archive.stubs import Fields, Stubs, filed_as
 from .redis.scripts import ROOM, pack
 from .series import Series
 from .store import DAY_MS, Store
 from .transaction import Transaction, pairs
 
-Follow = Literal["yes", "no", "same"]
+Follow = Literal["start", "stop", "as_before"]
 
 _decoder = msgpack.Decoder(Room)
 
@@ -120,37 +120,40 @@ class RoomStore:
         since = max(room.ends_at or 0, room.public_at or 0, room.owner.ends_by if room.owner else 0, now)
         return since - now + self._kept_ms + DAY_MS * (room.phase == "lobby")
 
-    async def run(
-        self, code: str, change: Transaction | None, process: str, follow: Follow, *, archived: bool = True
-    ) -> tuple[bool, Snapshot | None]:
-        """Whether the change was made, and the room as it now is. A follower is told of what others do to it.
-
-        No change is made to an archived room. It is brought back to Redis instead, for the caller's next attempt.
-        """
+    async def exchange(
+        self, code: str, change: Transaction | None = None, process: str = "", follow: Follow = "as_before"
+    ) -> tuple[bool, Race | Filed | None]:
+        """One step in Redis, `room.lua`: whether the change was made, and the room or its place in the archive."""
         keys = [self._keys.room(code), self._keys.followed(self._keys.shard_of(code), process)]
         guards, commands, touched = (change.guards, change.commands, change.touched) if change else ([], [], {})
-        applied, record, *rest = await self._store.redis.run(
+        applied, stamp, record, day, *logs = await self._store.redis.run(
             ROOM, [*keys, *touched], pack([code, process, follow, guards, commands])
         )
         if change and applied:
             change.landed()
-        if record:
-            games = dict(pairs(rest))
-            filed = None
-        elif archived and (filed := filed_as(code, *rest)) and (race := await self.archive.get(filed)):
-            record, games = race.record, race.logs
-        else:
-            return bool(applied), None
-        room = _decoder.decode(record)
-        if filed and change:
-            fields = {"record": record, "stamp": _stamp(room), "players": _players(room)}
-            await self.stubs.bring_back(filed, fields, games)
+        return bool(applied), Race(record, dict(pairs(logs))) if record else filed_as(code, stamp, day)
+
+    async def load(self, found: Race | Filed | None, *, to_change: bool = False) -> Snapshot | None:
+        """Adds to what `exchange` found all that is kept elsewhere: its file, ghosts' games and a round's instant."""
+        race = await self._fetch(found, to_change) if isinstance(found, Filed) else found
+        if race is None:
+            return None
+        room, logs = _decoder.decode(race.record), race.logs
         for seat in room.players:
-            if seat.source and not filed and not games[seat.player]:
-                games[seat.player] = await self._ghost_game(code, seat.player, seat.source)
+            if seat.source and not logs[seat.player] and isinstance(found, Race):
+                logs[seat.player] = await self._ghost_game(room.code, seat.player, seat.source)
         if room.owner and room.phase == "finished" and (public_at := await self.public_at(room.owner)) is not None:
             room = replace(room, public_at=public_at)
-        return bool(applied), Snapshot(room, games)
+        return Snapshot(room, logs)
+
+    async def _fetch(self, filed: Filed, to_change: bool) -> Race | None:
+        """A change to an archived room meets a conflict. The room is brought back for the caller's next attempt."""
+        race = await self.archive.get(filed)
+        if race and to_change:
+            room = _decoder.decode(race.record)
+            fields: Fields = {"record": race.record, "stamp": _stamp(room), "players": _players(room)}
+            await self.stubs.bring_back(filed, fields, race.logs)
+        return race
 
     async def public_at(self, owner: Owner) -> int | None:
         """When a round's deal became public. It is stored once, so its attempts in all shards go by one instant.
@@ -162,7 +165,8 @@ class RoomStore:
 
     async def read(self, code: str, *, archived: bool = True) -> Snapshot | None:
         """Without `archived`, such a room counts as gone. That is for those who look for a race that is not over."""
-        return (await self.run(code, None, "", "same", archived=archived))[1]
+        _, found = await self.exchange(code)
+        return await self.load(found) if archived or isinstance(found, Race) else None
 
     async def record(self, code: str, *, archived: bool = True) -> Room | None:
         """The room without its logs, which can be a thousand times its size."""
@@ -175,7 +179,7 @@ class RoomStore:
         """Stores the race in the archive, and only then takes it out of Redis. False if it has changed meanwhile."""
         room, logs = finished
         await self.archive.put(filed, Race(msgpack.encode(room), {player: bytes(log) for player, log in logs.items()}))
-        change = await self.stubs.leaving(filed, _stamp(room), logs)
+        change = await self.stubs.replacing(filed, _stamp(room), logs)
         return await change.run() is not None
 
 

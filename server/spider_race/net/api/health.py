@@ -41,7 +41,7 @@ async def _alive() -> Health:
 
 async def _ready(site: Site) -> Health | Annotated[Refused, Answer(503)]:
     """Whether the process can store a move."""
-    if site.hub.rooms.closing:  # the metrics port still answers then
+    if site.hub.entry.stopping:  # the metrics port still answers then
         return Refused("unavailable", "The server is stopping.")
     if not await site.hub.lease.can_store():
         return Refused("unavailable", "Redis cannot store a move just now.")

@@ -82,11 +82,11 @@ async def _rename(session: Session, message: Rename) -> None:
     session.known = player
     welcome(session)
     if session.visit and session.visit.mirror.names.outdate(player.id):
-        hub.rooms.refresh_soon(session.visit.mirror)  # their own room does not wait for an announcement that is put off
+        hub.rooms.mirrors.refresh_soon(session.visit.mirror)  # their own room does not wait for the announcement
 
 
 def _player_changed(site: Site, player: str) -> None:
-    site.hub.rooms.player_changed(player)
+    site.hub.rooms.mirrors.player_changed(player)
     for session in site.sessions:
         if session.known and session.known.id == player:
             session.later(partial(_read_again, session))

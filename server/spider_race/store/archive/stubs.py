@@ -49,7 +49,7 @@ class Stubs:
     def expecting(self, filed: Filed, change: Transaction) -> Transaction:
         return change.expect(_stamp(filed), "HGET", self._keys.room(filed.code), "stamp")
 
-    async def leaving(self, filed: Filed, stamp: str, players: Iterable[str]) -> Transaction:
+    async def replacing(self, filed: Filed, stamp: str, players: Iterable[str]) -> Transaction:
         """The writes that replace the room with that stamp by its stub."""
         code, key = filed.code, self._keys.room(filed.code)
         ends, followers = await self._transaction(code).do("PEXPIRETIME", key).do("HGET", key, "followers").commit()
