@@ -5,12 +5,13 @@ import asyncio
 import contextlib
 import json
 import os
-import re
 import shutil
 import statistics
+import subprocess
 import sys
+import tempfile
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterator
 from typing import Any, NamedTuple
 
 import httpx
@@ -18,6 +19,7 @@ from playwright.async_api import Browser, async_playwright
 from websockets.asyncio.client import connect
 
 from bench.stage import Server, stage
+from bench.storm.redises import free_port
 
 ROUND_TRIP_SECONDS, BYTES_A_SECOND, PACKET_BYTES = 0.150, 1_600_000 / 8, 1460
 # What the visitor waits for.
@@ -27,6 +29,19 @@ WATCH = """window.shown = new Promise((resolve) => {
   const look = () => document.querySelector(%s) ? resolve(performance.now()) : requestAnimationFrame(look);
   look();
 });"""
+CADDYFILE = """{
+  admin off
+  skip_install_trust
+  auto_https disable_redirects
+  servers {
+    protocols h1 h2
+  }
+}
+https://localhost:%d {
+  bind 127.0.0.1
+  reverse_proxy 127.0.0.1:%d
+}
+"""
 
 
 class Visit(NamedTuple):
@@ -41,8 +56,7 @@ class SlowLink:
     def __init__(self, port: int) -> None:
         self._port = port
         self._free_at = {"up": 0.0, "down": 0.0}
-        self.requests: list[float] = []  # when each left the browser
-        self.packets: list[tuple[float, int]] = []  # when each reached it, and its size
+        self.packets: list[tuple[float, int]] = []  # when each reached the browser, and its size
         self.carriers: list[asyncio.Future[Any]] = []
 
     def accept(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
@@ -63,8 +77,6 @@ class SlowLink:
 
         while packet := await reader.read(PACKET_BYTES):
             now = time.time()
-            if way == "up" and re.match(rb"(GET|POST) /", packet):
-                self.requests.append(now)
             # A late timer must not cost bandwidth, so a packet may take the last moment's unused share.
             sent = self._free_at[way] = max(self._free_at[way], now - 0.002) + len(packet) / BYTES_A_SECOND
             asyncio.get_running_loop().call_later(sent - now + ROUND_TRIP_SECONDS / 2, deliver, packet)
@@ -96,27 +108,45 @@ async def address_of(page: str, server: Server) -> AsyncIterator[str]:
             yield "daily" if page == "daily" else ""
 
 
-async def visit(browser: Browser, server: Server, page: str, language: str) -> Visit:
-    link = SlowLink(server.port)
+@contextlib.contextmanager
+def behind_caddy(server: Server) -> Iterator[int]:
+    """The port on which Caddy speaks HTTP/2, with a certificate of its own making."""
+    port = free_port()
+    with tempfile.TemporaryDirectory() as home:
+        command = [shutil.which("caddy") or sys.exit("--http2 needs Caddy."), "run", "-c", "-", "-a", "caddyfile"]
+        with subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.PIPE, env={"HOME": home}) as caddy:
+            assert caddy.stdin and caddy.stderr
+            try:
+                caddy.stdin.write((CADDYFILE % (port, server.port)).encode())
+                caddy.stdin.close()
+                assert any(b"certificate obtained" in line for line in caddy.stderr), "Caddy did not start"
+                yield port
+            finally:
+                caddy.kill()
+
+
+async def visit(browser: Browser, server: Server, port: int, page: str, language: str) -> Visit:
+    link, site = SlowLink(port), "http://127.0.0.1" if port == server.port else "https://localhost"
     listener = await asyncio.start_server(link.accept, "127.0.0.1", 0)
     async with address_of(page, server) as path, await browser.new_context(locale=language) as context:
         await context.add_init_script(WATCH % json.dumps(AWAITED[page]))
         tab = await context.new_page()
-        await tab.goto(f"http://127.0.0.1:{listener.sockets[0].getsockname()[1]}/{path}", wait_until="commit")
+        await tab.goto(f"{site}:{listener.sockets[0].getsockname()[1]}/{path}", wait_until="commit")
         try:
             began, ms = await asyncio.wait_for(tab.evaluate("Promise.all([performance.timeOrigin, shown])"), 60)
         except TimeoutError:
             sys.exit(f"The {page} did not show in a minute. The page says: {await tab.inner_text('body')!r}")
+        starts = await tab.evaluate("performance.getEntriesByType('resource').map((file) => file.startTime)")
     listener.close()
     for carrier in link.carriers:
         carrier.cancel()
     shown = (began + ms) / 1000
     received = sum(size for at, size in link.packets if at < shown)
-    return Visit(ms / 1000, sum(at < shown for at in link.requests), received / 1000)
+    return Visit(ms / 1000, 1 + sum(at < ms for at in starts), received / 1000)
 
 
-async def measure(browser: Browser, server: Server, page: str, runs: int, language: str) -> None:
-    made = [await visit(browser, server, page, language) for _ in range(runs)]
+async def measure(browser: Browser, server: Server, port: int, page: str, runs: int, language: str) -> None:
+    made = [await visit(browser, server, port, page, language) for _ in range(runs)]
     seconds, requests, kb = map(statistics.median, zip(*made, strict=True))
     spread = f"({min(made).seconds:.2f} to {max(made).seconds:.2f})"
     print(f"{page:10}  {seconds:.2f} s {spread}  {requests:3.0f} requests  {kb:3.0f} kB")
@@ -127,16 +157,18 @@ async def main() -> None:
     parser.add_argument("--runs", type=int, default=7)
     parser.add_argument("--pages", nargs="+", choices=AWAITED, default=AWAITED)
     parser.add_argument("--language", default="en-GB", help="the browser's")
+    parser.add_argument("--http2", action="store_true", help="through Caddy, over TLS")
     asked = parser.parse_args()
     program = os.environ.get("SPIDER_RACE_CHROMIUM") or shutil.which("chromium")
     if not program:
         sys.exit("No Chromium: install one, or name it in SPIDER_RACE_CHROMIUM.")
     async with async_playwright() as playwright:
         # The browser starts before the stage, so that it is not pinned to one core.
-        browser = await playwright.chromium.launch(executable_path=program, args=["--no-proxy-server"])
-        with stage() as (server,):
+        flags = ["--no-proxy-server", "--ignore-certificate-errors"]
+        browser = await playwright.chromium.launch(executable_path=program, args=flags)
+        with stage() as (server,), behind_caddy(server) if asked.http2 else contextlib.nullcontext(server.port) as port:
             for page in asked.pages:
-                await measure(browser, server, page, asked.runs, asked.language)
+                await measure(browser, server, port, page, asked.runs, asked.language)
     print(f"{os.cpu_count()} cores, load average {os.getloadavg()[0]:.1f}")
 
 

@@ -3,7 +3,6 @@ import re
 import pytest
 from playwright.async_api import expect
 
-from spider_race.net import packs
 from tests.browser.chromium import DESKTOP, PHONE, axe, overflow
 from tests.browser.racer import Racer
 from tests.support.languages import guest_words
@@ -53,14 +52,13 @@ async def test_a_site_with_its_own_name_language_and_sub_path(serve, visit):
 
 @pytest.mark.slow
 async def test_a_feature_adds_to_hello_and_a_refusal_of_that_keeps_the_guest(server, visit):
-    listing = """globalThis.packedModules = { [new URL("features/index.js", import.meta.url)]: { features: [{
+    listing = """export const features = [{
       hello: async () => ({ name: new URLSearchParams(location.search).get("as") }),
       helloRefused: (error) => { window.refusal = error.code; },
-    }] } };"""
-    main = listing + packs.script("main.js")  # a module that is there already is not run again
+    }];"""
     visit.allow_origin(server.url)
     page = await visit("about:blank")
-    await page.route("**/main.js", lambda route: route.fulfill(body=main, content_type="text/javascript"))
+    await page.route("**/features/index.js", lambda route: route.fulfill(body=listing, content_type="text/javascript"))
     await page.goto(f"{server.url}/learn?as=Member")
     await expect(page.locator(".whoami")).to_have_text("Member")
     token = await Racer(page).token()

@@ -101,22 +101,22 @@ export function setAddress(path) {
 }
 
 /**
- * Loads style sheets, each once, and in one request.
+ * Loads style sheets, each once.
  * @param {string[]} paths under static/
  */
 export function loadCss(...paths) {
-  const wanted = paths.filter((path) => !sheets.has(path));
-  if (wanted.length) {
-    const link = h("link", { rel: "stylesheet", href: new URL(`../${wanted.join(",")}`, import.meta.url) });
+  for (const path of paths) {
+    if (sheets.has(path)) continue;
+    const link = h("link", { rel: "stylesheet", href: new URL(`../${path}`, import.meta.url) });
     const loading = new Promise((resolve, reject) => {
       link.onload = resolve;
       link.onerror = () => {
-        for (const path of wanted) sheets.delete(path);
+        sheets.delete(path);
         link.remove();
         reject(new Refusal("offline"));
       };
     });
-    for (const path of wanted) sheets.set(path, loading);
+    sheets.set(path, loading);
     document.head.append(link);
   }
   return Promise.all(paths.map((path) => sheets.get(path)));

@@ -26,9 +26,9 @@ class Stocker:
 
     def __init__(self, store: Store, tasks: Tasks, on_added: Callable[[int], object] = lambda suits: None) -> None:
         self._store, self._tasks, self._on_added = store, tasks, on_added
-        self._look = {suits: asyncio.Event() for suits in SUIT_COUNTS}
+        self._look: dict[int, asyncio.Event] = {suits: asyncio.Event() for suits in SUIT_COUNTS}
         # A process cannot take its niceness back, so a deal that someone waits for gets a worker of its own.
-        self._urgent = {suits: self._lane(nice=0, workers=1) for suits in SUIT_COUNTS}
+        self._urgent: dict[int, Lane] = {suits: self._lane(nice=0, workers=1) for suits in SUIT_COUNTS}
 
     def keep_full(self, size: int, *, at_once: int, look_seconds: float) -> None:
         """Proves up to `at_once` deals of each suit count at a time, whenever the pool has fewer than `size`."""

@@ -28,5 +28,6 @@ class Feature(Hooks):
     refusals: Mapping[str, int] = field(default_factory=dict)  # the codes that the core lacks, with their HTTP statuses
     pages: Sequence[str] = ()  # the first part of each path at which the browser has a page
     titles: Mapping[str, Titler] = field(default_factory=dict)  # by such a first part
+    preloads: Mapping[str, str] = field(default_factory=dict)  # likewise: the module of a page that people arrive at
     on_hello: Greeter | None = None
     on_close: Callable[[Session], object] | None = None

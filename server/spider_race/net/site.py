@@ -29,6 +29,7 @@ class Site(Switchboard):
         self.on_hello: list[Greeter] = []
         self.pages: set[str] = set()
         self.titles: dict[str, Titler] = {}
+        self.preloads = {"": "pages/home.js", "r": "room/page.js"}
         self.statuses = dict(STATUSES)
         hub.metrics.expect(STATUSES)
 
@@ -38,6 +39,7 @@ class Site(Switchboard):
         self.replies += feature.replies
         self.pages.update(feature.pages)
         self.titles |= feature.titles
+        self.preloads |= feature.preloads
         self.statuses |= feature.refusals
         self.hub.metrics.expect(feature.refusals)
         self.on_hello += filter(None, [feature.on_hello])

@@ -1,10 +1,11 @@
-"""The browser's files, with the operator's own laid over them. Under a fingerprint they come in packs."""
+"""The browser's files as they are written, with the operator's own laid over them."""
 
-import asyncio
 import functools
 import gzip
 import hashlib
 import mimetypes
+import posixpath
+import re
 from pathlib import Path
 
 from starlette.datastructures import Headers
@@ -14,11 +15,10 @@ from starlette.types import Scope
 
 from ..bundled import WEB
 from ..own_site import OwnSite
-from . import packs
 
 # Drawing programs put styles and pictures inside a logo. A script in one never runs, even if it is opened as a page.
 _OWN_POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; font-src data:; sandbox"
-_MOST_SHEETS = 12  # anyone can ask for a list that has not been packed yet
+_IMPORT = re.compile(r'^(?:import|export) (?:[^;"]* from )?"(.+)";$', re.MULTILINE)  # as the formatter writes one
 
 
 class SiteFiles(StaticFiles):
@@ -29,7 +29,6 @@ class SiteFiles(StaticFiles):
         # Some systems' tables say otherwise, and modules then do not load.
         mimetypes.add_type("text/javascript", ".js")
         self._own = own.files
-        self._packing = asyncio.Lock()  # a crowd that comes at once has each pack made once
         everything = b"".join(path.encode() + data for path, data in sorted(own.files.items()))
         self.fingerprint = hashlib.sha256(_digest_of_ours() + everything).hexdigest()[:10]
 
@@ -38,37 +37,32 @@ class SiteFiles(StaticFiles):
         reads = scope["method"] in ("GET", "HEAD")
         if reads and name in self._own:
             response = Response(self._own[name], 200, {"content-security-policy": _OWN_POLICY}, _media_type(name))
-        elif reads and (version or "," in name) and _can_be_packed(name):
-            response = await self._pack(name, Headers(scope=scope))
+        elif reads and version and name in _ours() and "gzip" in Headers(scope=scope).get("accept-encoding", ""):
+            headers = {"content-encoding": "gzip", "vary": "Accept-Encoding"}
+            response = Response(_compressed(name), 200, headers, _media_type(name))
         else:
             response = await super().get_response(path, scope)
         if version == self.fingerprint:
             response.headers["cache-control"] = "public, max-age=31536000, immutable"
         return response
 
-    async def _pack(self, name: str, asked: Headers) -> Response:
-        async with self._packing:
-            body = await asyncio.to_thread(_compressed, name)
-        if "gzip" not in asked.get("accept-encoding", ""):
-            return Response(gzip.decompress(body), media_type=_media_type(name))
-        return Response(body, 200, {"content-encoding": "gzip", "vary": "Accept-Encoding"}, _media_type(name))
+
+@functools.cache
+def needs(module: str) -> frozenset[str]:
+    """The module and all that it imports, at any depth. What it loads later with `import()` is left out."""
+    names = _IMPORT.findall((WEB / module).read_text(encoding="utf-8"))
+    paths = (posixpath.normpath(posixpath.join(module, "..", name)) for name in names)
+    return frozenset([module]).union(*map(needs, paths))
 
 
 def _media_type(name: str) -> str | None:
     return mimetypes.guess_type(name)[0]
 
 
-def _can_be_packed(name: str) -> bool:
-    if name.endswith(".css"):
-        sheets = name.split(",")
-        return len(sheets) <= _MOST_SHEETS and all(sheet in _ours() and sheet.endswith(".css") for sheet in sheets)
-    return name in _ours() and name.endswith((".js", ".json"))
-
-
-@functools.lru_cache(maxsize=256)
+@functools.cache
 def _compressed(name: str) -> bytes:
-    pack = {".js": packs.script, ".css": packs.styles}.get(Path(name).suffix)
-    return gzip.compress(pack(name).encode() if pack else (WEB / name).read_bytes())
+    """A first visit asks for a hundred files, so each is read and compressed only once."""
+    return gzip.compress((WEB / name).read_bytes())
 
 
 @functools.cache
@@ -79,4 +73,4 @@ def _ours() -> frozenset[str]:
 @functools.cache
 def _digest_of_ours() -> bytes:
     everything = b"".join(name.encode() + (WEB / name).read_bytes() for name in sorted(_ours()))
-    return hashlib.sha256(everything + Path(packs.__file__).read_bytes()).digest()
+    return hashlib.sha256(everything).digest()

@@ -30,6 +30,7 @@ def feature(hub: Hub) -> Feature:
             "POST /api/admin/daily": partial(choosing.post_choice, daily),
         },
         pages=["daily", "embed"],
+        preloads={"daily": "features/daily/page.js"},
         due={
             "daily": hub.after_race(daily.enter),
             deals.DUE_AT_END: Webhook.handler(hub, deals.DUE_AT_END, partial(results.notice, daily)),

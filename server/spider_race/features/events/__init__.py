@@ -67,6 +67,7 @@ def feature(hub: Hub) -> Feature:
         },
         refusals={"event_full": 400, "no_such_event": 404, "not_open": 400},
         pages=["e", "events", "embed", "overlay"],
+        preloads={"e": "features/events/page.js"},
         titles={"e": reading.title},
         due={
             DUE: steward.run,

@@ -14,7 +14,7 @@ from ..call import Call
 from ..endpoint import Answer, Html
 from ..feature import Feature
 from ..site import Site
-from ..static_files import SiteFiles
+from ..static_files import SiteFiles, needs
 
 
 class _SiteQuery(Struct):
@@ -43,24 +43,23 @@ def install(site: Site) -> None:
     """Comes last, as it takes every path that is left."""
     own = own_site(site.settings)
     files = SiteFiles(own)
-    page = own.page("index.html", site.addresses.base).replace('="static/', f'="static/v/{files.fingerprint}/')
+    template = own.page("index.html", site.addresses.base)
     described = html.escape(msgspec.json.encode(_describe(site)).decode())
-    parts = page.split("__SITE__")
 
-    def titled(title: str) -> str:
+    def page(first: str, title: str = site.settings.site_name) -> str:
+        text = template.replace("<!-- modules -->", _preloads(site.preloads.get(first, "main.js")))
+        parts = text.replace('="static/', f'="static/v/{files.fingerprint}/').split("__SITE__")
         return described.join(part.replace("__NAME__", html.escape(title)) for part in parts)
-
-    page = titled(site.settings.site_name)
 
     async def get_page(call: Call) -> Html | Annotated[HTMLResponse, Answer(404, "text/html")]:
         """The browser client, at every path of one of its pages. A browser gets it with the 404 of any other."""
         first, _, rest = call.path["path"].partition("/")
         if first in site.titles and (title := await site.titles[first](call, rest)):
-            return titled(f"{title} · {site.settings.site_name}")
+            return page(first, f"{title} · {site.settings.site_name}")
         if first in site.pages:
-            return page
+            return page(first)
         if first != "api" and "text/html" in call.request.headers.get("accept", ""):
-            return HTMLResponse(page, 404)
+            return HTMLResponse(page(first), 404)
         raise Refusal("not_found", "There is nothing at this address.")
 
     async def get_site(call: Call, query: _SiteQuery) -> SiteView:
@@ -79,6 +78,12 @@ def install(site: Site) -> None:
     site.routes.append(Mount("/static/v/{fingerprint}", files))
     site.routes.append(Mount("/static", files))
     site.install(Feature(routes={"GET /api/site": get_site, "GET /{path:path}": get_page}, pages=["", "learn"]))
+
+
+def _preloads(module: str) -> str:
+    """Otherwise a browser would find the modules one level of imports at a time, with a round trip for each."""
+    paths = [*sorted(needs("main.js")), *sorted(needs(module) - needs("main.js"))]
+    return "".join(f'<link rel="modulepreload" href="static/{path}">' for path in paths)
 
 
 def _manifest(name: str, own: OwnSite) -> dict[str, Any]:

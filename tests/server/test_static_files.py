@@ -1,0 +1,14 @@
+import re
+
+from spider_race.bundled import WEB
+
+
+async def test_files_come_as_written_and_are_kept_for_good_only_under_this_version(server):
+    main = "/" + re.search(r'src="(static/[^"]+)"', (await server.get("/")).text)[1]
+    zipped, plain = [await server.get(main, headers={"accept-encoding": way}) for way in ("gzip", "identity")]
+    assert [answer.headers.get("content-encoding") for answer in (zipped, plain)] == ["gzip", None]
+    assert zipped.content == plain.content == (WEB / "main.js").read_bytes()
+    assert "immutable" in zipped.headers["cache-control"]
+    for path in "/static/v/older/main.js", "/static/main.js":
+        assert (await server.get(path)).headers["cache-control"] == "no-cache"
+    assert (await server.get(main.replace("main.js", "none.js"))).status_code == 404
