@@ -23,14 +23,24 @@ export function pickLanguage(tags) {
 }
 
 /**
- * For pt-PT that is pt-PT, else pt, else pt-BR.
+ * For pt-PT that is pt-PT, else pt, else pt-BR. One in the same script goes first, so zh-TW gets zh-Hant.
  * @param {string[]} parts of a tag
  */
 function nearest(parts) {
-  const codes = Object.keys(LANGUAGES);
   const names = [...parts.map((_, cut) => parts.slice(0, parts.length - cut).join("-")), STAND_INS[parts[0]]];
+  const codes = Object.keys(LANGUAGES);
   const same = names.flatMap((name) => codes.filter((code) => code.toLowerCase() === name));
-  return same[0] ?? codes.find((code) => code.startsWith(`${parts[0]}-`));
+  const kin = [...same, ...codes.filter((code) => code.startsWith(`${parts[0]}-`))];
+  return kin.find((code) => scriptOf(code) === scriptOf(parts.join("-"))) ?? kin[0];
+}
+
+/** @param {string} tag which may come from an address, and be anything */
+function scriptOf(tag) {
+  try {
+    return new Intl.Locale(tag).maximize().script;
+  } catch {
+    return undefined;
+  }
 }
 
 export function language() {
@@ -76,7 +86,7 @@ function lookUp(path, n) {
   for (const code of [language(), SOURCE_LANGUAGE]) {
     const catalogue = catalogues.get(code);
     const texts = added.get(code)?.[path.split(".")[0]] ? added.get(code) : catalogue?.texts;
-    for (const suffix of ["", `_${catalogue?.plurals.select(n)}`, "_other"]) {
+    for (const suffix of ["", `_${catalogue?.plurals.select(n)}`, "_other", "_many"]) {
       const text = `${path}${suffix}`.split(".").reduce((within, step) => within?.[step], texts);
       if (text && typeof text === "string") return text;
     }
@@ -86,17 +96,26 @@ function lookUp(path, n) {
 
 /**
  * Makes `t(key, params)` for one section of the catalogues. It fills each `{{name}}` from `params`, and `params.n`
- * chooses among `key_one`, `key_other` and so on. `t.has(key)` says whether there is such a text.
+ * chooses among `key_one`, `key_other` and so on; for a fraction, `params.count` does. `t.has(key)` says whether there is
+ * such a text.
  * @param {string} section
  */
 export function translator(section) {
   /** @param {string} key @param {Params} [params] */
   const t = (key, params = {}) => {
     // A count may come already formatted, and 1.000 is not one.
-    const n = Number(typeof params.n === "string" ? params.n.replace(/\D/g, "") : params.n);
+    const n = Number(params.count ?? (typeof params.n === "string" ? params.n.replace(/\D/g, "") : params.n));
     const text = lookUp(`${section}.${key}`, n) ?? key;
-    return text.replace(/\{\{(\w+)\}\}/g, (whole, name) => String(params[name] ?? CONSTANTS[name] ?? whole));
+    return text.replace(/\{\{(\w+)\}\}/g, (whole, name) => apart(String(params[name] ?? CONSTANTS[name] ?? whole)));
   };
   t.has = (/** @type {string} */ key) => lookUp(`${section}.${key}`, 0) !== undefined;
   return t;
+}
+
+/**
+ * Keeps a right-to-left name from drawing the numbers beside it into its own direction.
+ * @param {string} value
+ */
+function apart(value) {
+  return /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]/.test(value) ? `\u2068${value}\u2069` : value;
 }

@@ -2,9 +2,11 @@
 
 import pytest
 
-from spider_race.features.moderation.rules.words import WordList, split_words
+from spider_race.features.moderation.rules.word_lists import split_words
+from spider_race.features.moderation.rules.words import WordList
 from spider_race.game.refusal import Refusal
 from spider_race.live.operator import Operator
+from spider_race.race.names import told_apart
 from spider_race.store import admin_log
 from tests.daily.test_admin import spider_race_admin
 from tests.events.support import make, post_event
@@ -55,10 +57,52 @@ def test_an_innocent_word_that_holds_a_refused_one_is_allowed():
     assert [text for text in innocent if LIST.match(text)] == []
 
 
+@pytest.mark.parametrize(
+    ("word", "refused", "allowed"),
+    [
+        ("*ゴミ*", "大ゴミ箱|ｺﾞﾐ|コ\u3099ミ", "ココミ"),
+        ("*หมู*", "ไอ้หมูอ้วน|หมูู", "หมี"),
+        ("*หม*", "หมา", "หมี"),
+        ("मूली", "मूली|बड़ी मूली", "माला|मूल|मिली"),
+        ("*바*", "바보", "박"),
+        ("мой", "МОЙ|мо\u0301й", "мои"),
+        ("lợn", "Con Lợn", "lớn|lon"),
+        ("חמור", "חֲמוֹר", "חמר"),
+        ("rat", "r\u0e31at|r💩a💩t|ra\u0336t", "💩"),
+        ("🖕", "Ada🖕|🖕🏽", "Ada 👍"),
+        ("ice🍆", "nice 🍆", "ice|🍆"),
+        ("a$$", "a$$|ass", "a|A team"),
+    ],
+)
+def test_a_mark_or_a_sign_that_makes_another_word_counts(word, refused, allowed):
+    words = WordList(split_words(word))
+    assert [text for text in f"{refused}|{allowed}".split("|") if words.match(text)] == refused.split("|")
+
+
+def test_names_that_differ_by_such_a_mark_are_not_namesakes():
+    names = ["นัด", "นิด", "माला", "मूली", "ココ", "ゴゴ"]
+    assert told_apart(names) == names
+    assert told_apart(["Ada", "Ada\u0e31", "นัด", "นััด"]) == ["Ada", "Ada\u0e31 (2)", "นัด", "นััด (2)"]
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        "# Ours, for the school\nrat # seen in May\n// later\n-----\nbad egg\n🖕\n",
+        "Refused words;;\r\n;;\r\nrat;;\r\nbad egg;;\r\n🖕;;",
+        'sep=,\nAutumn term,\nReason,Word\n"rude, and common",Rat\n,bad egg\nrude,🖕',
+        "word\nrat\nRAT\n\nbad egg\n🖕",
+    ],
+)
+def test_comments_titles_and_other_columns_are_not_refused(saved):
+    assert split_words(saved) == ["rat", "bad egg", "🖕"]
+
+
 def test_a_list_is_read_as_people_save_it():
     assert split_words('\ufeffRat;"bad  egg"\r\n\r\n toad*,\t+Pirate\n') == ["rat", "bad egg", "toad*", "+pirate"]
     for typed, cause in (
         ("*", "no letter"),
+        ("Class of 2026\n\nrat\ntoad", "looks like a title"),
         ("r*t", "first or last"),
         ("+rat*", "begins with"),
         ("x" * 41, "at most 40"),
@@ -105,7 +149,7 @@ async def test_no_way_in_takes_a_refused_word(serve, provider):
     await console.post("words", add="*a*,*e*,*i*,*o*,*u*,*y*")
     assert (await (await server.connect()).ask("hello", "welcome"))["name"] == "Guest"
     assert "at most 2000" in (await console.post("words", 400, add=",".join(map(str, range(2000)))))["message"]
-    assert [deed.action for deed in await admin_log.read(server.hub.store)][:3] == ["refuse", "allow", "refuse"]
+    assert [deed.action for deed in await admin_log.read(server.hub.store)][:3] == ["refuse", "refuse", "login"]
 
 
 async def test_the_command_edits_the_same_list(server, tmp_path):
@@ -114,3 +158,7 @@ async def test_the_command_edits_the_same_list(server, tmp_path):
     assert await spider_race_admin("words", "--file", file, "--add", "rat", *store) == (0, "rat\nslime*\ntoad\n")
     assert await (await server.connect()).refused("hello", name="Slimeball") == "refused_word"
     assert await spider_race_admin("words", "--remove", "RAT", "--check", "Rat", *store) == (0, "It is allowed.\n")
+
+    file.write_text("rat\ntøv\n", "cp1252")
+    status, said = await spider_race_admin("words", "--file", file, *store)
+    assert status and "line 2: a letter here is not in UTF-8" in said

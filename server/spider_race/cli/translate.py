@@ -70,7 +70,8 @@ def _check(file: Path, language: Language) -> bool:
     for key in sorted(faults, key=lambda key: texts[key].line):
         print(f"{file}, line {texts[key].line}: {faults[key]}")
     done = {key: text.words for key, text in texts.items() if text.words and key in wanted}
-    missing = [key for key in wanted if key not in done and key not in inherited]
+    there = done.keys() | inherited.keys()
+    missing = [key for key in wanted if key not in there and not catalogues.can_be_left_out(key, language)]
     for key in missing[:_MOST_NAMED]:
         print(f"{file}: {key!r} is missing.")
     if len(missing) > _MOST_NAMED:

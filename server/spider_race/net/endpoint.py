@@ -112,9 +112,11 @@ async def _body(request: Request, shape: type[T]) -> T:
     """JSON, whatever the content type says, since curl calls it a form. No body counts as `{}`."""
     data = await request.body()  # `HttpConnection` bounds its size and its time
     try:
-        return msgspec.json.decode(data.decode(json.detect_encoding(data), "replace") or "{}", type=shape)
+        return msgspec.json.decode(data.decode(json.detect_encoding(data)) or "{}", type=shape)
     except msgspec.DecodeError as error:
         raise Refusal("bad_message", f"The body is not right: {error}.".replace("$.", "")) from None
+    except UnicodeDecodeError as error:
+        raise Refusal("bad_message", f"The body is not UTF-8, at byte {error.start + 1}.") from None
     except RecursionError:
         raise Refusal("bad_message", "The body is nested too deeply.") from None
 

@@ -99,6 +99,11 @@ def to_translate(language: Language) -> dict[str, str]:
     return texts
 
 
+def can_be_left_out(key: str, language: Language) -> bool:
+    plural = _PLURAL.fullmatch(key)
+    return plural is not None and plural[2] in language.rare
+
+
 def faults(texts: Mapping[str, Text], language: Language) -> dict[str, str]:
     """The texts that a page could not use, each with the reason."""
     wanted = to_translate(language)

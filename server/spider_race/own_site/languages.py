@@ -50,6 +50,7 @@ class Language:
     plurals: tuple[str, ...] = ("one", "other")
     ordinals: tuple[str, ...] = ("other",)
     single: frozenset[str] = frozenset({"one"})  # plural forms that fit just one count, and so need not show it
+    rare: frozenset[str] = frozenset()  # plural forms for fractions or millions alone, which Weblate leaves out
 
     @classmethod
     def of(cls, code: str) -> Self:
@@ -66,6 +67,7 @@ class Language:
                 _in_order(locale.plural_form.tags),
                 _in_order(locale.ordinal_form.tags),
                 frozenset(form for form in ("zero", "one", "two") if counts[form] <= 1),
+                frozenset(form for form in FORMS if not counts[form]),
             )
         return cls(code, code)
 

@@ -12,7 +12,7 @@ CODE_LENGTH = 8
 PUNCTUATION = ".,;:!?…()[]{}<>*`'\"‘’“”«»"  # what clings to a code or a link that is copied out of a sentence
 
 _DIRECTION_MARKS = frozenset("\u061c\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
-_BLANK_LETTERS = frozenset("\u115f\u1160\u2800\u3164\uffa0")
+_BLANK_LETTERS = frozenset("\u115f\u1160\u17b4\u17b5\u180b\u180c\u180d\u180f\u2800\u3164\uffa0")
 
 
 def clean_name(text: str) -> str:
@@ -52,18 +52,34 @@ def told_apart(names: Iterable[str]) -> list[str]:
 
 def fold(text: str) -> str:
     """Without letter case, styles of letter, accents and what cannot be seen."""
-    return _visible(unicodedata.normalize("NFKD", text).casefold())
+    return unicodedata.normalize("NFC", _visible(unicodedata.normalize("NFKD", text).casefold()))
+
+
+def spelling(text: str) -> str:
+    """As `fold`, but it keeps the accents that are part of a letter: Åse is not Ase."""
+    return _visible(unicodedata.normalize("NFKC", text).casefold())
 
 
 def _shape(name: str) -> str:
-    """Keeps the accents that are part of a letter: Åse is not Ase."""
-    return "".join(
-        c for c in _visible(unicodedata.normalize("NFKC", name).casefold()) if unicodedata.category(c) != "Zs"
-    )
+    return "".join(spelling(name).split())
 
 
-def _visible(letters: str) -> str:
-    return "".join(c for c in letters if c not in _BLANK_LETTERS and unicodedata.category(c) not in ("Cf", "Mn"))
+def _visible(text: str) -> str:
+    kept = " "
+    for sign in text:
+        kind = unicodedata.category(sign)
+        if kind != "Cf" and sign not in _BLANK_LETTERS and (kind != "Mn" or _changes_letter(sign, kept[-1])):
+            kept += sign
+    return kept[1:]
+
+
+def _changes_letter(mark: str, letter: str) -> bool:
+    """Whether a mark makes another letter or syllable, and is no mere accent: ゴ is not コ, nor หมู หมี, nor й и.
+
+    That holds for the scripts from Thaana on, where a mark stands in the same block of Unicode as its letters.
+    """
+    own_mark = letter >= "\u0780" and ord(mark) >> 8 == ord(letter) >> 8
+    return (own_mark and mark != letter) or letter + mark == "и\u0306"
 
 
 def clean_code(text: str) -> str:

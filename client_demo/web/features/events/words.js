@@ -35,7 +35,7 @@ export function formatLeft(ms) {
 
 /** @param {number} points */
 export function formatPoints(points) {
-  return t(points === 1 ? "onePoint" : "points", { points: formatNumber(points) });
+  return t("points", { n: formatNumber(points), count: points });
 }
 
 /** @param {import("./data.js").Summary} event */

@@ -8,7 +8,7 @@ import typer
 from ...admin_arguments import Reason
 from ...live.operator import Operator
 from ...user_files import read_text
-from .rules.words import split_words
+from .rules.word_lists import listed_words, split_words
 from .service import Moderation
 
 
@@ -24,8 +24,8 @@ async def words(
 ) -> None:
     """Show or change the words that are refused in names and titles."""
     moderation = Moderation(operator.hub)
-    added = split_words("\n".join([*(add or ()), read_text(file) if file else ""]))
-    removed = split_words("\n".join(remove or ()))
+    added = [word for text in (*(add or ()), read_text(file) if file else "") for word in split_words(text)]
+    removed = listed_words("\n".join(remove or ()))
     if added or removed:
         await moderation.change_words(operator, added, removed, reason)
     if check is not None:

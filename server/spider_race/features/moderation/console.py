@@ -21,7 +21,7 @@ from .inquiry import Inquiry
 from .rules import evidence as facts
 from .rules.cases import Case
 from .rules.evidence import Evidence, Sign
-from .rules.words import split_words
+from .rules.word_lists import listed_words, split_words
 from .service import LEADERS, Moderation
 from .store import recent
 
@@ -194,7 +194,7 @@ class ConsoleApi:
 
     async def change_words(self, operator: AtConsole, body: WordsChange) -> RefusedWords:
         """Adds and removes refused words, given one to a line."""
-        await self._moderation.change_words(operator, split_words(body.add), split_words(body.remove), body.reason)
+        await self._moderation.change_words(operator, split_words(body.add), listed_words(body.remove), body.reason)
         return RefusedWords(await self._moderation.words.read())
 
 

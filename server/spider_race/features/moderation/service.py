@@ -98,8 +98,9 @@ class Moderation:
         await self._close(Case(player, 0, round=round_name).id)
 
     async def change_words(self, operator: Operator, add: list[str], remove: list[str], reason: str) -> None:
-        changed(await self.words.read(), add, remove)  # what would be refused is not recorded
-        for action, words in (("refuse", add), ("allow", remove)):
+        before = await self.words.read()
+        after = changed(before, add, remove)  # It may refuse, and only what does change is recorded.
+        for action, words in (("refuse", sorted({*after} - {*before})), ("allow", sorted({*before} - {*after}))):
             if words:
                 more = f" and {len(words) - _WORDS_LOGGED} more" * (len(words) > _WORDS_LOGGED)
                 await operator.record(action, "", ", ".join(words[:_WORDS_LOGGED]) + more, reason)

@@ -4,6 +4,7 @@ import base64
 import hmac
 import html
 import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -55,8 +56,9 @@ def body(kind: str, notice: Notice, site: str, players: str, link: str | None) -
 
 
 def _inert(text: str) -> str:
-    """A space of no width parts each trigger from what follows."""
-    return _TRIGGER.sub("\\g<0>\u200b", " ".join(text.split())[:_LONGEST_PART])
+    """A space of no width parts each trigger from what follows, and right-to-left text is kept in its own place."""
+    text = _TRIGGER.sub("\\g<0>\u200b", " ".join(text.split())[:_LONGEST_PART])
+    return f"\u2068{text}\u2069" if any(unicodedata.bidirectional(sign) in ("R", "AL") for sign in text) else text
 
 
 def signing_key(secret: str) -> bytes:

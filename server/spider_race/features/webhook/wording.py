@@ -17,9 +17,10 @@ class Wording:
         words = next(texts[key] for texts in self._texts for key in keys if texts.get(key))
         return re.sub(r"\{\{(\w+)\}\}", lambda found: values.get(found[1], found[0]), words)
 
-    def count(self, key: str, n: int) -> str:
+    def count(self, key: str, n: float) -> str:
         assert self._locale is not None
-        return self.text(f"{key}_{self._locale.plural_form(n)}", f"{key}_other", n=self.number(n))
+        forms = (self._locale.plural_form(n), "other", "many")
+        return self.text(*(f"{key}_{form}" for form in forms), n=self.number(n))
 
     def number(self, n: float) -> str:
         from babel.numbers import format_decimal

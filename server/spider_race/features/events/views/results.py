@@ -28,7 +28,7 @@ async def notice(events: Events, name: str, words: Wording) -> Notice | None:
     return Notice(
         ended_at=season.event.ended_at,
         heading=[view.title],
-        rows=[(row.place, row.name, words.text("events.points", points=words.number(row.points))) for row in top],
+        rows=[(row.place, row.name, words.count("events.points", row.points)) for row in top],
         players=view.entrants,
         path=f"e/{code}",
         data=EventResult(code, view.season, view.title, view.entrants, top),

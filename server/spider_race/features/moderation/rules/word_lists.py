@@ -1,0 +1,50 @@
+"""Reads a list of words as people keep one: in a text file with comments, or in a spreadsheet with a title."""
+
+import csv
+import re
+
+from ....game.refusal import Refusal
+from .words import clean_word, could_match
+
+_COMMENT = re.compile(r"^\s*[\"']?(#|//|sep=).*|\s#\s.*")
+_HEADING = re.compile(r"words?|terms?|phrases?|ord")
+_TITLE = re.compile(r"(?=.* ).*(\bwords\b|\bord\b|liste?\b)")
+_TITLE_ROWS = 5
+
+
+def _cells(line: str) -> list[str]:
+    row = next(csv.reader([re.sub(r"[;\t]", ",", line.replace("\ufeff", ""))], skipinitialspace=True))
+    return [" ".join(cell.strip(" \"'").split()).lower() for cell in row]
+
+
+def listed_words(text: str) -> list[str]:
+    """All that is typed, as whatever is on the list must be possible to take off."""
+    return [cell for line in text.splitlines() for cell in _cells(line) if cell]
+
+
+def split_words(text: str) -> list[str]:
+    """One to a line, or parted by commas, semicolons or tabs. Dividers, comments and headings are passed over."""
+    rows = [_cells(_COMMENT.sub("", line)) for line in text.splitlines() if not _COMMENT.fullmatch(line)]
+    words = [clean_word(cell) for row in _body(rows) for cell in row if could_match(cell)]
+    if text.strip() and not words:
+        raise Refusal("bad_message", "That holds no word: only comments, or signs that are no letter, digit or emoji.")
+    return list(dict.fromkeys(words))
+
+
+def _body(rows: list[list[str]]) -> list[list[str]]:
+    """The rows below the title, and under a heading such as `word` that column alone."""
+    filled = [number for number, row in enumerate(rows) if any(row)]
+    for number in filled[:-1][:_TITLE_ROWS]:
+        for column, cell in enumerate(rows[number]):
+            if _HEADING.fullmatch(cell):
+                return [row[column : column + 1] for row in rows[number + 1 :]]
+    if len(filled) < 2:
+        return rows
+    first = [cell for cell in rows[filled[0]] if cell]
+    if len(first) == 1 and _TITLE.match(first[0]):
+        return rows[filled[0] + 1 :]
+    stands_apart = filled[1] > filled[0] + 1 and filled[-1] - filled[1] == len(filled) - 2 > 0
+    if len(first) == 1 and " " in first[0] and stands_apart:
+        what = "If it is, begin it with #. If it is to be refused, take out the empty line below it."
+        raise Refusal("bad_message", f"{first[0][:60]!r} looks like a title. {what}")
+    return rows
