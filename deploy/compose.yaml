@@ -15,7 +15,7 @@ x-server: &server
     SPIDER_RACE_REDIS_URL: redis://redis:6379
     SPIDER_RACE_PUBLIC_URL: https://${SITE:?Set SITE to the host name of your site}${SUB_PATH:-}
     # Only Caddy can reach the servers, from one of Docker's private networks.
-    SPIDER_RACE_TRUSTED_PROXIES: 10.0.0.0/8,172.16.0.0/12,192.168.0.0/16
+    SPIDER_RACE_TRUSTED_PROXIES: 10.0.0.0/8,172.16.0.0/12,192.168.0.0/16,fc00::/7
     SPIDER_RACE_METRICS_HOST: 0.0.0.0
     SPIDER_RACE_METRICS_PORT: "9100"
   depends_on:
@@ -67,6 +67,11 @@ services:
       nofile: 131072
     restart: unless-stopped
     logging: *logging
+
+networks:
+  default:
+    # Without it, Docker relays IPv6 visitors over IPv4, and they all seem to come from its gateway. Needs Docker 27.
+    enable_ipv6: true
 
 volumes:
   redis:

@@ -27,7 +27,9 @@ class Settings(StoreSettings):
     workers: A[int, "How many server processes share the port.", 1] = 1
     tls_cert: A[Path | None, "A certificate chain in PEM, to serve HTTPS without a proxy."] = None
     tls_key: A[Path | None, "Its private key."] = None
-    trusted_proxies: A[str, "Addresses or networks, comma-separated, whose X-Forwarded-For is believed."] = ""
+    trusted_proxies: A[
+        str, "Addresses or networks, comma-separated, whose X-Forwarded-For and -Proto are believed."
+    ] = "127.0.0.1,::1"
     allowed_origins: A[str, "Other sites, comma-separated, that may embed pages and use the API; * for all."] = ""
 
     site_name: A[str, "The name in the page header."] = "Spider Race"
@@ -54,7 +56,7 @@ class Settings(StoreSettings):
     oidc_days: A[int, "How long such a sign-in lasts, and so a member whom the provider drops.", 1] = 1
     share_url: A[str | None, "Your page that embeds the game, with {path} in it. Shared links then lead there."] = None
 
-    metrics_port: A[int | None, "Serve /metrics on this port alone, and not on the public one.", 0] = None
+    metrics_port: A[int | None, "Serve /metrics on this port. Without it, only this machine gets them.", 0] = None
     metrics_host: A[str, "The address for the metrics port."] = "127.0.0.1"
     log_format: A[Literal["text", "json"], "How log lines are written."] = "text"
 

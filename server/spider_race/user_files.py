@@ -34,7 +34,9 @@ def decode_text(data: bytes, label: str = "The file") -> str:
         text = data.decode(json.detect_encoding(data))
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
-        raise Refusal("bad_file", f"{label}, line {line}: a letter here is not in UTF-8. Save the file as UTF-8.") from None
+        raise Refusal(
+            "bad_file", f"{label}, line {line}: a letter here is not in UTF-8. Save the file as UTF-8."
+        ) from None
     if "\0" in text:
         raise Refusal("bad_file", f"{label} is not text. Unpack it, or save it as UTF-8.")
     return text.replace("\r\n", "\n").replace("\r", "\n")

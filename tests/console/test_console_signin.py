@@ -14,29 +14,21 @@ async def test_the_printed_path_signs_one_cookie_jar_in_until_logout(server, red
     )
     assert re.fullmatch(r"https://club\.test/s/admin/login/\w{48}\n", whole)
     async with httpx.AsyncClient(base_url=server.url, trust_env=False, follow_redirects=True, timeout=30) as jar:
-        assert (await jar.get(path.strip())).url.path == "/admin"
+        assert (await jar.post(path.strip())).status_code == 200
         assert (await jar.get("/api/admin/session")).status_code == 200
-        assert (await jar.get(path.strip())).url.path == "/admin", "a second click leads back in"
-        again = await server.get(path.strip())
-        assert (again.status_code, again.headers.get("set-cookie")) == (403, None)
+        again = await server.request("POST", path.strip())
+        assert (again.status_code, again.headers.get("set-cookie")) == (401, None)
 
         assert (await spider_race_admin("logout", *flags))[0] == 0
         assert (await jar.get("/api/admin/session")).status_code == 401
-    assert (await server.get(whole.strip().removeprefix("https://club.test/s"))).status_code == 403
+    assert (await server.request("POST", whole.strip().removeprefix("https://club.test/s"))).status_code == 401
 
 
-async def test_a_preview_spends_no_link_and_of_many_at_once_one_gets_in(server):
+async def test_a_mail_scanner_spends_no_link_and_of_many_at_once_one_gets_in(server):
     path = await login_path(server)
-    for headers in (
-        {"sec-purpose": "prefetch;prerender"},
-        {"sec-fetch-dest": "iframe"},
-        {"user-agent": "Slackbot-LinkExpanding 1.0"},
-        {"user-agent": "Mozilla/5.0 (compatible; Discordbot/2.0)"},
-    ):
-        assert (await server.get(path, headers=headers)).status_code == 403
-    assert (await server.request("HEAD", path)).status_code == 403
-    answers = await asyncio.gather(*(server.get(path) for _ in range(4)))
-    assert sorted(answer.status_code for answer in answers) == [303, 403, 403, 403]
+    assert "set-cookie" not in (await server.get(path)).headers
+    answers = await asyncio.gather(*(server.request("POST", path) for _ in range(4)))
+    assert sorted(answer.status_code for answer in answers) == [200, 401, 401, 401]
 
 
 async def test_links_and_sessions_end(server):
@@ -44,7 +36,7 @@ async def test_links_and_sessions_end(server):
     assert (await left.request("DELETE", "session")).status_code == 200
     await left.get("session", 401)
     await server.advance(601)
-    assert (await server.get(late)).status_code == 403
+    assert (await server.request("POST", late)).status_code == 401
     assert await kept.get("session") == {"by": "tester (console)"}
     await server.advance(12 * 3600)
     await kept.get("session", 401)

@@ -5,11 +5,6 @@ from tests.support.console import sign_in
 
 
 @pytest.fixture
-async def server(serve):
-    return await serve(trusted_proxies="127.0.0.1")
-
-
-@pytest.fixture
 async def noon(server):
     """The server at noon, with known deals in its pool. Gives the date."""
     await server.stock(*SEEDS[:2])

@@ -6,7 +6,6 @@ from tests.support.waiting import until
 
 
 async def guest(server, name, address, browser=None):
-    """For a server that trusts loopback as its proxy."""
     peer = await server.connect(additional_headers={"x-forwarded-for": address})
     await peer.send("hello", name=name, browser=browser)
     await peer.expect("welcome")

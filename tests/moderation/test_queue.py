@@ -1,14 +1,15 @@
 """Reports and flagged wins, and what the operator does with them."""
 
 from spider_race.features.moderation.reports import PER_PLAYER
-from spider_race.features.moderation.rules.cases import KEPT_MS, MOST_CASES, Case, Report
+from spider_race.features.moderation.rules.cases import KEPT_MS, MOST_CASES, NETWORKS_SHARE, PLAYERS_SHARE, Case, Report
 from spider_race.features.moderation.store.cases import Cases
 from spider_race.live.operator import Operator
 from spider_race.store import admin_log
 from spider_race_client import Client
 from tests.daily.support import bearer, begin
 from tests.events.support import make, people, table
-from tests.moderation.support import queued, report, win
+from tests.match.support import beat
+from tests.moderation.support import guest, queued, report, win
 from tests.support.layouts import EASY_LINE
 from tests.support.peer import race
 from tests.support.waiting import until
@@ -104,13 +105,40 @@ async def test_export_deletion_and_expiry_reach_the_queue(server, console):
 async def test_a_full_queue_keeps_the_most_urgent(server, noon):
     cases, now = Cases(server.hub.store, server.hub.clock.now), server.hub.clock.now()
     for number in range(MOST_CASES):
-        assert await cases.add(Case(f"{number:016}", now, "Rude", reports=(Report("someone", now, ""),)))
+        assert await cases.add(Case(f"{number:016}", now, reports=(Report("someone", now, ""),)), cases.all)
     ada, bo = await people(server, "Ada Bo")
-    assert (await report(server, ada, bo, 503))["code"] == "queue_full"
+    assert not await cases.add(Case(bo.player, now, reports=(Report(ada.player, now, ""),)), cases.all)
     scouted = Case(bo.player, now, round="daily:2030-01-01:1", signs=("network", "quick"))
-    assert await cases.add(scouted)
+    assert await cases.add(scouted, cases.all)
     kept = await cases.all()
     assert (len(kept), kept[0]) == (MOST_CASES, scouted)
+    await report(server, ada, bo)  # The others are about nobody, and so do not wait.
+
+
+async def test_one_address_has_a_share_of_the_queue_which_a_ban_frees(server, console):
+    crowd = [await server.client(f"Guest {number}") for number in range(6)]
+    targets = [await guest(server, f"Target {number}", "192.0.2.1") for number in range(NETWORKS_SHARE + 2)]
+    for number in range(NETWORKS_SHARE):
+        await report(server, crowd[number // PLAYERS_SHARE], targets[number])
+    assert (await report(server, crowd[5], targets[-1], 503))["code"] == "queue_full"
+    await report(server, crowd[5], targets[0])
+    elsewhere = bearer(targets[0]) | {"x-forwarded-for": "192.0.2.1"}
+    assert (
+        await server.request("POST", "/api/reports", json={"player": targets[-2].player}, headers=elsewhere)
+    ).is_success
+
+    await console.post(f"players/{crowd[1].player}/ban")
+    assert (await console.get("queue"))["total"] == NETWORKS_SHARE + 1 - PLAYERS_SHARE
+    await report(server, crowd[5], targets[-1])
+
+
+async def test_a_reported_match_can_be_voided_and_then_leaves_the_queue(server, console):
+    ada, bo = await people(server, "Ada Bo")
+    code = await beat(server, ada, bo)
+    await report(server, bo, ada, room=code)
+    assert [case["rated"] for case in (await console.get("queue"))["cases"]] == [True]
+    await console.post(f"matches/{code}/void")
+    assert await queued(console) == []
 
 
 async def test_a_flagged_event_win_is_restored_after_its_round_is_over(server, console):

@@ -72,7 +72,7 @@ async def read_everything(check):
         return "misses" in await check(review)
 
     await until(reviewed, within=100)
-    await check("GET /admin/login/{link}", link=(await login_path(check.server)).rpartition("/")[2])
+    await check("POST /admin/login/{link}", link=(await login_path(check.server)).rpartition("/")[2])
     assert (await check("GET /api/daily", query={"date": check.site.day}))["me"]
     await check("GET /api/daily/deal", query={"date": check.site.day})
     for route, _ in sorted(check.unseen):

@@ -76,3 +76,10 @@ async def test_a_link_or_a_code_may_end_a_sentence(serve, tail):
     ):
         assert (await server.get(path + escaped)).status_code == 200, path
     assert (await bo.ask("join", code=f"({code}{tail.lstrip('/')}"))["code"] == code
+
+
+def test_by_default_only_a_proxy_on_this_machine_is_believed():
+    addresses = Addresses(Settings(), 8080)
+    for peer, believed in (("127.0.0.1", True), ("::1", True), ("::ffff:127.0.0.1", True), ("192.168.1.5", False)):
+        assert addresses.client(peer, ["192.0.2.7"]) == ("192.0.2.7" if believed else peer)
+        assert addresses.forwarded_scheme(peer, "HTTPS, http") == ("https" if believed else None)

@@ -73,7 +73,13 @@ async def test_every_counter_is_there_before_it_is_first_counted(server):
     source = "".join(path.read_text() for path in (ROOT / "server").rglob("*.py"))
     only_in_commands = {"bad_file", "bad_replay", "bad_setting", "newer_store", "no_redis", "no_worker"}
     codes = set(re.findall(r'(?:Refusal|refusal|_cut)\(\s*"(\w+)"', source)) - only_in_commands
-    names = ["actions_total", "worker_restarts_total", "answer_seconds_bucket:1", "refusals_total:slow_request"]
+    names = ["actions_total", "worker_restarts_total", "answer_seconds_bucket:1.0", "refusals_total:slow_request"]
     wanted = dict.fromkeys([*names, *(f"refusals_total:{code}" for code in codes)], 0)
     seen = await scrape(server.url)
     assert {name: seen.get(name) for name in wanted} == wanted, "a new code goes in its feature's `refusals`"
+
+
+async def test_only_a_program_on_this_machine_gets_them_from_the_public_port(server):
+    assert (await server.get("/metrics")).status_code == 200
+    relayed = ("x-forwarded-for", "127.0.0.1"), ("forwarded", "for=192.0.2.1"), ("host", "race.example.org")
+    assert [(await server.get("/metrics", headers=[header])).status_code for header in relayed] == [404] * 3

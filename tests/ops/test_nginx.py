@@ -49,7 +49,7 @@ async def test_a_race_goes_through_it_with_large_cookies_and_a_client_cannot_cho
     origin = f"https://127.0.0.1:{port}"
     url = origin + quote(path)
     # With no --public-url, the Origin is let in only if the port is still in Host.
-    server = await serve(public_url=path and origin + path, trusted_proxies="127.0.0.1", connections_per_address=1)
+    server = await serve(public_url=path and origin + path, connections_per_address=1)
     async with nginx(tmp_path, port, server, path) as trust, contextlib.AsyncExitStack() as stack:
         ada = await peer_at(stack, url, "Ada", ssl=trust, origin=origin, additional_headers=cookie)
         code = await race(ada)
@@ -57,6 +57,9 @@ async def test_a_race_goes_through_it_with_large_cookies_and_a_client_cannot_cho
         await ada.expect("room", phase="finished")
         async with httpx.AsyncClient(verify=trust, trust_env=False, timeout=30, headers=cookie) as http:
             assert (await http.get(f"{url}/api/rooms/{code}")).json()["ended"] == "done"
+            assert (await http.get(f"{url}/metrics")).status_code == 404
+            link = await http.post(f"{url}/api/me/link", headers={"authorization": f"Bearer {ada.token}"})
+            assert link.json()["url"].startswith(f"{url}/")
             assert f'<base href="{quote(path)}/"' in (await http.get(f"{url}/r/{code}")).text
 
         # 127.0.0.1 is the trusted proxy, so this client comes from another loopback address.

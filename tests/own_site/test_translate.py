@@ -79,3 +79,10 @@ def test_the_check_names_each_fault_and_writing_again_keeps_the_work(tmp_path):
 def test_a_change_to_one_of_ours_lacks_nothing(tmp_path):
     (tmp_path / "en.json").write_text('{"daily": {"link": "Club deal"}}')
     assert translate(tmp_path / "en.json") == (0, "English (en), texts: 1, faulty: 0, missing: 0\n")
+
+
+def test_a_russian_catalogue_needs_only_the_three_forms_of_whole_numbers(tmp_path):
+    english = catalogues.to_translate(Language.of("ru"))
+    texts = {key: f"Я {words}" for key, words in english.items() if not key.endswith("_other")}
+    (file := tmp_path / "ru.json").write_text(json.dumps(catalogues.nested(texts | {catalogues.DIRECTION: "ltr"})))
+    assert CliRunner().invoke(app, ["translate", str(file)]).exit_code == 0

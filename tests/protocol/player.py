@@ -74,7 +74,7 @@ class Player:
                     method, fill(path, self.names), headers=headers, content=content
                 )
             case ["admin", "login"]:
-                await self._http.get(await login_path(self.server))
+                await self._http.post(await login_path(self.server))
             case ["http", "<" | "~" as verb, status, *media]:
                 await self._fetch(verb, int(status), json.loads(body), *media)
             case [who, ">", kind]:

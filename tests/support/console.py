@@ -9,9 +9,17 @@ async def login_path(server, by="tester"):
 
 
 async def sign_in(server, path=None):
-    answer = await server.get(path or await login_path(server))
-    assert answer.status_code == 303
+    answer = await server.request("POST", path or await login_path(server))
+    assert answer.status_code == 200
     return Console(server, answer.headers["set-cookie"].partition(";")[0])
+
+
+async def open_console(visit, server, base="", **options):
+    """A browser page that is signed in."""
+    page = await visit(server.url + base + await login_path(server), **options)
+    await page.get_by_role("main").get_by_role("button").click()
+    await page.wait_for_url("**/admin")
+    return page
 
 
 class Console:

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import test from "node:test";
+import { pickLanguage } from "../../client_demo/web/i18n.js";
 import { LANGUAGES, SOURCE_LANGUAGE } from "../../client_demo/web/languages/index.js";
 
 const WEB = new URL("../../client_demo/web/", import.meta.url);
@@ -84,4 +85,11 @@ test("every key that the code spells out is in the catalogue", () => {
     used.filter(([, key]) => !(key in english)),
     [],
   );
+});
+
+test("a browser gets the language that is written in its own script", () => {
+  Object.assign(LANGUAGES, { "zh-Hans": "", "zh-Hant": "", sr: "", "sr-Latn": "" });
+  const picked = ["zh-TW", "zh-HK", "zh", "zh-SG", "sr-ME", "sr-RS", "no such"].map((tag) => pickLanguage([tag]));
+  for (const code of ["zh-Hans", "zh-Hant", "sr", "sr-Latn"]) delete LANGUAGES[code];
+  assert.deepEqual(picked, ["zh-Hant", "zh-Hant", "zh-Hans", "zh-Hans", "sr-Latn", "sr", undefined]);
 });

@@ -6,7 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from spider_race.features.webhook import Notice, rules
+from spider_race.features.webhook import Notice, Wording, rules
+from spider_race.own_site import own_site
+from spider_race.settings import Settings
 
 PIECES = [
     "@everyone",
@@ -54,3 +56,12 @@ def test_the_signature_is_that_of_standard_webhooks():
 @pytest.mark.parametrize(("asked", "seconds"), [("", 5), ("1.5", 5), ("60", 60), ("999999", 14400), ("nan", 5)])
 def test_a_receiver_can_lengthen_a_wait_within_bounds(asked, seconds):
     assert rules.next_try(1, asked, 0) == 1000 * seconds
+
+
+def test_a_right_to_left_name_stays_before_its_result():
+    assert "1. \u2068שרה\u2069 · " in message("Cup", "שרה")["text"]
+
+
+@pytest.mark.parametrize(("points", "words"), [(1, "1 point"), (1.5, "1.5 points"), (0, "0 points")])
+def test_points_are_counted_in_the_right_form(points, words):
+    assert Wording(own_site(Settings())).count("events.points", points) == words

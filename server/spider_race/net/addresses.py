@@ -4,8 +4,8 @@ import logging
 import re
 import socket
 import string
-from collections.abc import Iterable
-from ipaddress import IPv6Address, ip_address, ip_network
+from collections.abc import Sequence
+from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 from urllib.parse import quote, unquote, urlsplit
 
 from ..game.refusal import Refusal
@@ -30,7 +30,7 @@ class Addresses:
             self.invite_base = _origin(settings.public_url, "--public-url") + self.base
         elif settings.lan and (address := _network_address() if everywhere else host):
             self.invite_base = f"{scheme}://{_bracketed(address)}:{port}/"
-        self.reachable = bool(settings.public_url) or not _is_loopback(host)
+        self.reachable = bool(settings.public_url) or not is_loopback(host)
         self.share_url = (settings.share_url or "").strip() or None
         if self.share_url and ("{path}" not in self.share_url or "{" in _origin(self.share_url, "--share-url")):
             raise Refusal("bad_setting", "--share-url needs {path} after the host: https://example.org/?game={path}")
@@ -62,25 +62,28 @@ class Addresses:
         self._warn("%s", message)
         raise Refusal("bad_origin", message)
 
-    def client(self, peer: str, forwarded: Iterable[str]) -> str:
+    def client(self, peer: str, forwarded: Sequence[str]) -> str:
         """The nearest address that is not a trusted proxy. An IPv6 client counts as its /64, which it has to itself."""
-        if not self._proxies and ":" not in peer:
+        if not forwarded and ":" not in peer:
             return peer
-        hops = [peer, *reversed([hop.strip() for header in forwarded for hop in header.split(",")])]
         found = peer
-        for hop in hops:
-            try:
-                address = ip_address(_WITH_PORT.sub(r"\1\2\3", hop))
-            except ValueError:
+        for hop in (peer, *reversed(",".join(forwarded).split(","))):
+            if (address := _parsed(hop.strip())) is None:
                 break
-            if isinstance(address, IPv6Address) and address.ipv4_mapped:
-                address = address.ipv4_mapped
             found = str(
                 ip_network((int(address), 64), strict=False) if address.version == 6 and int(address) >> 32 else address
             )
-            if not any(address in proxy for proxy in self._proxies):
+            if not self._is_proxy(address):
                 break
         return found
+
+    def forwarded_scheme(self, peer: str, forwarded: str) -> str | None:
+        """How the client came to a trusted proxy, by its X-Forwarded-Proto."""
+        scheme = forwarded.partition(",")[0].strip().lower()
+        return scheme if scheme in ("http", "https") and self._is_proxy(_parsed(peer)) else None
+
+    def _is_proxy(self, address: IPv4Address | IPv6Address | None) -> bool:
+        return address is not None and any(address in proxy for proxy in self._proxies)
 
     def within(self, path: str) -> str:
         """Takes a path without escapes. A proxy may pass the sub-path on or strip it."""
@@ -89,7 +92,7 @@ class Addresses:
 
 
 def listen_host(settings: Settings) -> str:
-    return "0.0.0.0" if settings.lan and _is_loopback(settings.host) else settings.host
+    return "0.0.0.0" if settings.lan and is_loopback(settings.host) else settings.host
 
 
 def _split(text: str) -> list[str]:
@@ -111,11 +114,17 @@ def _bracketed(host: str) -> str:
     return f"[{host}]" if ":" in host else host
 
 
-def _is_loopback(host: str) -> bool:
+def _parsed(host: str) -> IPv4Address | IPv6Address | None:
     try:
-        return ip_address(host).is_loopback
+        address = ip_address(_WITH_PORT.sub(r"\1\2\3", host))
     except ValueError:
-        return host.lower() == "localhost"
+        return None
+    return address.ipv4_mapped or address if isinstance(address, IPv6Address) else address
+
+
+def is_loopback(host: str) -> bool:
+    address = _parsed(host)
+    return address.is_loopback if address else host.lower() == "localhost"
 
 
 def _network_address() -> str | None:

@@ -87,6 +87,7 @@ class _EveryRequest:
         peer = (scope.get("client") or ("",))[0]
         asked = Headers(scope=scope)
         address = site.addresses.client(peer, asked.getlist("x-forwarded-for"))
+        scope["scheme"] = site.addresses.forwarded_scheme(peer, asked.get("x-forwarded-proto", "")) or scope["scheme"]
         scope["path"] = site.addresses.within(scope["path"].rstrip(PUNCTUATION)).rstrip("/") or "/"
         scope["state"] = {"address": address}
 

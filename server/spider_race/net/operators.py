@@ -18,14 +18,14 @@ def is_guarded(path: str) -> bool:
     return f"{path}/".startswith("/api/admin/")
 
 
-async def signed_in(call: Call) -> str | None:
+async def _signed_in(call: Call) -> str | None:
     session = COOKIE.get(call)
     return session and await admin_passes.holder(call.hub.store, "session", session, call.hub.clock.now())
 
 
 async def admit(call: Call) -> None:
     """A read may come from no page at all, as a typed address or a script's does. A change must come from ours."""
-    if not (by := await signed_in(call)):
+    if not (by := await _signed_in(call)):
         raise Refusal("bad_token", "This is for the console. `spider-race admin login` prints a link that signs in.")
     headers = call.request.headers
     from_no_page = "origin" not in headers and headers.get("sec-fetch-site", "none") == "none"

@@ -7,7 +7,7 @@ from spider_race.store import admin_passes
 from tests.browser.chromium import PHONE, axe, overflow
 from tests.daily.support import SEEDS, at, begin, finish, listed
 from tests.match.support import beat, board
-from tests.support.console import login_path
+from tests.support.console import login_path, open_console
 from tests.support.server import free_port
 
 
@@ -21,6 +21,8 @@ async def test_an_operator_finds_renames_voids_and_signs_out_on_a_phone(server, 
     link = server.url + await login_path(server)
     page = await visit(link, size=PHONE)
     heading, box = page.get_by_role("heading", level=1), page.get_by_role("dialog")
+    await sound(page)
+    await page.get_by_role("button", name="Sign in").click()
     await expect(heading).to_have_text("Today")
     await expect(page.get_by_text("No backup is on record")).to_be_visible()
     await expect(page.get_by_role("img", name="Races, day by day: at most 1")).to_be_visible()
@@ -72,13 +74,14 @@ async def test_an_operator_finds_renames_voids_and_signs_out_on_a_phone(server, 
     await page.get_by_role("button", name="Logg ut").click()
     await expect(heading).to_have_text("Logg inn på konsollen")
     await page.goto(link)
+    await page.get_by_role("button", name="Logg inn").click()
     await expect(heading).to_have_text("Lenken er brukt eller for gammel")
 
 
 @pytest.mark.slow
 async def test_a_player_is_told_of_a_restart_and_downloads_nothing_of_the_console(server, visit):
     player = await visit(server.url, locale="da-DK")
-    console = await visit(server.url + await login_path(server))
+    console = await open_console(visit, server)
     await console.get_by_role("button", name="Announce a restart").click()
     await console.get_by_role("dialog").get_by_role("button", name="Announce a restart").click()
     notice = player.get_by_role("status").filter(has_text="Serveren genstarter")
@@ -106,7 +109,7 @@ async def test_under_a_sub_path_an_entry_is_removed_and_an_ended_session_is_noti
     await finish(server, ada)
     assert await listed(server) == [(1, "Ada")]
     visit.allow("401")
-    page = await visit(f"{server.url}/club{await login_path(server)}")
+    page = await open_console(visit, server, "/club")
     await page.get_by_role("link", name="Find").click()
     await page.get_by_role("searchbox").fill(ada.room["code"].lower())
     await page.keyboard.press("Enter")

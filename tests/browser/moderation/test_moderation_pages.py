@@ -7,7 +7,7 @@ from spider_race.store import admin_log
 from tests.browser.chromium import PHONE, axe, overflow
 from tests.daily.support import SEEDS, at
 from tests.moderation.support import guest, marked, queued, win
-from tests.support.console import login_path, sign_in
+from tests.support.console import open_console, sign_in
 from tests.support.peer import lobby
 from tests.support.waiting import until
 
@@ -41,7 +41,7 @@ async def test_a_scouted_win_is_reported_on_a_phone_and_removed_in_the_console(s
     await box.get_by_label("Anything to add?").press("Enter")
     await expect(page.get_by_text("The report has been sent.")).to_be_visible()
 
-    console = await visit(server.url + await login_path(server), size=PHONE)
+    console = await open_console(visit, server, size=PHONE)
     await console.get_by_role("link", name="One case is waiting.").click()
     for text in ("Deal seen in the same browser", "turned 94 of 94 hidden cards", "Nobody is <b>that</b> good"):
         await expect(console.get_by_text(text)).to_be_visible()
@@ -67,10 +67,14 @@ async def test_a_name_is_reported_in_a_lobby_and_a_word_is_refused(server, visit
     await expect(page.get_by_text("Rapporten er sendt.")).to_be_visible()
     assert await queued(await sign_in(server)) == ["Rude Rat"]
 
-    console = await visit(server.url + await login_path(server))
+    console = await open_console(visit, server)
     await console.get_by_role("link", name="Words").click()
     await console.get_by_label("Words to refuse").fill("Rat\n*toad*")
     await console.get_by_role("button", name="Add").click()
+    await expect(console.get_by_text("Added 2 words.")).to_be_visible()
+    await console.get_by_label("Words to refuse").fill("rat")
+    await console.get_by_role("button", name="Add").click()
+    await expect(console.get_by_text("Nothing new was added.")).to_be_visible()
     await console.get_by_role("button", name="Remove *toad*").click()
     await expect(console.get_by_role("heading", name="One word")).to_be_visible()
     await console.get_by_label("Try a name or title").fill("BigR4t")

@@ -5,7 +5,7 @@ from playwright.async_api import expect
 
 from tests.browser.chromium import PHONE, axe, overflow
 from tests.daily.support import SEEDS, at, begin, finish
-from tests.support.console import login_path
+from tests.support.console import login_path, open_console
 
 LOGO = """<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 20 10">
 <style>rect { fill: gold }</style><rect width="20" height="10"/></svg>"""
@@ -71,9 +71,13 @@ async def test_the_dailys_pages_follow_the_terms_chosen_in_the_console(server, v
     page = await visit(f"{server.url}/daily", size=PHONE)
     await expect(page.get_by_text("of up to 15 minutes.")).to_be_visible()
 
-    console = await visit(server.url + await login_path(server), size=PHONE)
+    console = await open_console(visit, server, size=PHONE)
     await console.get_by_role("link", name="The daily").click()
     await console.get_by_role("button", name="Change the daily’s rules").click()
+    await console.get_by_role("switch", name="2 suits").click()
+    await console.get_by_role("button", name="Cancel").click()
+    await console.get_by_role("button", name="Change the daily’s rules").click()
+    await expect(console.get_by_role("switch", name="2 suits")).to_be_checked()
     for count in ("1 suit", "4 suits"):
         await console.get_by_role("switch", name=count).click()
     await console.get_by_role("radio", name="Off").click()

@@ -22,15 +22,16 @@ export async function show(page) {
   /** @type {{today: Terms, next_date: string, next: Terms}} */
   const plan = await admin("daily", { signal: page.signal });
   const date = formatDay(plan.next_date);
-  const chosen = { ...plan.next };
   const change = deedButton({
     label: t("change"),
     title: t("changeTitle"),
     text: t("changeText", { date }),
     path: "daily",
     done: t("changed"),
-    fields: fields(chosen),
-    body: () => chosen,
+    more() {
+      const chosen = { ...plan.next };
+      return { fields: fields(chosen), body: () => chosen };
+    },
     mild: true,
   });
   screen(

@@ -11,18 +11,23 @@ const t = translator("console");
 
 /** @param {{player: string, name: string}} who */
 export function renameButton({ player, name }) {
-  const input = h("input", { required: true, autocomplete: "off", spellcheck: "false" });
-  let lock = true;
-  const onchange = (/** @type {boolean} */ value) => {
-    lock = value;
+  const more = () => {
+    const input = h("input", { required: true, autocomplete: "off", spellcheck: "false" });
+    let lock = true;
+    const onchange = (/** @type {boolean} */ value) => {
+      lock = value;
+    };
+    return {
+      fields: [field(t("rename.name"), input), toggle({ label: t("rename.lock"), value: lock, onchange })],
+      body: () => ({ name: input.value, lock }),
+    };
   };
-  return deedButton({
-    ...wordsOf("rename", { name }),
-    path: `players/${player}/rename`,
-    fields: [field(t("rename.name"), input), toggle({ label: t("rename.lock"), value: lock, onchange })],
-    body: () => ({ name: input.value, lock }),
-    mild: true,
-  });
+  return deedButton({ ...wordsOf("rename", { name }), path: `players/${player}/rename`, more, mild: true });
+}
+
+/** @param {string} code of a rated match */
+export function voidButton(code) {
+  return deedButton({ ...wordsOf("void", { code }), path: `matches/${code}/void` });
 }
 
 /** For one who is banned, it unbans. @param {{player: string, name: string, banned?: boolean}} who */

@@ -52,10 +52,9 @@ export function wordsOf(key, params) {
  * @property {string} label of the button
  * @property {string} title of the dialog, naming what it is done to
  * @property {string} text what will happen
- * @property {string} path under `api/admin/`; it is posted `{reason}` and what `body` gives
+ * @property {string} path under `api/admin/`; it is posted `{reason}` and what `more` adds
  * @property {string} done what is said afterwards
- * @property {() => object} [body]
- * @property {Child} [fields] more to fill in
+ * @property {() => {fields: Child, body: () => object}} [more] to fill in; made anew each time, so Cancel keeps nothing
  * @property {(answer: any) => void} [afterwards] in place of showing the screen anew
  * @property {boolean} [mild] takes nothing from anyone
  */
@@ -71,7 +70,8 @@ export function deedButton(deed) {
 }
 
 /** @param {Deed} deed */
-function ask({ label, title, text, path, done, body, fields, mild, afterwards = () => showAnew() }) {
+function ask({ label, title, text, path, done, more, mild, afterwards = () => showAnew() }) {
+  const { fields, body } = more?.() ?? {};
   const reason = h("input", { maxlength: LONGEST_REASON, autocomplete: "off" });
   const problem = problemLine();
   const onsubmit = submitting(async () => {

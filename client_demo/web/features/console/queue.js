@@ -6,7 +6,7 @@ import { h } from "../../dom.js";
 import { translator } from "../../i18n.js";
 import { panel } from "../../ui/controls.js";
 import { pager } from "../../ui/pager.js";
-import { banButton, renameButton } from "./deeds.js";
+import { banButton, renameButton, voidButton } from "./deeds.js";
 import { replayButton, resultActions, resultFacts, roundTitle } from "./evidence.js";
 import { deedButton, playerLink, screen } from "./parts.js";
 import { admin } from "./session.js";
@@ -23,6 +23,7 @@ const PAGE = 10;
  * @property {number} opened_at
  * @property {string | null} round
  * @property {string | null} room
+ * @property {boolean} rated
  * @property {string[]} signs
  * @property {{by: string, name: string, at: number, note: string}[]} reports
  * @property {import("./evidence.js").Result | null} result
@@ -45,7 +46,7 @@ export async function show(page) {
 }
 
 /** @param {Case} found */
-function casePanel({ id, player, name, opened_at, round, room, signs, reports, result }) {
+function casePanel({ id, player, name, opened_at, round, room, rated, signs, reports, result }) {
   const about = round
     ? h("a", { href: `admin/rounds/${round}` }, roundTitle(round))
     : room
@@ -83,7 +84,8 @@ function casePanel({ id, player, name, opened_at, round, room, signs, reports, r
       { class: "row" },
       round && result && resultActions(round, result),
       room && replayButton(room, false),
-      !round && !room && renameButton({ player, name }),
+      room && rated && voidButton(room),
+      renameButton({ player, name }),
       banButton({ player, name }),
       dismiss,
     ),

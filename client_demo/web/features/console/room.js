@@ -7,8 +7,9 @@ import { translator } from "../../i18n.js";
 import { button, panel } from "../../ui/controls.js";
 import { changeBadge } from "../../ui/ratings.js";
 import { standingsTable } from "../../ui/standings.js";
+import { voidButton } from "./deeds.js";
 import { resultActions, resultFacts, roundTitle } from "./evidence.js";
-import { deedButton, facts, playerLink, screen, wordsOf } from "./parts.js";
+import { facts, playerLink, screen } from "./parts.js";
 import { admin } from "./session.js";
 
 const t = translator("console");
@@ -100,6 +101,5 @@ function settlement({ code, players }, found) {
       h("span", null, change.after, " ", changeBadge(change)),
     ];
   });
-  const undo = deedButton({ ...wordsOf("void", { code }), path: `matches/${code}/void` });
-  return panel(title, facts(...lines), h("div", { class: "row" }, undo));
+  return panel(title, facts(...lines), h("div", { class: "row" }, voidButton(code)));
 }

@@ -1,6 +1,5 @@
 // The one list of the console's screens.
 
-import { navigate } from "../../app/router.js";
 import { translator } from "../../i18n.js";
 
 const t = translator("console");
@@ -26,5 +25,5 @@ export const screens = [
     load: () => import("./replay.js"),
     css: ["table/table.css", "playback/chart.css", "playback/playback.css"],
   },
-  { path: "admin/login/:link", load: async () => ({ show: () => navigate("admin", { replace: true }) }) },
+  { path: "admin/login/:link", load: () => import("./today.js") },
 ];

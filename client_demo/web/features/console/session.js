@@ -2,10 +2,10 @@
 
 import { api } from "../../app/api.js";
 import { Refusal } from "../../app/errors.js";
-import { showAnew } from "../../app/router.js";
+import { navigate, showAnew } from "../../app/router.js";
 import { h } from "../../dom.js";
 import { translator } from "../../i18n.js";
-import { notice, waiting } from "../../ui/controls.js";
+import { button, notice, waiting } from "../../ui/controls.js";
 
 /** @typedef {import("../../app/router.js").Page} Page */
 
@@ -44,16 +44,36 @@ export function guarded(module) {
         if (!isSignedOut(error)) throw error;
       });
       document.body.classList.toggle("is-signed-out", !session);
+      if (page.params.link) return offerLink(page, Boolean(session));
       if (session) {
         const wait = page.root.appendChild(waiting(t("loading")));
         await module.show(page);
         return wait.remove();
       }
-      const title = t(page.params.link ? "signIn.spent" : "signIn.title");
-      page.setTitle(title);
-      page.root.append(notice(title, t("signIn.text"), h("code", null, "spider-race admin login")));
+      showHowToSignIn(page, t("signIn.title"));
     },
   };
+}
+
+/**
+ * A mail scanner opens the link too, so only a press of the button spends it.
+ * @param {Page} page
+ * @param {boolean} signedIn
+ */
+function offerLink(page, signedIn) {
+  const onclick = async () => {
+    const { ok } = await fetch(`admin/login/${page.params.link}`, { method: "POST" });
+    if (ok || signedIn) return navigate("admin", { replace: true });
+    showHowToSignIn(page, t("signIn.spent"));
+  };
+  page.setTitle(t("signIn.title"));
+  page.root.append(notice(t("signIn.title"), t("signIn.once"), button(t("signIn.go"), { kind: "primary", onclick })));
+}
+
+/** @param {Page} page @param {string} title */
+function showHowToSignIn(page, title) {
+  page.setTitle(title);
+  page.root.replaceChildren(notice(title, t("signIn.text"), h("code", null, "spider-race admin login")));
 }
 
 /** @param {unknown} error */

@@ -144,21 +144,19 @@ function health({ pool, memory, private_redis, backup_at, archive }) {
 
 /** @param {number | null} at */
 function restart(at) {
-  let minutes = 5;
-  const announce = deedButton({
-    ...wordsOf("announce"),
-    path: "restart",
-    fields: select({
+  const more = () => {
+    let minutes = 5;
+    const fields = select({
       label: t("announce.in"),
       value: minutes,
       options: RESTART_MINUTES.map((value) => ({ value, label: formatDuration(60 * value) })),
       onchange: (value) => {
         minutes = value;
       },
-    }),
-    body: () => ({ minutes }),
-    mild: true,
-  });
+    });
+    return { fields, body: () => ({ minutes }) };
+  };
+  const announce = deedButton({ ...wordsOf("announce"), path: "restart", more, mild: true });
   const callOff = deedButton({ ...wordsOf("callOff"), path: "restart/cancel", mild: true });
   return panel(
     t("today.restart"),

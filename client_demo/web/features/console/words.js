@@ -24,8 +24,12 @@ export async function show(page) {
       h("div", { class: "row" }, words.map(chip)),
       words.length > 0 && h("p", null, h("a", { href: "admin/words/names" }, t("inUse"))),
     );
-  /** @param {object} body */
-  const change = async (body) => draw(await admin("words", { method: "POST", body }));
+  /** Gives the length of the list. @param {object} body */
+  const change = async (body) => {
+    const answer = await admin("words", { method: "POST", body });
+    draw(answer);
+    return answer.words.length;
+  };
   /** @param {string} word */
   const chip = (word) => {
     const onclick = async () => {
@@ -38,9 +42,10 @@ export async function show(page) {
     return element;
   };
   const add = async () => {
-    await change({ add: typed.value });
+    const before = (await admin("words")).words.length;
+    const n = (await change({ add: typed.value })) - before;
     typed.value = "";
-    return t("added");
+    return n > 0 ? t("added", { n }) : t("addedNone");
   };
   const check = async () => {
     const { match } = await admin("words", { query: { text: tried.value } });

@@ -20,7 +20,7 @@ def feature(hub: Hub) -> Feature:
     return Feature(
         replies=[restart.RestartNotice],
         routes={
-            "GET /admin/login/{link}": signin.follow_link,
+            "POST /admin/login/{link}": signin.spend_link,
             "GET /admin": signin.get_page,
             "GET /admin/{screen:path}": signin.get_page,
             "GET /api/admin/session": signin.get_session,

@@ -1,6 +1,5 @@
 """The routes of the console's queue, leaders, replays and refused words."""
 
-import asyncio
 from typing import Annotated
 
 import msgspec
@@ -8,7 +7,6 @@ from msgspec import Meta, Struct
 
 from ...game.refusal import Refusal
 from ...live.operator import MOST_FOUND, clean_id
-from ...live.slices import slices
 from ...net.call import Call, Offset
 from ...net.endpoint import Answer
 from ...net.messages import Text
@@ -17,9 +15,9 @@ from ...race.links import code_in
 from ...race.replay import Replay
 from ..replay import replay_file
 from ..rounds import Entry, EntryView, Leaderboard, RoundName, Standing
+from . import queue
 from .inquiry import Inquiry
 from .rules import evidence as facts
-from .rules.cases import Case
 from .rules.evidence import Evidence, Sign
 from .rules.word_lists import listed_words, split_words
 from .service import LEADERS, Moderation
@@ -50,6 +48,7 @@ class CaseView(Struct):
     opened_at: int
     round: str | None
     room: str | None
+    rated: bool  # that race moved ratings, so it can be voided
     signs: tuple[Sign, ...]  # as they were when the win came in; none for a flagged one
     reports: list[ReportView]
     result: WeighedResult | None  # of a round
@@ -105,28 +104,16 @@ class ConsoleApi:
     def __init__(self, moderation: Moderation) -> None:
         self._moderation, self._hub, self._store = moderation, moderation.hub, moderation.hub.store
 
-    async def _waiting(self, inquiry: Inquiry) -> list[tuple[Case, Entry | None]]:
-        """The open cases, less those that a rename, a ban or a ruling has seen to."""
-        cases = [case for case in await self._moderation.cases.all() if not case.closed]
-        await inquiry.names.learn(case.player for case in cases)
-        found: list[tuple[Case, Entry | None]] = []
-        for some in slices(cases, 50):
-            found += zip(some, await asyncio.gather(*map(self._entry, some)), strict=True)
-        return [(case, entry) for case, entry in found if _still_stands(case, entry, inquiry)]
-
-    async def _entry(self, case: Case) -> Entry | None:
-        return await Leaderboard(self._store, case.round).entry(case.player) if case.round else None
-
     async def get_queue(self, operator: AtConsole, query: QueueQuery) -> Queue:
         """Reports, flagged wins and unusual leading wins, the most urgent first."""
         offset, inquiry = query.offset, Inquiry(self._hub)
-        waiting, views, name = await self._waiting(inquiry), [], inquiry.names.name
-        for case, entry in waiting[offset : offset + query.limit]:
-            await inquiry.names.learn(report.by for report in case.reports)
+        waiting = await queue.waiting(self._store, inquiry.names, await self._moderation.cases.all())
+        views, name = [], inquiry.names.name
+        for case, entry, race in waiting[offset : offset + query.limit]:
             reports = [ReportView(each.by, name(each.by), each.at, each.note) for each in case.reports]
             result = await self._result(inquiry, case.round, case.player, entry) if case.round and entry else None
             about = (case.id, case.player, name(case.player), case.opened_at, case.round, case.room)
-            views.append(CaseView(*about, case.signs, reports, result))
+            views.append(CaseView(*about, bool(race and race.after), case.signs, reports, result))
         return Queue(len(waiting), offset, views)
 
     async def _result(self, inquiry: Inquiry, round_name: str, player: str, entry: Entry) -> WeighedResult:
@@ -204,12 +191,3 @@ def _round(call: Call) -> str:
     except msgspec.ValidationError:
         raise Refusal("not_found", "A round is daily:DATE:SUITS or event:CODE:SEASON:NUMBER.") from None
     return name
-
-
-def _still_stands(case: Case, entry: Entry | None, inquiry: Inquiry) -> bool:
-    named = inquiry.names.named(case.player)
-    if named is None or named.banned:
-        return False
-    if case.round:
-        return entry is not None and (entry.verdict is None or (entry.verdict == "restored" and bool(case.reports)))
-    return case.name in (None, named.name)

@@ -1,5 +1,6 @@
 """The route by which a player reports a name or a result."""
 
+import zlib
 from typing import Annotated
 
 from msgspec import Meta, Struct
@@ -12,7 +13,7 @@ from ...net.messages import Text
 from ...race.names import clean_line
 from ...store import players
 from ..rounds import Leaderboard, RoundName, round_of
-from .rules.cases import LONGEST_NOTE, Case, Report
+from .rules.cases import LONGEST_NOTE, Case, Report, is_past_share
 from .service import Moderation
 
 PER_PLAYER, PER_ADDRESS = 10, 60  # an hour
@@ -33,9 +34,9 @@ class Reported(Struct):
 
 class Reports:
     def __init__(self, moderation: Moderation) -> None:
-        self._moderation, on = moderation, moderation.hub.settings.rate_limits == "on"
+        self._moderation, self._limited = moderation, moderation.hub.settings.rate_limits == "on"
         self._of_player, self._of_address = (
-            Quota(most if on else None, 3600, f"{who} may send {most} reports an hour. Wait a little.")
+            Quota(most if self._limited else None, 3600, f"{who} may send {most} reports an hour. Wait a little.")
             for who, most in (("A player", PER_PLAYER), ("An address", PER_ADDRESS))
         )
 
@@ -47,7 +48,8 @@ class Reports:
             raise Refusal("not_allowed", "You cannot report yourself.")
         if complaint.round and complaint.room:
             raise Refusal("bad_message", "Give `round` or `room`, not both.")
-        reports = (Report(by, now, note and clean_line(note, "note", LONGEST_NOTE)),)
+        network = zlib.crc32(call.address.encode()) >> 16
+        reports = (Report(by, now, note and clean_line(note, "note", LONGEST_NOTE), network),)
         self._of_player.check(by)
         self._of_address.spend(call.address)
         self._of_player.spend(by)
@@ -55,7 +57,10 @@ class Reports:
             raise Refusal("no_such_player", "No player has that id.")
         round_name, room = await _result(call, player, complaint)
         name = None if round_name or room else named.name
-        if not await self._moderation.open(Case(player, now, name, round_name, room, reports=reports)):
+        case = Case(player, now, name, round_name, room, reports=reports)
+        if self._limited and is_past_share(case, await self._moderation.waiting()):
+            raise Refusal("queue_full", "The operator has yet to see your earlier reports. Try again another day.")
+        if not await self._moderation.open(case):
             raise Refusal("queue_full", "The operator has too many reports waiting. Try again another day.")
         return Reported(player)
 

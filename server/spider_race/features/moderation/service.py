@@ -16,8 +16,9 @@ from ...live.tasks import persist
 from ...net.session import Session
 from ...store import players
 from ...store.rooms import Snapshot
-from ..rounds import Leaderboard, Ruling, round_in_words, round_of, rule_on_entry
+from ..rounds import Leaderboard, Names, Ruling, round_in_words, round_of, rule_on_entry
 from ..rounds.rules import entry
+from . import queue
 from .inquiry import Inquiry
 from .rules import evidence
 from .rules.cases import Case, without_network, without_reporter
@@ -74,9 +75,12 @@ class Moderation:
         if case.flagged or evidence.weight(case.signs):
             await self.open(case)
 
+    async def waiting(self) -> list[Case]:
+        return [each.case for each in await queue.waiting(self._store, Names(self._store), await self.cases.all())]
+
     async def open(self, case: Case) -> bool:
         """False if the queue is full. A deletion changes the player first, so it sees the case or this sees it."""
-        added = await self.cases.add(case)
+        added = await self.cases.add(case, self.waiting)
         people = {case.player, *(report.by for report in case.reports)}
         for gone in people - (await players.names(self._store, people)).keys():
             await self.forget(gone)

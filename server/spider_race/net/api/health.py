@@ -8,11 +8,16 @@ from msgspec import Struct
 from starlette.responses import Response
 from starlette.routing import Route
 
+from ...game.refusal import Refusal
 from .. import gauges
+from ..addresses import is_loopback
+from ..call import Call
 from ..endpoint import Answer, Endpoint
 from ..feature import Feature
 from ..responses import Refused
 from ..site import Site
+
+Readings = Annotated[Response, Answer(media="text/plain")]
 
 
 class Health(Struct):
@@ -20,18 +25,17 @@ class Health(Struct):
 
 
 def feature(site: Site) -> Feature:
-    routes = _routes(site)
-    if site.settings.metrics_port is not None:
-        del routes["GET /metrics"]
-    return Feature(routes=routes)
+    metrics = {"GET /metrics": partial(_local_metrics, site)} if site.settings.metrics_port is None else {}
+    return Feature(routes=_routes(site) | metrics)
 
 
 def on_metrics_port(site: Site) -> list[Route]:
-    return [site.route(Endpoint(*each)) for each in _routes(site).items()]
+    routes = _routes(site) | {"GET /metrics": partial(_metrics, site)}
+    return [site.route(Endpoint(*each)) for each in routes.items()]
 
 
 def _routes(site: Site) -> dict[str, Callable[..., Awaitable[object]]]:
-    return {"GET /healthz": _alive, "GET /readyz": partial(_ready, site), "GET /metrics": partial(_metrics, site)}
+    return {"GET /healthz": _alive, "GET /readyz": partial(_ready, site)}
 
 
 async def _alive() -> Health:
@@ -48,6 +52,15 @@ async def _ready(site: Site) -> Health | Annotated[Refused, Answer(503)]:
     return Health("ready")
 
 
-async def _metrics(site: Site) -> Annotated[Response, Answer(media="text/plain")]:
-    """Readings for Prometheus."""
+async def _metrics(site: Site) -> Readings:
     return await gauges.report(site)
+
+
+async def _local_metrics(site: Site, call: Call) -> Readings:
+    """Readings for Prometheus, for a program on the server's own machine."""
+    request = call.request
+    # A proxy or a tunnel on this machine connects from loopback too, but tells of its client or of the site's name.
+    relayed = any("forwarded" in name or name in ("via", "x-real-ip") for name in request.headers)
+    if relayed or not (is_loopback(call.address) and is_loopback(request.url.hostname or "")):
+        raise Refusal("not_found", "Metrics are served to this machine alone, or on --metrics-port.")
+    return await _metrics(site)

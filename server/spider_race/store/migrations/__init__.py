@@ -40,4 +40,4 @@ async def require_upgraded(store: Store) -> None:
     """For a command, which must not start an upgrade that the servers are not ready for."""
     if old := await unfinished(store):
         what = "Start this version's server first, which upgrades it. Nothing was changed."
-        raise Refusal("older_store", f"This store has format {old}. {what}")
+        raise Refusal("bad_setting", f"This store has format {old}. {what}")

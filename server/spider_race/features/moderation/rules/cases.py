@@ -1,5 +1,7 @@
 """What waits in the operator's queue. The field names are a stored format."""
 
+from collections.abc import Sequence
+
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -8,6 +10,7 @@ from .evidence import Sign, weight
 KEPT_MS = 30 * 86_400_000
 MOST_CASES = 500
 MOST_REPORTS = 10  # of one case
+PLAYERS_SHARE, NETWORKS_SHARE = 10, 50  # of the cases that wait
 LONGEST_NOTE = 200
 
 
@@ -15,6 +18,7 @@ class Report(Struct, frozen=True, gc=False):
     by: str
     at: int
     note: str
+    network: int | None = None  # 16 bits of a hash: enough to count a share by, too few to tell an address
 
 
 class Case(Struct, frozen=True, omit_defaults=True):
@@ -58,6 +62,14 @@ def merged(stored: Case | None, news: Case) -> Case:
     return replace(
         stored, reports=reports, closed=False, opened_at=news.opened_at if stored.closed else stored.opened_at
     )
+
+
+def is_past_share(news: Case, waiting: Sequence[Case]) -> bool:
+    """Joining a case that waits takes no more of the queue."""
+    report = news.reports[0]
+    own = sum(any(each.by == report.by for each in case.reports) for case in waiting)
+    near = sum(any(each.network == report.network for each in case.reports) for case in waiting)
+    return (own >= PLAYERS_SHARE or near >= NETWORKS_SHARE) and all(case.id != news.id for case in waiting)
 
 
 def without_network(case: Case) -> Case | None:

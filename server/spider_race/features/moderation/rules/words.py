@@ -14,7 +14,12 @@ from ....game.refusal import Refusal
 from ....race.names import PUNCTUATION, fold, spelling
 
 MOST_WORDS = 2000
-LONGEST_SIGNS_FOR_LETTERS = str.maketrans("@$", "as")
+LONGEST_WORD = 40
+
+# Cyrillic and Greek letters that pass for Latin ones, in one of their two cases.
+_LOOKALIKES = str.maketrans("авекмнорстухіјѕαβεικνορτυχı", "abekmhopctyxijsabeikvoptuxi")
+_STAND_INS = [str.maketrans("013457@$!", f"o{one}eastasi") for one in "il"]
+_SIGNS_FOR_LETTERS = str.maketrans("@$", "as")
 _WORD = re.compile(rf"[^\s{re.escape(string.punctuation + PUNCTUATION)}]+")
 _DRAWN_OUT = re.compile(r"(\D)\1{2,}")
 _VIETNAMESE = re.compile("[ơư\u1ea0-\u1ef9]")  # Its accents tell most words apart, so there they count.

@@ -1,6 +1,6 @@
 """The queue: one hash of cases, small enough to be read whole."""
 
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 
 from msgspec import msgpack
 
@@ -27,14 +27,15 @@ class Cases:
         kept = (case for case in await self._stored() if self._now() < case.kept_until)
         return sorted(kept, key=lambda case: (case.urgency, -case.opened_at), reverse=True)
 
-    async def add(self, news: Case) -> bool:
-        """A full queue gives up its least urgent case for a more urgent one. False if there is none."""
+    async def add(self, news: Case, waiting: Callable[[], Awaitable[list[Case]]]) -> bool:
+        """A full queue gives up a case that no longer waits, or else a less urgent one. False if there is none."""
         look = self._store.transaction(SITE).do("HEXISTS", self._key, news.id).do("HLEN", self._key)
         known, count = await look.commit()
         if not known and count >= MOST_CASES:
             await self.sweep()
-            for least in (await self.all())[MOST_CASES - 1 :]:
-                if least.urgency >= news.urgency:
+            waits = {case.id for case in await waiting()}
+            for least in sorted(await self.all(), key=lambda case: case.id not in waits)[MOST_CASES - 1 :]:
+                if least.id in waits and least.urgency >= news.urgency:
                     return False
                 await self.amend(least.id, lambda _: None)
         await self.amend(news.id, lambda stored: merged(stored, news))
