@@ -46,7 +46,7 @@ class Crowd:
 
     async def _friends(self) -> Client:
         host, guest, spectator = [await self._visitor() for _ in range(3)]
-        room = await host.create(rules=_RULES, public=True, delay=1)
+        room = await host.create(rules=_RULES, public=True, spectate="open", delay=1)
         await guest.join(room.code)
         await spectator.watch(room.code)
         await asyncio.gather(host.ready(), guest.ready())

@@ -122,7 +122,11 @@ async def paths(
     ada, ids = racers[0], [racer.player for racer in racers]
     signed = {"authorization": f"Bearer {ada.token}"}
     yield "a lobby of 32 fills and starts", race(racers)
-    for sight, settings in (("live", {}), ("delayed", {"delay": 1}), ("outlines", {"spectate": "blind"})):
+    for sight, settings in (
+        ("live", {"spectate": "open"}),
+        ("delayed", {"spectate": "open", "delay": 1}),
+        ("outlines", {"spectate": "blind"}),
+    ):
         code = await race(racers, public=True, **settings)
         await timed.run(write_logs(server, code, ids))
         yield f"`watch`: {sight}", viewer.request({"type": "watch", "code": code}, "spectators")

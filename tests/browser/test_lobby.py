@@ -43,7 +43,7 @@ async def test_every_setting_reaches_the_room(server, visit):
     await changes(page.get_by_label("Time limit").select_option("10 minutes"), time_limit=600)
     await changes(page.get_by_label("After the first win").select_option("30 seconds"), grace=30)
     await changes(page.get_by_label("Spectators’ delay").select_option("1 minute"), delay=60)
-    await changes(page.get_by_label("See progress only").check(), spectate="blind")
+    await changes(page.get_by_label("Spectators see the cards").check(), spectate="open")
     await changes(page.get_by_label("Deal over gaps").check(), relaxed=True)
     await changes(page.get_by_label("List publicly").check(), public=True)
     await host.press("Choose a deal")

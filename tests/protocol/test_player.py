@@ -28,7 +28,7 @@ def changed(**fields):
     ("name", "kind", "alter", "told"),
     [
         ("racing", "board", renamed("can_undo", "undoable"), "board.can_undo is missing"),
-        ("racing", "room", changed(spectate="all"), "room.spectate is 'all', not 'open'"),
+        ("racing", "room", changed(spectate="all"), "room.spectate is 'all', not 'blind'"),
         ("racing", "room", changed(host="0123456789abcdef"), "room.host is '0123456789abcdef', not '<ada>'"),
         ("racing", "board", lambda board: [board | {"columns": board["columns"][1:]}], "has 9 items, not 10"),
         ("hello", "error", changed(code="refused"), "there came .*refused"),

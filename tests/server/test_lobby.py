@@ -13,7 +13,7 @@ async def people(server, count):
 async def test_defaults_follow_suits_and_seats_until_they_are_set(server):
     ada = await server.client()
     room = await ada.ask("create", deal={"seed": "s"})
-    assert (room["seats"], room["spectate"], room["ranked"], room["named"]) == (2, "open", False, "seed")
+    assert (room["seats"], room["spectate"], room["ranked"], room["named"]) == (2, "blind", False, "seed")
     assert (room["rules"]["time_limit"], room["rules"]["grace"], room["seed"]) == (900, 120, None)
     rules = (await ada.ask("configure", seats=5, rules={"suits": 4}))["rules"]
     assert (rules["time_limit"], rules["grace"]) == (3600, None)
@@ -172,3 +172,28 @@ async def test_names_are_cleaned_and_told_apart(server):
     for name in ("", "\u200b", "x" * 33, "a\nb", "a\u202eb"):
         assert await twin.refused("rename", name=name) == "bad_message"
     assert (await server.client(token=twin.token)).heard[0]["name"] == "Bo"
+
+
+@pytest.mark.parametrize(
+    ("created", "changed", "spectate"),
+    [
+        ({}, {}, "blind"),
+        ({"seats": 32}, {}, "blind"),
+        ({"seats": 1}, {}, "open"),
+        ({"seats": 1}, {"seats": 2}, "blind"),
+        ({"seats": 1}, {"seats": 2, "spectate": "open"}, "open"),
+        ({"spectate": "open"}, {"seats": 3}, "open"),
+    ],
+)
+async def test_a_race_of_two_or_more_is_blind_unless_its_host_opens_it(server, created, changed, spectate):
+    ada = await server.client()
+    await ada.ask("create", deal=EASY, **created)
+    assert (await ada.ask("configure", **changed))["spectate"] == spectate
+
+
+async def test_the_room_says_when_its_host_has_gone_even_one_without_a_seat(server):
+    host, ada = await server.client("Host"), await server.client("Ada")
+    await lobby(host, ada, seated=False)
+    assert ada.room["host_online"]
+    await host.close()
+    await ada.expect("room", host_online=False)

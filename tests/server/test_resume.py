@@ -11,7 +11,7 @@ from spider_race.live.seating import LeftBoard, board_after
 from spider_race.live.tasks import Tasks
 from spider_race.race import log
 from tests.support.layouts import EASY_LINE
-from tests.support.peer import race
+from tests.support.peer import lobby, race
 from tests.support.server import ServerProcess
 
 
@@ -163,3 +163,32 @@ async def test_a_board_that_was_left_behind_is_used_only_if_the_log_still_begins
     other = log.record(room.rules.board(room.layout()), [(1, Deal()), (2, Undo())])
     assert (await board_after(Tasks(), room, other, left)).stock == 5
     assert await board_after(Tasks(), room, left.played, left) is board
+
+
+async def test_an_instance_that_was_cut_off_resumes_only_a_seat_that_no_other_has_joined(serve):
+    here, there = await serve(), await serve()
+    phone, bo = await here.client("Ada", instance="phone.1"), await here.client("Bo")
+    code = await race(phone, bo)
+    await phone.close()
+    phone = await there.client(token=phone.token, instance="phone.1")
+    await phone.ask("join", "board", code=code, resume=True)
+    await phone.close()
+
+    laptop = await here.client(token=phone.token, instance="phone.2")
+    await laptop.ask("join", "board", code=code)
+    phone = await there.client(token=phone.token, instance="phone.1")
+    assert await phone.refused("join", code=code, resume=True) == "replaced"
+    await laptop.play({"type": "deal"})
+    assert (await phone.ask("join", "board", code=code))["seq"] == 1
+    await laptop.expect("error", code="replaced")
+
+
+async def test_resuming_does_not_sit_down_again_in_a_lobby_that_was_left_elsewhere(server):
+    bo, phone = await server.client("Bo"), await server.client("Ada", instance="phone")
+    code = await lobby(bo, phone)
+    await phone.close()
+    laptop = await server.client(token=phone.token)
+    await laptop.ask("join", code=code)
+    await laptop.ask("leave", "left")
+    phone = await server.client(token=phone.token, instance="phone")
+    assert await phone.refused("join", code=code, resume=True) == "replaced"

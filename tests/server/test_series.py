@@ -1,5 +1,7 @@
 """Where a series' code leads, and whom it lets in."""
 
+import pytest
+
 from tests.support.peer import race, rematch
 from tests.watch.support import finish
 
@@ -57,3 +59,20 @@ async def test_a_stranger_with_a_matchs_code_gets_no_seat_in_its_rematches(serve
     code = await rematch(ada)
     await ada.ask("configure", seats=3)
     assert len((await cy.ask("join", code=code))["players"]) == 3  # the host has made room for a guest
+
+
+@pytest.mark.parametrize(("goes", "away", "kept"), [("close", 590, True), ("close", 601, False), ("leave", 0, False)])
+async def test_a_host_who_went_to_the_replay_keeps_seat_and_role_in_the_rematch(server, goes, away, kept):
+    await server.stock("next")
+    ada, bo, late = [await server.client(name) for name in ("Ada", "Bo", "Late")]
+    code = await race(ada, bo)
+    for racer in ada, bo:
+        await racer.ask("stop")
+    await late.ask("join", code=code, or_watch=True)
+    await (ada.close() if goes == "close" else ada.send("leave"))
+    await bo.expect("room", lambda room: not room["players"][0]["online"])
+    await server.advance(away)
+    await rematch(bo)
+    room = await late.ask("join", code=code, or_watch=True, newest=True)
+    seated = [racer["name"] for racer in room["players"]]
+    assert (seated, room["host"]) == ((["Ada", "Bo"], ada.player) if kept else (["Bo", "Late"], bo.player))

@@ -82,8 +82,12 @@ class Peer:
 
 
 async def lobby(host, *guests, rules=None, **settings):
-    """A room with everyone seated, on the easy layout unless `deal` says otherwise (None for the server's)."""
-    settings = {"seats": 1 + len(guests), "deal": EASY, **settings}
+    """A room with everyone seated, on the easy layout unless `deal` says otherwise (None for the server's).
+
+    Spectators see its cards, unless the host takes no seat.
+    """
+    spectate = "open" if settings.get("seated", True) else "blind"
+    settings = {"seats": 1 + len(guests), "deal": EASY, "spectate": spectate, **settings}
     code = (await host.ask("create", rules={"countdown": 0, **(rules or {})}, **settings))["code"]
     for guest in guests:
         await guest.ask("join", code=code)

@@ -170,7 +170,7 @@ async def test_a_spectator_who_takes_a_seat_elsewhere_gets_no_board_until_done(s
     await ada.play(DEAL)
     await other.expect("board", seq=1)
     await tab.sync()
-    assert (sight(tab), tab.columns, heard(tab, "outline")) == ("progress", {}, [])
+    assert (sight(tab), tab.columns) == ("outlines", {})
 
     await bo.send("stop")
     await tab.expect("board", player=ada.player, seq=1)

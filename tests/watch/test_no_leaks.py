@@ -11,7 +11,7 @@ from spider_race.game.actions import unpack_line
 from spider_race.game.view import view
 from spider_race.race import log
 from tests.support.peer import race
-from tests.watch.support import finish, heard, hosted, spectator, start
+from tests.watch.support import finish, heard, hosted, sight, spectator, start
 
 SEED = "a seed that must stay secret"
 AHEAD = 60
@@ -95,7 +95,7 @@ async def test_nobody_gets_more_than_the_rule_allows(serve, spectate, delay):
         await shown_rightly(here, code, viewer, {})
     await shown_rightly(here, code, cy, boards if spectate == "open" else {cy.player: 0})
     await shown_rightly(here, code, bo, {bo.player: 0})
-    assert not any(heard(viewer, "outline") for viewer in (bo, *tabs))
+    assert {sight(viewer) for viewer in tabs} == {"outlines"}
     assert not any(key in json.dumps(viewer.heard) for viewer in (*public, *tabs, casters[1], ada, bo, cy))
     routes = await over_http(there, code, [ada.player], bo.token, key)
     assert not secrets_in(routes) and key not in routes

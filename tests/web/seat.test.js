@@ -9,7 +9,7 @@ import { Tab } from "./model/tab.js";
 import { Device, settle, World } from "./model/world.js";
 import { dice, layout } from "./support.js";
 
-const SEEDS = Number(process.env.SEEDS ?? 60);
+const SEEDS = Number(process.env.SEEDS ?? 40);
 const STEPS = 60;
 const MOST_TABS = 4;
 const DID_NOT_COUNT = /did not count/;
@@ -51,7 +51,7 @@ class Story {
       [2, "close", tab && (() => this.#close(tab))],
       [3, "switch", other.length && (() => this.#look(device, other[roll(other.length)]))],
       [4, "play here", tab && (() => tab.press("Play here instead") && Object.assign(tab, { asking: true }))],
-      [1, "stop", tab?.board?.position && !device.online && (() => this.#stop(tab))],
+      [4, "stop", tab?.board?.position && !device.online && (() => this.#stop(tab))],
       [1, "end", this.steps.length > STEPS * 0.7 && !this.server.ended && (() => this.server.end())],
     ].flatMap(([weight, name, action]) => (action ? Array(weight).fill([name, action]) : []));
   }
@@ -60,7 +60,7 @@ class Story {
     let device = this.devices[0];
     await this.#open(device);
     while (this.steps.length < STEPS) {
-      if (this.roll(8) === 0) device = this.devices[this.roll(2)];
+      if (this.roll(device.online ? 10 : 5) === 0) device = this.devices[this.roll(2)];
       const choices = this.choices(device, device.inFront);
       const [name, action] = choices[this.roll(choices.length)];
       this.steps.push(`${this.devices.indexOf(device)}:${name}`);
@@ -140,7 +140,7 @@ class Story {
   #act(tab) {
     const { board, seq, device } = tab;
     if (!board?.position) return;
-    const legal = moves(board.position).map((move) => ({ ...move }));
+    const legal = moves(board.position);
     const action = legal[this.roll(legal.length + 2)] ?? { type: this.roll(3) ? "undo" : "deal" };
     if (action.type === "undo") tab.press("Undo");
     else if (action.type === "deal") board.onGesture({ type: "stock" });

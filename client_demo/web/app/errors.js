@@ -41,8 +41,11 @@ const VAGUE_ERRORS = new Set(["bad_message", "not_allowed"]);
  */
 export function errorText(error) {
   if (error?.details?.cause === "archive") return t("archiveDown");
+  if (error?.details?.field === "public") return t("listFull");
   const code = String(error?.code ?? "unknown");
   const cause = typeof error?.code === "string" ? String(error.message ?? "") : "";
+  // A sentence that quotes a `field` or a `type` of the protocol is written for programmers.
+  if (cause.includes("`")) return t(code === "bad_message" ? "badValue" : t.has(code) ? code : "unknown");
   const known = t.has(code);
   if (!cause || (known && !VAGUE_ERRORS.has(code))) return t(known ? code : "unknown");
   return language() === SOURCE_LANGUAGE ? cause : `${t(known ? code : "unknown")} (${cause})`;

@@ -18,6 +18,7 @@ export const CHOICES = {
   hand: ["right", "left"],
   sound: ["on", "off"],
   suits: SUIT_COUNTS,
+  spectate: ["blind", "open"],
 };
 
 /** @typedef {keyof typeof CHOICES} Name */

@@ -44,6 +44,7 @@
  * @property {{hosted: boolean, rematch: boolean, shared_deal: boolean, hints: boolean}} policy
  * @property {boolean} ranked
  * @property {string | null} host
+ * @property {boolean} host_online
  * @property {Rules} rules
  * @property {number} seats
  * @property {"open" | "blind"} spectate

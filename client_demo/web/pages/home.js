@@ -35,7 +35,8 @@ export function show({ root, signal }) {
 
 /** @param {AbortSignal} signal */
 function pitch(signal) {
-  const raceFriend = () => openRoom({ type: "create", rules: { suits: preference("suits") } }, { signal });
+  const raceFriend = () =>
+    openRoom({ type: "create", rules: { suits: preference("suits") }, spectate: preference("spectate") }, { signal });
   const start = features.find(({ playNow }) => playNow)?.playNow;
   const playNow = () => start?.({ suits: preference("suits"), signal });
   const onchange = (/** @type {number} */ suits) => setPreference("suits", suits);

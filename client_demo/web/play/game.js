@@ -1,5 +1,6 @@
 /** The playable table: a board, the player's input, and the prediction that keeps both in step with the server. */
 
+import { errorText } from "../app/errors.js";
 import { playSound, toggleSound } from "../app/sound.js";
 import { h } from "../dom.js";
 import { translator } from "../i18n.js";
@@ -167,7 +168,7 @@ export class Game {
     this.#last = null;
     this.#input.empty();
     this.#draw(now, true);
-    this.#narrator.notice(t("takenBack", { why: error.code in REFUSALS ? t(REFUSALS[error.code]) : error.message }));
+    this.#narrator.notice(t("takenBack", { why: error.code in REFUSALS ? t(REFUSALS[error.code]) : errorText(error) }));
     if (error.code === "empty_column") this.#board.mark({ gaps: gaps(now) });
     this.#changed();
   }

@@ -28,12 +28,14 @@ export function lobby(page, view) {
   const heading = h("h2");
   const seats = h("ul", { class: "seats" });
   const status = h("p", { class: "lobby-status", role: "status" });
+  const hostGone = h("div", { class: "contents", role: "status" });
   const actions = h("div", { class: "contents" });
   const { code } = view.room;
   const invite = hosted ? invitePanel({ path: `r/${code}`, picture: `api/rooms/${code}/invite.svg`, code }) : null;
   const players = panel(
     "",
     heading,
+    hostGone,
     seats,
     status,
     h("div", { class: "row lobby-actions" }, actions, hooked("lobbyActions", view)),
@@ -68,7 +70,9 @@ export function lobby(page, view) {
     // The tab's title shows an arrival to a host who is away sending the invite.
     page.setTitle(room.seats > 1 ? `${count} · ${roomTitle(room)}` : roomTitle(room));
     if (invite) invite.hidden = room.players.length === room.seats && (room.host !== view.me || alone(room));
-    fill(rules, ruleBadges(room));
+    fill(rules, ruleBadges(room), hosted && room.seats > 1 && spectatorsBadge(room));
+    const gone = hosted && room.host !== null && !room.host_online;
+    if (gone !== hostGone.hasChildNodes()) fill(hostGone, gone && h("p", { class: "callout" }, t("hostGone")));
     fill(heading, t("players", { n: room.seats }), room.seats > 1 && h("span", { class: "soft" }, ` ${count}`));
     seats.classList.toggle("is-crowd", room.players.length > 6);
     fill(
@@ -86,6 +90,11 @@ export function lobby(page, view) {
   };
   draw();
   view.onRoom(draw);
+}
+
+/** It stands at the top of the page, so that a racer sees it before Ready. @param {RoomView["room"]} room */
+function spectatorsBadge({ spectate }) {
+  return spectate === "open" ? badge(t("cardsShown"), "accent") : badge(t("cardsHidden"));
 }
 
 /** A host without a seat only steps out, and so keeps the room and its caster link. @param {RoomView} view */

@@ -4,7 +4,7 @@ import { formatDuration, formatSuits } from "../app/format.js";
 import { setPreference } from "../app/preferences.js";
 import { fill, h } from "../dom.js";
 import { translator } from "../i18n.js";
-import { button, panel, segmented, select, suitsPicker, toggle } from "../ui/controls.js";
+import { button, panel, select, suitsPicker, toggle } from "../ui/controls.js";
 import { icon } from "../ui/icons.js";
 import { delayPicker, durations, LIMITS, undoPicker } from "../ui/pickers.js";
 import { toast, toastError } from "../ui/toast.js";
@@ -111,6 +111,11 @@ function mainSettings(room, change) {
     // A layout's cards decide its suits, so choosing suits gives it up.
     change({ rules: { suits }, ...(named === "layout" && { deal: null }) });
   };
+  const setSpectate = (/** @type {boolean} */ open) => {
+    const spectate = open ? "open" : "blind";
+    setPreference("spectate", spectate);
+    change({ spectate });
+  };
   const counts = Array.from({ length: MOST_SEATS }, (_, index) => index + 1).filter((n) => n >= players.length);
   return [
     suitsPicker({ label: t("suits"), value: rules.suits, help: t(`suits${rules.suits}`), onchange: setSuits }),
@@ -141,13 +146,12 @@ function mainSettings(room, change) {
       help: graceText(rules.grace),
       onchange: (grace) => change({ rules: { grace } }),
     }),
-    segmented({
-      label: t("spectate"),
+    toggle({
+      label: t("showCards"),
       key: "spectate",
-      value: room.spectate,
-      options: ["open", "blind"].map((value) => ({ value, label: t(value) })),
+      value: room.spectate === "open",
       help: spectateText(room),
-      onchange: (spectate) => change({ spectate }),
+      onchange: setSpectate,
     }),
   ];
 }

@@ -32,13 +32,20 @@ class RoomEntry:
         self.on_enter: list[Callable[[Visitor], object]] = []
         self.on_depart: list[Callable[[Visitor], object]] = []
 
-    async def join(self, peer: Visitor, player: Player, code: str, *, as_organiser: bool = False) -> None:
-        """Takes a seat or resumes one. With `as_organiser`, a host who has no seat stays without."""
-        rooms, epoch = self._rooms, secrets.token_urlsafe(9)
+    async def join(
+        self, peer: Visitor, player: Player, code: str, *, as_organiser: bool = False, resume: bool = False
+    ) -> None:
+        """Takes a seat or resumes one. With `as_organiser`, a host who has no seat stays without.
+
+        With `resume` the player has not asked, so nothing is taken from their other tabs and devices.
+        """
+        rooms, epoch = self._rooms, f"{peer.instance}.{secrets.token_urlsafe(9)}"
 
         def command(room: Room, logs: Logs, now: int) -> Room:
             if peer.closed:  # while this waited, the player may have come back on a new connection
                 raise Refusal("not_allowed", "The connection has closed.")
+            if resume and _went_on_elsewhere(room, player.id, peer.instance):
+                raise Refusal("replaced", "You have joined this room from another tab or device.")
             if as_organiser and room.organiser and room.organiser.player == player.id:
                 room = replace(room, host=player.id)
             else:
@@ -144,6 +151,12 @@ class RoomEntry:
             if peer.visit is visit:
                 mirror.remove(visit)
             mirror.adopt(snapshot)
+
+
+def _went_on_elsewhere(room: Room, player: str, instance: str) -> bool:
+    if member := room.member(player):
+        return member.epoch != "" and member.epoch.rpartition(".")[0] != instance
+    return room.phase == "lobby" and player not in room.barred  # they have left it from there
 
 
 def _done_racing(visit: Visit) -> bool:

@@ -26,6 +26,7 @@ _TOLD_AT_ONCE = 100  # that their room is gone
 
 class Visitor(Peer, Protocol):
     visit: "Visit | None"
+    instance: str
 
 
 class Visit(Sitter):

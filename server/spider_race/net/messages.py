@@ -18,6 +18,7 @@ class Hello(Struct, tag="hello"):
     jwt: str | None = None
     language: Text | None = None
     browser: Text | None = None  # a random text that stays the same when the browser changes player
+    instance: Annotated[str, Meta(max_length=32)] = ""  # a random text that one tab keeps through lost links
 
 
 class Rename(Struct, tag="rename"):
@@ -50,6 +51,7 @@ class Join(Struct, tag="join"):
     code: Text
     or_watch: bool = False
     newest: bool = False
+    resume: bool = False
 
 
 class Ready(Struct, tag="ready"):

@@ -71,6 +71,7 @@ class Session(Caller):
         "deaf",
         "encode",
         "has_account",
+        "instance",
         "known",
         "line",
         "signed_in_until",
@@ -89,6 +90,7 @@ class Session(Caller):
         self.known: Player | None = None
         self.token = ""
         self.browser: str | None = None
+        self.instance = ""
         self.has_account = False
         self.signed_in_until = 0
         self.visit: Visit | None = None

@@ -142,7 +142,7 @@ def stop(room: Room, player: str, now: int) -> Room:
 
 
 def leave(room: Room, player: str, now: int) -> Room:
-    room = room.with_member(player, via=None, since=now)
+    room = room.with_member(player, via=None, epoch="", since=now)
     if room.seat(player):
         if room.phase != "lobby":
             room = stop(room, player, now)

@@ -27,6 +27,7 @@ Seconds = Annotated[int, Meta(ge=1, le=86400)]
 
 _MOST_BARRED = 100
 _MOST_ROUNDS = 1000
+_SEAT_KEPT_MS = 600_000
 
 
 class RuleChoices(Struct, frozen=True):
@@ -58,7 +59,8 @@ def empty_room(code: str, kind: RoomKind, rules: Rules, deal: RoomDeal, seats: i
 def create(code: str, host: Player, choices: Choices, deal: RoomDeal, caster_key: str, now: int) -> Room:
     room = replace(empty_room(code, "friendly", default_rules(1, 2), deal, 2, now), host=host.id)
     room = add_seat(room, host, now)
-    if choices.seated is False:
+    # A spectator may be a racer's second browser, so only someone who plays alone is watched with cards by default.
+    if choices.seats != 1 or choices.seated is False:
         room = replace(room, spectate="blind")
     return configure(room, host, choices, deal, caster_key, now)
 
@@ -81,6 +83,8 @@ def configure(room: Room, host: Player, choices: Choices, deal: RoomDeal, caster
         room = add_seat(replace(room, seats=seats), host, now).with_member(host.id, epoch=me.epoch, via=me.via)
     if seats < len(room.players):
         raise Refusal("not_allowed", f"{len(room.players)} players are seated: remove some before you take seats away.")
+    if room.seats == 1 < seats:
+        room = replace(room, spectate="blind")  # the default for a race, as in `create`
     given = {name: getattr(choices, name) for name in ("spectate", "delay", "public")}
     return replace(
         room,
@@ -201,7 +205,7 @@ def rematch(old: Room, code: str, asker: str, deal: RoomDeal, now: int, keep_sea
     With `keep_seats` the others' wait for them too, through the whole series: a match's code is listed for spectators,
     so knowing it is no invitation.
     """
-    staying = [seat for seat in old.players if seat.via or seat.player == asker]
+    staying = [seat for seat in old.players if seat.via or seat.player == asker or _stepped_away(seat, old, now)]
     keeps_role = old.organised or any(seat.player == old.host for seat in staying)
     return replace(
         empty_room(code, "friendly", old.rules, deal, old.seats, now),
@@ -217,3 +221,9 @@ def rematch(old: Room, code: str, asker: str, deal: RoomDeal, now: int, keep_sea
         round=old.round + 1,
         tally=old.tally,
     )
+
+
+def _stepped_away(seat: Seat, room: Room, now: int) -> bool:
+    """Whether a person saw their game out and went only lately, without `leave`. They may be looking at the replay."""
+    done_at = seat.done_at or room.ends_at or now
+    return seat.kind == "human" and seat.epoch != "" and seat.since >= max(done_at, now - _SEAT_KEPT_MS)

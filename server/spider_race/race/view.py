@@ -70,6 +70,7 @@ class RoomView(Struct, gc=False, kw_only=True, tag="room"):
     ranked: bool
     policy: PolicyView
     host: str | None
+    host_online: bool
     rules: Rules
     seats: int
     spectate: Spectate
@@ -104,6 +105,7 @@ def room_view(room: Room, logs: Logs, names: Names, now: int) -> RoomView:
         ranked=policy.ranked,
         policy=PolicyView(policy.hosted, policy.rematch, policy.shared_deal, policy.hints),
         host=room.host,
+        host_online=any(member.via for member in room.members if member.player == room.host),
         rules=room.rules,
         seats=room.seats,
         spectate=room.spectate,

@@ -37,6 +37,17 @@ function source(address) {
   return sources.get(address);
 }
 
+/** Compiling is most of what a tab costs, so each module is compiled once. */
+const compiled = new Map();
+
+function compile(identifier, context) {
+  const initializeImportMeta = (meta) => Object.assign(meta, { url: identifier });
+  const cachedData = compiled.get(identifier);
+  const module = new vm.SourceTextModule(source(identifier), { context, identifier, initializeImportMeta, cachedData });
+  if (!cachedData) compiled.set(identifier, module.createCachedData());
+  return module;
+}
+
 export class Tab {
   /** Whether the player has asked for the seat here, and not yet been given it. */
   asking = true;
@@ -54,11 +65,7 @@ export class Tab {
     const context = vm.createContext(this.#globals());
     vm.runInContext("globalThis.window = globalThis.parent = globalThis", context);
     const modules = new Map();
-    const find = (identifier) => {
-      const initializeImportMeta = (meta) => Object.assign(meta, { url: identifier });
-      const compile = () => new vm.SourceTextModule(source(identifier), { context, identifier, initializeImportMeta });
-      return modules.get(identifier) ?? modules.set(identifier, compile()).get(identifier);
-    };
+    const find = (address) => modules.get(address) ?? modules.set(address, compile(address, context)).get(address);
     const entry = find(new URL("entry.js", WEB).href);
     await entry.link((path, from) => find(new URL(path, from.identifier).href));
     await entry.evaluate();

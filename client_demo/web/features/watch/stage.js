@@ -116,8 +116,8 @@ function explanation({ room, sight, caster }, keyed) {
   const late = room.delay > 0 && t("delayed", { time: formatDuration(room.delay) });
   const parts = [
     keyed && caster === false && room.phase !== "finished" && t("deadKey"),
-    sight === "progress" && t(room.policy.shared_deal ? "secretDaily" : "stillRacing"),
-    sight === "outlines" && t("blind"),
+    sight === "progress" && t("secretDaily"),
+    sight === "outlines" && t(room.spectate === "blind" && !caster ? "blind" : "stillRacing"),
     (sight === "delayed" || sight === "outlines") && late,
     room.players.length > 0 && room.players.every(({ kind }) => kind === "bot") && t("onlyBots"),
   ];

@@ -30,7 +30,7 @@ async def _hello(site: Site, session: Session, message: Hello) -> None:
         raise Refusal("bad_message", "This connection has said hello already.")
     hub, bot = session.hub, bool(message.bot)
     name = None if message.name is None else clean_name(message.name)
-    session.browser, vouched = message.browser, None
+    session.browser, session.instance, vouched = message.browser, message.instance, None
     for greet in site.on_hello:
         vouched = await greet(session, message) or vouched
     if vouched:

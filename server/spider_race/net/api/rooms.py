@@ -92,7 +92,7 @@ async def _join(session: Session, message: Join) -> None:
         if message.newest:
             code = await series.resumed_by(hub.rooms, code, player.id)
         try:
-            await hub.entry.join(session, player, code, as_organiser=message.or_watch)
+            await hub.entry.join(session, player, code, as_organiser=message.or_watch, resume=message.resume)
             if session.visit:  # resuming plays the whole game again, but a racer is never kept from their seat
                 actions = log.length(session.visit.mirror.logs.get(player.id, b""))
                 session.within_rate(actions // 100)
@@ -103,7 +103,7 @@ async def _join(session: Session, message: Join) -> None:
                 raise
         code = (await series.newest(hub.rooms, code)).code  # an invite lasts for the series
     try:
-        await hub.entry.join(session, player, code, as_organiser=message.or_watch)
+        await hub.entry.join(session, player, code, as_organiser=message.or_watch, resume=message.resume)
     except Refusal as refusal:
         if refusal.code != "room_full" or not message.or_watch:
             raise

@@ -21,13 +21,12 @@ def is_caster(room: Room, player: str | None, key: str | None) -> bool:
 
 def sight(room: Room, player: str | None, caster: bool, now: int) -> Sight:
     seat = room.seat(player) if player else None
-    if seat and seat.status in ("waiting", "racing"):
-        return "progress"
-    if room.deal_is_public(now):
+    playing = seat is not None and seat.status in ("waiting", "racing")
+    if room.deal_is_public(now) and not playing:
         return "live"
     if room.policy.shared_deal:
         return "progress"  # a spectator can go on to play the same deal, and even heights would tell them moves
-    if room.spectate == "blind" and not caster:
+    if playing or (room.spectate == "blind" and not caster):
         return "outlines"
     return "delayed" if room.delay else "live"
 
