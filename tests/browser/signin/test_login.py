@@ -98,7 +98,7 @@ async def test_a_guest_makes_way_for_their_accounts_player_and_comes_back_at_sig
     await expect(page.get_by_role("main")).to_contain_text("Guest")
     await page.get_by_role("button", name="Sign in").click()
     await authorize(page, "ada")
-    await expect(page.get_by_text("your guest waits here")).to_be_visible()
+    await expect(page.get_by_text("guest waits here")).to_be_visible()
     await expect(page.get_by_role("button", name="I’m ready")).to_be_visible()
 
     await page.goto(f"{server.url}/signin?state=spent&code=spent")  # as the Back button would
