@@ -40,11 +40,9 @@ export function guarded(module) {
   return {
     /** @param {Page} page */
     async show(page) {
-      const session = await api("admin/session", { signal: page.signal }).catch((error) => {
-        if (!isSignedOut(error)) throw error;
-      });
+      const session = !page.params.link && (await findSession(page));
       document.body.classList.toggle("is-signed-out", !session);
-      if (page.params.link) return offerLink(page, Boolean(session));
+      if (page.params.link) return offerLink(page);
       if (session) {
         const wait = page.root.appendChild(waiting(t("loading")));
         await module.show(page);
@@ -55,15 +53,18 @@ export function guarded(module) {
   };
 }
 
-/**
- * A mail scanner opens the link too, so only a press of the button spends it.
- * @param {Page} page
- * @param {boolean} signedIn
- */
-function offerLink(page, signedIn) {
+/** @param {Page} page */
+function findSession({ signal }) {
+  return api("admin/session", { signal }).catch((error) => {
+    if (!isSignedOut(error)) throw error;
+  });
+}
+
+/** A mail scanner opens the link too, so only a press of the button spends it. @param {Page} page */
+function offerLink(page) {
   const onclick = async () => {
     const { ok } = await fetch(`admin/login/${page.params.link}`, { method: "POST" });
-    if (ok || signedIn) return navigate("admin", { replace: true });
+    if (ok || (await findSession(page))) return navigate("admin", { replace: true });
     showHowToSignIn(page, t("signIn.spent"));
   };
   page.setTitle(t("signIn.title"));
