@@ -84,7 +84,7 @@ function events(rows) {
       deedButton({
         ...wordsOf(cancel ? "cancelEvent" : "endEvent", { title }),
         path: `events/${code}/end`,
-        body: () => ({ cancel }),
+        more: () => ({ body: () => ({ cancel }) }),
       }),
     );
     return h(

@@ -54,7 +54,7 @@ export function wordsOf(key, params) {
  * @property {string} text what will happen
  * @property {string} path under `api/admin/`; it is posted `{reason}` and what `more` adds
  * @property {string} done what is said afterwards
- * @property {() => {fields: Child, body: () => object}} [more] to fill in; made anew each time, so Cancel keeps nothing
+ * @property {() => {fields?: Child, body: () => object}} [more] to fill in; made anew each time, so Cancel keeps nothing
  * @property {(answer: any) => void} [afterwards] in place of showing the screen anew
  * @property {boolean} [mild] takes nothing from anyone
  */
