@@ -43,13 +43,15 @@ def decode_text(data: bytes, label: str = "The file") -> str:
 
 
 @contextlib.contextmanager
-def written(path: Path | None) -> Iterator[BinaryIO]:
+def written(path: Path | None, *, make_folder: bool = False) -> Iterator[BinaryIO]:
     """Standard output, or a file that takes its name only once it is whole."""
     if path is None:
         yield sys.stdout.buffer
         return
     draft = path if path.exists() and not path.is_file() else path.with_name(f"{path.name}.part")
     try:
+        if make_folder:
+            path.parent.mkdir(parents=True, exist_ok=True)
         with draft.open("wb") as file:
             yield file
         if draft != path:

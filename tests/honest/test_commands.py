@@ -124,7 +124,7 @@ def test_a_faulty_bot_is_told_what_it_did_and_in_which_deal(bot_file, body, said
         ("other.py:choose", BOT, "There is no file other.py."),
         ("my_bot.py:pick", BOT, "my_bot.py has no function pick."),
         ("my_bot.py:choose", "def choose(:", "SyntaxError"),
-        ("my_bot.py:choose --suits 3", BOT, "--suits is 1, 2 or 4, not 3."),
+        ("my_bot.py:choose --suits 3", BOT, "'3' is not one of"),
         ("my_bot.py:choose --batch \udcff", BOT, "--batch is not plain text."),
     ],
 )

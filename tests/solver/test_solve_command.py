@@ -104,7 +104,7 @@ def test_a_seed_or_a_kpatience_number():
     [
         ((), "exactly one"),
         (("-", "--seed", "a"), "exactly one"),
-        (("--seed", "a", "--suits", "3"), "not 3"),
+        (("--seed", "a", "--suits", "3"), "'3' is not one of"),
         (("-", "--suits", "2"), "own cards"),
         (("--seed", " "), "empty"),
         (("--seed", "\udcff"), "UTF-8"),

@@ -3,13 +3,12 @@
 import math
 import signal
 import sys
-import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from importlib.machinery import SourceFileLoader
 from pathlib import Path
 from types import ModuleType
-from typing import Annotated, NoReturn, cast
+from typing import Annotated, Literal, cast
 
 import typer
 
@@ -17,6 +16,7 @@ from ..game.board import Board
 from ..game.honest import STRENGTHS, play_out
 from ..game.shuffle import shuffled
 from ..offline import Bot, BotError, Game
+from .failing import fail
 from .play import Strength
 from .progress import with_progress
 
@@ -26,7 +26,7 @@ _MODULE = "compared_bot"  # the file's own name might be that of a module that i
 def compare(
     bot: Annotated[str, typer.Argument(metavar="FILE:FUNCTION", help="Such as my_bot.py:choose.")],
     deals: Annotated[int, typer.Option(min=1, max=1_000_000, help="How many deals to play.")] = 100,
-    suits: Annotated[int, typer.Option(help="1, 2 or 4.")] = 1,
+    suits: Annotated[Literal[1, 2, 4], typer.Option(help="How many suits the deals have.")] = 1,
     strength: Strength = STRENGTHS[-1],
     batch: Annotated[str, typer.Option(help="The deals' seeds are BATCH-1, BATCH-2 and so on.")] = "compare",
     seconds: Annotated[int, typer.Option(min=1, max=86_400, help="How long your bot may take over one deal.")] = 60,
@@ -35,10 +35,8 @@ def compare(
 
     The function takes a Board, and returns a Move, "deal", or None to give up.
     """
-    if suits not in (1, 2, 4):
-        _fail(f"--suits is 1, 2 or 4, not {suits}.", 2)
     if not batch.isprintable():
-        _fail("--batch is not plain text.", 2)
+        fail("--batch is not plain text.")
     choose = _load(bot)
     results: list[tuple[bool, bool]] = []
     try:
@@ -51,9 +49,9 @@ def compare(
                 play_out(rival, strength)
                 results.append((won, rival.won))
     except BotError as error:
-        _fail(str(error), 1, error.__cause__)
+        fail(str(error), 1, error.__cause__)
     except _OutOfTime as error:
-        _fail(f"In Game({seed!r}, suits={suits}), the bot took over {seconds} s. --seconds allows more.", 1, error)
+        fail(f"In Game({seed!r}, suits={suits}), the bot took over {seconds} s. --seconds allows more.", 1, error)
 
     if results:
         print(f"{suits}-suit deals {batch}-1 to {batch}-{len(results)}, with no undo:")
@@ -61,7 +59,7 @@ def compare(
         for name, wins in zip(names, zip(*results, strict=True), strict=True):
             print(f"  {name:{max(map(len, names))}}  {win_rate(sum(wins), len(wins))}")
     if len(results) < deals:
-        _fail(f"Interrupted after {len(results)} of {deals} deals.", 130)
+        fail(f"Interrupted after {len(results)} of {deals} deals.", 130)
 
 
 def win_rate(wins: int, games: int) -> str:
@@ -76,9 +74,9 @@ def win_rate(wins: int, games: int) -> str:
 def _load(name: str) -> Bot:
     file, _, function = name.rpartition(":")
     if not file or not function.isidentifier():
-        _fail(f"Name a file and a function in it, such as my_bot.py:choose, not {name!r}.", 2)
+        fail(f"Name a file and a function in it, such as my_bot.py:choose, not {name!r}.")
     if not Path(file).is_file():
-        _fail(f"There is no file {file}.", 2)
+        fail(f"There is no file {file}.")
     # As when Python runs the file, it can import its neighbours.
     sys.path.insert(0, str(Path(file).resolve().parent))
     module = sys.modules[_MODULE] = ModuleType(_MODULE)
@@ -86,10 +84,10 @@ def _load(name: str) -> Bot:
     try:
         SourceFileLoader(_MODULE, file).exec_module(module)
     except (Exception, SystemExit) as error:
-        _fail(f"{file} could not be loaded.", 2, error)
+        fail(f"{file} could not be loaded.", 2, error)
     found = getattr(module, function, None)
     if not callable(found):
-        _fail(f"{file} has no function {function}.", 2)
+        fail(f"{file} has no function {function}.")
     return cast(Bot, found)
 
 
@@ -112,10 +110,3 @@ def _time_limit(seconds: int) -> Iterator[None]:
     finally:
         signal.alarm(0)
         signal.signal(signal.SIGALRM, before)
-
-
-def _fail(message: str, status: int, cause: BaseException | None = None) -> NoReturn:
-    if cause:
-        traceback.print_exception(cause)
-    print(message, file=sys.stderr)
-    raise typer.Exit(status)

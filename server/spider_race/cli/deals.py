@@ -3,7 +3,7 @@
 import json
 import sys
 from collections.abc import Callable, Mapping, Sequence
-from typing import Annotated, NoReturn
+from typing import Annotated, Literal
 
 import msgspec
 import typer
@@ -13,6 +13,7 @@ from ..game.layout import Layout
 from ..game.refusal import Refusal
 from ..game.written import read_deals
 from ..user_files import read_text
+from .failing import fail
 from .progress import with_progress
 
 File = Annotated[
@@ -22,25 +23,23 @@ Seed = Annotated[str | None, typer.Option(help="Take the deal of this seed inste
 KPatience = Annotated[
     int | None, typer.Option(min=1, max=shuffle.LAST_KPATIENCE, help="Take this KPatience game instead.")
 ]
-Suits = Annotated[int | None, typer.Option(help="1 (the default), 2 or 4, for --seed or --kpatience.")]
+Suits = Annotated[Literal[1, 2, 4] | None, typer.Option(help="For --seed or --kpatience; 1 by default.")]
 
 
 def named_deals(file: str | None, seed: str | None, kpatience: int | None, suits: int | None) -> list[Layout | Refusal]:
     """A deal that cannot be read keeps its place, as a `Refusal`. Wrong flags or an unreadable file exit with 2."""
     if [file, seed, kpatience].count(None) != 2:
-        _refuse("Name the deals in exactly one way: FILE, --seed or --kpatience.")
-    if suits not in (None, 1, 2, 4):
-        _refuse(f"--suits is 1, 2 or 4, not {suits}.")
+        fail("Name the deals in exactly one way: FILE, --seed or --kpatience.")
     if kpatience is not None:
         return [shuffle.kpatience(kpatience, suits or 1)]
     if file is None:
         return [_seeded(seed or "", suits or 1)]
     if suits is not None:
-        _refuse("--suits goes with --seed or --kpatience; a layout's own cards decide its suits.")
+        fail("--suits goes with --seed or --kpatience; a layout's own cards decide its suits.")
     try:
         return list(read_deals(read_text(file)))
     except Refusal as refusal:
-        _refuse(refusal.message)
+        fail(refusal.message)
 
 
 def answer_each(
@@ -62,13 +61,8 @@ def answer_each(
 
 def _seeded(seed: str, suits: int) -> Layout:
     if not seed.strip():
-        _refuse("--seed is empty.")
+        fail("--seed is empty.")
     try:
         return shuffle.shuffled(seed, suits)
     except UnicodeEncodeError:
-        _refuse("--seed is not UTF-8 text.")
-
-
-def _refuse(message: str) -> NoReturn:
-    print(message, file=sys.stderr)
-    raise typer.Exit(2)
+        fail("--seed is not UTF-8 text.")

@@ -54,11 +54,7 @@ def _write(file: Path, language: Language) -> None:
             raise broken(file, there[key].line, f"{why} Mend or remove it first.")
     done = {key: text.words for key, text in there.items() if text.words}
     texts = {key: inherited.get(key, english) for key, english in wanted.items()} | done
-    try:
-        file.parent.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise Refusal("bad_file", f"{file.parent} cannot be made: {error.strerror}.") from None
-    with written(file) as output:
+    with written(file, make_folder=True) as output:
         output.write(json.dumps(catalogues.nested(texts), ensure_ascii=False, indent=2).encode() + b"\n")
     print(f"{file} has {len(texts)} texts for {language.name}, of which {len(texts) - len(done)} were added.")
     print(f"Its plural forms are _{', _'.join(language.plurals)}. Keep each {{{{placeholder}}}} as it is.")

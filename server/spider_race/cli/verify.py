@@ -1,16 +1,14 @@
 """`spider-race verify`: checks a saved race, with no server."""
 
 import contextlib
-import http.client
 import io
 import re
 import sys
 import time
-import urllib.error
-import urllib.request
 from typing import Annotated
 from urllib.parse import urlsplit
 
+import httpx2
 import msgspec
 import typer
 
@@ -79,20 +77,22 @@ def _fetch(url: str) -> bytes:
     try:
         parts = urlsplit(url)
         path = _RACE_PAGE.sub(r"/api/rooms/\1\2/replay", parts.path)
-        with urllib.request.urlopen(parts._replace(path=path).geturl(), timeout=_SECONDS / 2) as answer:
-            return _body(answer)
-    except urllib.error.HTTPError as error:
-        reason = error.reason
-        with error, contextlib.suppress(OSError, ValueError, LookupError, TypeError, http.client.HTTPException):
-            reason = str(msgspec.json.decode(error.read(500))["message"])
-        raise Refusal("bad_file", f"The server answered {error.code}: {reason}") from None
-    except (OSError, ValueError, http.client.HTTPException) as error:
-        raise Refusal("bad_file", f"{url} cannot be fetched: {getattr(error, 'reason', error)}.") from None
+        address = parts._replace(path=path).geturl()
+        with httpx2.stream("GET", address, timeout=_SECONDS / 2, follow_redirects=True) as answer:
+            body = _body(answer)
+    except (httpx2.HTTPError, httpx2.InvalidURL, ValueError) as error:
+        raise Refusal("bad_file", f"{url} cannot be fetched: {error}.") from None
+    if answer.is_success:
+        return body
+    reason = answer.reason_phrase
+    with contextlib.suppress(ValueError, LookupError, TypeError):
+        reason = str(msgspec.json.decode(body[:500])["message"])
+    raise Refusal("bad_file", f"The server answered {answer.status_code}: {reason}")
 
 
-def _body(answer: io.BufferedIOBase) -> bytes:
+def _body(answer: httpx2.Response) -> bytes:
     body, deadline = bytearray(), time.monotonic() + _SECONDS
-    while chunk := answer.read1(2**16):
+    for chunk in answer.iter_bytes():
         body += chunk
         if len(body) > MOST_BYTES:
             raise Refusal("bad_file", f"The answer is larger than the limit of {MOST_BYTES // 2**20} MiB.")

@@ -1,6 +1,6 @@
 """Runs pure functions in worker processes, so that they never hold the event loop.
 
-The pools of `loky` and `pebble` would do the same, but they start helper processes that take three to four times the
+The pools of `loky` and `pebble` would do the same, but they start helper processes that take three to five times the
 memory of ours, and their processes live on when the server is killed.
 """
 
