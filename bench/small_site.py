@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from spider_race.features.match.rules.matching import HOUR_MS, is_repeat
 from spider_race.features.match.rules.rating import Contender, Rating, judge
-from spider_race.features.match.rules.recordings import Fit, Recording, may_record
+from spider_race.features.match.rules.recordings import Fit, Offered, Recording, may_record
 from spider_race.race.room import Player
 
 DAYS = 30
@@ -47,7 +47,7 @@ class Site:
             self._waiting.remove(choices[0])
             self._race(choices[0], player, now)
         elif may_record((each for each in self._waiting if each.player == player), 1):
-            self._waiting.append(Recording("", player, 1, points, False, now, played=True))
+            self._waiting.append(Recording("", player, 1, points, False, now, Offered()))
 
     def _race(self, recording: Recording, second: str, now: int) -> None:
         pair = [recording.player, second]

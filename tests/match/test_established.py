@@ -10,7 +10,7 @@ async def has_beaten(server, player, opponents):
     store, now = server.hub.store, server.hub.clock.now()
     for number, other in enumerate(opponents):
         code = f"{player}{number}"
-        settlement = await Ratings(store, 1).settle([code], [Contender(player, 1), Contender(other, 2)], None, now, 1)
+        settlement = await Ratings(store, 1).settle([code], [Contender(player, 1), Contender(other, 2)], None, 1)
         change = settlement.changes[0]
         race = Raced(
             code, "match", 1, now, now, 2, 1, False, 0, 0, 0, 0, False, other, None, change.before, change.after

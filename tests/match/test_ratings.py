@@ -6,16 +6,17 @@ import signal
 
 import pytest
 
+from bench.crowd import pass_time
 from spider_race.features.match.rules.rating import Contender, Rating, after_match, judge
-from spider_race.features.match.store.ratings import KEPT_MS, Ratings
+from spider_race.features.match.store.ratings import Ratings
 from spider_race.race import pace
 from spider_race.store import players
 from spider_race.store.redis.client import Unavailable
+from spider_race.store.store import DAY_MS
 from spider_race.store.transaction import Transaction
 from tests.match.support import (
     beat,
     board,
-    everything,
     finish,
     matched,
     nothing_due,
@@ -79,7 +80,7 @@ async def test_settling_again_from_two_processes_at_once_changes_nothing(serve, 
 
 async def test_matches_of_one_player_that_settle_together_all_count(server):
     ratings, now = Ratings(server.hub.store, 1), server.hub.clock.now()
-    await asyncio.gather(*(ratings.settle([f"M{n}"], beats("ada", f"p{n}"), None, now, 60_000) for n in range(5)))
+    await asyncio.gather(*(ratings.settle([f"M{n}"], beats("ada", f"p{n}"), None, 60_000) for n in range(5)))
     expected = Rating()
     for _ in range(5):
         expected = after_match([expected, Rating()], [1, 2])[0]
@@ -239,7 +240,7 @@ async def test_the_board_is_paged_and_equal_ratings_share_a_place(server):
     store, now = server.hub.store, server.hub.clock.now()
     ids = [(await players.create(store, f"P{number}", False, now))[0].id for number in range(6)]
     for winner, loser in zip(ids[:3], ids[3:], strict=True):
-        await Ratings(store, 1).settle([winner], beats(winner, loser), None, now, 60_000)
+        await Ratings(store, 1).settle([winner], beats(winner, loser), None, 60_000)
     assert [line[0] for line in await board(server)] == [1, 1, 1, 4, 4, 4]
     assert [line[0] for line in await board(server, offset=2, limit=3)] == [1, 4, 4]
     assert "P4" in [line[1] for line in await board(server, around=ids[4], limit=1)]
@@ -249,28 +250,8 @@ async def test_the_board_is_paged_and_equal_ratings_share_a_place(server):
         assert (answer.status_code, next(iter(bad)) in answer.json()["message"]) == (400, True)
 
 
-async def test_a_rating_goes_a_year_after_its_last_match(server):
-    ratings, clock = Ratings(server.hub.store, 1), server.hub.clock
-    await ratings.settle(["OLD"], beats("idler", "keen"), None, clock.now(), 1)
-    await server.advance(300 * 86400)
-    await ratings.settle(["NEW"], beats("other", "keen"), None, clock.now(), 60_000)
-    await server.advance(66 * 86400)
-
-    async def swept():
-        return "idler" not in await everything(server)
-
-    await until(swept)
-    assert [line.player for line in (await ratings.ranking.page(0, 10)).rows] == ["other", "keen"]
-
-
-async def test_a_match_every_twenty_hours_does_not_put_off_the_sweep(server):
-    ratings, clock = Ratings(server.hub.store, 1), server.hub.clock
-    await ratings.settle(["OLD"], beats("idler", "keen"), None, clock.now() - KEPT_MS + 30 * 3_600_000, 1)
-    for number in range(3):
-        await ratings.settle([f"NEW{number}"], beats("other", "keen"), None, clock.now(), 60_000)
-        await server.advance(20 * 3600)
-
-    async def swept():
-        return await ratings.of("idler") == Rating()
-
-    await until(swept)
+async def test_a_rating_lasts_however_long_it_lies_idle(server):
+    await beat(server, await server.client("Ada"), await server.client("Bo"))
+    await pass_time(server.hub.store, 800 * DAY_MS)
+    await nothing_due(server, "settle")
+    assert await board(server) == [(1, "Ada", 1579, 1), (2, "Bo", 1421, 1)]

@@ -6,18 +6,22 @@ import re
 
 import pytest
 
+from bench.crowd import pass_time
 from spider_race.features.match.rules.rating import Contender
+from spider_race.features.match.store import meetings
 from spider_race.features.match.store.ratings import Ratings
 from spider_race.live.rooms import Rooms
 from spider_race.race import pace, replay
 from spider_race.store import restarts
 from spider_race.store.redis.client import Unavailable
+from spider_race.store.store import Store
 from tests.match.support import (
     DEAL,
     asked_now,
     beat,
     board,
     everything,
+    nothing_due,
     races,
     record,
     recorded,
@@ -90,7 +94,7 @@ async def test_a_recording_is_raced_and_both_whole_games_are_compared(server, tw
         assert [(step["before"], step["after"], step["at"] <= now) for step in history] == [(1500, after, True)]
 
     (result,) = await results(ada)
-    assert {"code": first, "result": "won", "name": "Bo", "after": 1579}.items() <= result.items()
+    assert {"code": first, "result": "won", "name": "Bo", "after": 1579, "replay": True}.items() <= result.items()
     assert await recordings(ada, seen=[first]) == {"type": "recordings", "waiting": [], "results": []}
     assert not ghost(await asked_now(server, await server.client("Cy")))
 
@@ -259,7 +263,7 @@ async def test_the_fit_widens_with_age(server, two):
     ada, bo = two
     for number in range(12):
         won = [Contender(bo.player, 1), Contender(f"p{number}", 2)]
-        await Ratings(server.hub.store, 1).settle([f"M{number}"], won, None, server.hub.clock.now(), 1)
+        await Ratings(server.hub.store, 1).settle([f"M{number}"], won, None, 1)
     await recorded(server, ada)
     await recorded(server, bo, seed="too far")
     await server.advance(DAY)
@@ -343,6 +347,32 @@ async def test_a_restore_withdraws_what_waits_and_a_night_off_does_not(serve, se
         assert [line["void"] for line in await results(ada)] == ["restored"]
 
 
+@pytest.mark.parametrize(("mark", "void"), [(1, "restored"), (restarts.UNUSED, "unmet")])
+async def test_a_store_that_has_lain_for_two_months_starts_and_closes_what_waited(serve, server, mark, void):
+    ada = await server.client()
+    await recorded(server, ada)
+    await nothing_due(server, "settle")
+    await server.stop()
+    store = await Store.open(server.redis_url, server.settings)
+    await pass_time(store, 60 * DAY * 1000)
+    await store.redis.call("SET", store.keys.site("restored"), mark)
+    await store.close()
+
+    back = await serve()
+    (result,) = await results(await back.client(token=ada.token))
+    assert (result["void"], result["replay"]) == (void, False)
+    assert not ghost(await asked_now(back, await back.client("Cy")))
+
+
+async def test_recordings_whose_rooms_a_wrong_clock_removed_get_out_of_the_way(server, two):
+    ada, bo = two
+    first = await recorded(server, ada)
+    await nothing_due(server, "settle")
+    await server.hub.store.redis.call("DEL", server.hub.store.keys.room(first))
+    assert not ghost(await asked_now(server, bo))
+    assert [line["void"] for line in await results(ada)] == ["unmet"]
+
+
 async def test_a_rename_and_a_deletion_reach_the_ghosts_in_both_rooms(server, two):
     ada, bo = two
     codes = [await recorded(server, ada), await started_now(server, bo)]
@@ -375,8 +405,8 @@ async def test_settling_again_from_two_processes_moves_each_rating_once(serve, s
     assert await board(server) == [(1, "Ada", 1579, 1), (2, "Bo", 1421, 1)]
     assert [len(await races(server, peer)) for peer in two] == [1, 1]
     await server.hub.settle(first)  # which by now has a ghost of its own
-    (meetings,) = (key for key in await keys_like(server.hub.store) if ":met:" in str(key))
-    assert await server.hub.store.redis.call("ZRANGE", meetings, 0, -1) == [second.encode()]
+    (met,) = (key for key in await keys_like(server.hub.store) if ":met:" in str(key))
+    assert await server.hub.store.redis.call("ZRANGE", met, 0, -1) == [second.encode()]
 
 
 async def test_only_three_matches_of_a_pair_in_a_day_are_rated_of_either_sort(server, two):
@@ -388,15 +418,35 @@ async def test_only_three_matches_of_a_pair_in_a_day_are_rated_of_either_sort(se
         await other.ask("stop")
         return code
 
-    ways = [by_recording, lambda *both: beat(server, *both)]
-    voids = []
-    for turn in range(6):
-        if turn == 5:
-            await server.advance(DAY)
-        code = await ways[turn % 2](*(two if turn % 2 else (bo, ada)))
-        voids.append((await verdict(server, code))["void"])
-    assert voids == [None, None, None, "repeat", "repeat", None]
+    codes = [await by_recording(bo, ada), await beat(server, ada, bo), await by_recording(bo, ada)]
+    codes.append(await beat(server, ada, bo))
+    assert [(await verdict(server, code))["void"] for code in codes] == [None, None, None, "repeat"]
+
+    waiting = await recorded(server, bo)
+    await recorded(server, ada, seed="her own")  # and not a race against his
+    await server.advance(DAY)
+    await started_now(server, ada)
+    await ada.ask("stop")
+    assert (await verdict(server, ada.room["code"]))["void"] is None
+    assert (await verdict(server, waiting))["void"] is None
     assert [line[3] for line in await board(server)] == [4, 4]
+
+
+async def test_a_match_counts_for_the_pair_while_it_is_played_but_not_if_it_never_starts(server, two):
+    ada, bo = two
+    for _ in range(2):
+        await beat(server, ada, bo)
+    first, _ = await recorded(server, ada), await recorded(server, ada, seed="another")
+    assert ghost(await asked_now(server, bo))
+    await bo.ask("leave", "left")
+    await server.advance(8)
+    await until(lambda: is_listed(server, first))
+    second = await started_now(server, bo)
+    assert ghost(bo)
+    store = server.hub.store
+    assert await meetings.met_too_often(store, ada.player, [bo.player], server.hub.clock.now()) == {bo.player}
+    await bo.ask("stop")
+    assert (await verdict(server, second))["void"] is None
 
 
 async def test_the_queue_says_whether_anyone_else_is_there(server):

@@ -100,7 +100,7 @@ async def test_the_leaderboard_leads_to_a_profile_and_its_replay(server, visit):
     store, now = server.hub.store, server.hub.clock.now()
     for number in range(26):
         other = (await players.create(store, f"P{number}", False, now))[0].id
-        await Ratings(store, 1).settle([other], [Contender(other, 1), Contender(f"gone{number}", 1)], None, now, 60_000)
+        await Ratings(store, 1).settle([other], [Contender(other, 1), Contender(f"gone{number}", 1)], None, 60_000)
         await server.hub.players.follow_standing(f"gone{number}")
     await server.advance(600)
 

@@ -6,7 +6,7 @@ from typing import Any
 from ...live.hub import Hub
 from ...net.feature import Feature
 from ...store.rooms import Snapshot
-from . import api
+from . import api, recording_list
 from .local_queue import LocalQueue
 from .matchmaker import Matchmaker, watch_for_no_show
 from .messages import BotOffer, CancelMatch, GetRecordings, Match, MatchCancelled, Queued, RecordingList
@@ -33,13 +33,13 @@ def feature(hub: Hub) -> Feature:
 
     async def export(player: str, data: dict[str, Any]) -> None:
         await rater.add_ratings(player, data)
-        await keeper.add_recordings(player, data)
+        await recording_list.add_to_export(hub.store, player, data)
 
     return Feature(
         messages={
             Match: partial(api.match, queue, PlayNow(hub, matchmaker)),
             CancelMatch: partial(api.cancel, queue),
-            GetRecordings: partial(api.get_recordings, keeper),
+            GetRecordings: api.get_recordings,
         },
         replies=[Queued, BotOffer, MatchCancelled, RecordingList],
         routes={
@@ -53,7 +53,6 @@ def feature(hub: Hub) -> Feature:
             "pairing": matchmaker.make_room,
             "no_show": matchmaker.call_off,
             "recording": keeper.follow,
-            "idle_ratings": rater.sweep_idle,
         },
         topics={TOPIC: queue.hear},
         on_restore=keeper.withdraw_all,

@@ -7,10 +7,10 @@ from ...net.call import Call, Limit, Offset
 from ...net.session import Session
 from ...race.room import Suits
 from ...store import players
+from . import recording_list
 from .local_queue import LocalQueue
 from .messages import CancelMatch, GetRecordings, Match, MatchCancelled
 from .play_now import PlayNow
-from .recording_keeper import RecordingKeeper
 from .rules.rating import Change, Settlement, Void
 from .store.ratings import Ratings
 
@@ -58,10 +58,10 @@ async def cancel(queue: LocalQueue, session: Session, message: CancelMatch) -> N
     session.send(MatchCancelled())
 
 
-async def get_recordings(keeper: RecordingKeeper, session: Session, message: GetRecordings) -> None:
+async def get_recordings(session: Session, message: GetRecordings) -> None:
     if message.seen:
-        await keeper.forget_results(session.player.id, message.seen)
-    session.send(await keeper.listing(session.player.id))
+        await recording_list.forget_results(session.hub.store, session.player.id, message.seen)
+    session.send(await recording_list.listing(session.hub.store, session.player.id))
 
 
 async def get_ratings(call: Call, query: _RatingsQuery) -> RatingPage:

@@ -42,7 +42,6 @@ class _Wait:
 class LocalQueue:
     def __init__(self, hub: Hub, matchmaker: Matchmaker) -> None:
         self._hub, self._queues, self._matchmaker = hub, Queues(hub.store), matchmaker
-        self._name = secrets.token_hex(6)
         self._waits: dict[Peer, _Wait] = {}
         self._gone: list[Ticket] = []  # cancelled here, and perhaps still in a queue
         self._wake = asyncio.Event()
@@ -53,7 +52,7 @@ class LocalQueue:
         hub, player = self._hub, session.player
         points = (await Ratings(hub.store, suits).of(player.id)).points
         alone = await self._alone(session)
-        ticket = Ticket(secrets.token_hex(6), player.id, suits, points, player.bot, hub.clock.now(), self._name)
+        ticket = Ticket(secrets.token_hex(6), player.id, suits, points, player.bot, hub.clock.now(), hub.rooms.process)
         try:
             ticket = await self._enter(ticket, replacing=True)
         except Unavailable:
@@ -103,7 +102,7 @@ class LocalQueue:
         await asyncio.gather(*(self._queues.withdraw(held) for held in ours if not held.ticket.code))
 
     def hear(self, holders: list[str]) -> None:
-        if self._name in holders:
+        if self._hub.rooms.process in holders:
             self._look_soon()
 
     def _look_soon(self) -> None:
@@ -128,7 +127,7 @@ class LocalQueue:
         del self._gone[: len(gone)]
         if not waits:
             return
-        dry = await self._queues.report(self._name, {wait.ticket.suits for wait in waits}, now)
+        dry = await self._queues.report(self._hub.rooms.process, {wait.ticket.suits for wait in waits}, now)
         for wait, held in zip(waits, await self._queues.tickets([w.ticket.player for w in waits]), strict=True):
             if not wait.busy and self._waits.get(wait.session) is wait:
                 self._attend(wait, held, wait.ticket.player in dry, now)
@@ -174,6 +173,6 @@ class LocalQueue:
                 return
         # The match fell through, or the ticket was dropped while this process was silent. The wait keeps its age.
         session.known = await players.by_token(hub.store, session.token)
-        wait.ticket = replace(mine, code=None, holder=self._name)
+        wait.ticket = replace(mine, code=None, holder=hub.rooms.process, since=min(mine.since, hub.clock.now()))
         await self._enter(wait.ticket, replacing=False)
         self._look_soon()

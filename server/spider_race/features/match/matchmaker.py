@@ -34,7 +34,8 @@ class Matchmaker:
         if not held:
             return None
         reported, now = await self._queues.reported({ticket.holder for ticket in held}), hub.clock.now()
-        silent = {ticket for ticket in held if now - max(reported[ticket.holder], ticket.since) > SILENT_MS}
+        # A time far ahead is from a wrong clock, and is no sign of life either.
+        silent = {ticket for ticket in held if abs(now - max(reported[ticket.holder], ticket.since)) > SILENT_MS}
         await asyncio.gather(*(self._queues.withdraw(held[ticket]) for ticket in silent))
 
         behind, ready = {ticket.holder for ticket in silent}, []

@@ -53,6 +53,7 @@ class Result(Struct):
     name: str | None
     before: int | None
     after: int | None
+    replay: bool  # false once it is no longer kept
 
 
 class RecordingList(Struct, tag="recordings"):

@@ -17,6 +17,7 @@ from ...store.transaction import retried
 from ..players import void_race
 from .rules import matching
 from .rules.rating import Change
+from .rules.recordings import Closed
 from .store.ratings import Ratings
 from .store.recordings import Recordings
 
@@ -48,9 +49,9 @@ async def void_match(operator: Operator, text: str, reason: str) -> tuple[Change
 async def _void_outcome(hub: Hub, player: str, code: str) -> None:
     """The result of a recording that its player has yet to see."""
     recordings = Recordings(hub.store)
-    if (held := await recordings.get(player, code)) and held.recording.outcome:
-        outcome = replace(held.recording.outcome, void="operator", before=None, after=None)
-        await recordings.replacing(held, replace(held.recording, outcome=outcome), hub.clock.now()).commit()
+    if (held := await recordings.get(player, code)) and isinstance(state := held.recording.state, Closed):
+        outcome = replace(state.outcome, void="operator", before=None, after=None)
+        await recordings.moving(held, Closed(outcome), hub.clock.now()).commit()
 
 
 async def post_void(call: Call, operator: AtConsole, body: Reasoned) -> Nothing:

@@ -6,8 +6,6 @@ happens, or too late to start it, the recording's due work undoes the step.
 
 import secrets
 
-from msgspec.structs import replace
-
 from ...game.refusal import Refusal
 from ...live.hub import Hub
 from ...net.messages import Preparing
@@ -19,10 +17,11 @@ from .matchmaker import Matchmaker
 from .recording_keeper import withdrawal
 from .rules import recordings as rules
 from .rules.matching import Ticket
-from .rules.recordings import Fit, Recording
+from .rules.recordings import Fit, Offered, Recording, Taken
+from .store import meetings
 from .store.queue import Queues, StoredTicket
 from .store.ratings import Ratings
-from .store.recordings import Recordings
+from .store.recordings import Recordings, StoredRecording
 
 _MOST_TRIED = 8  # each costs a read of its room
 _MOST_RESULTS = 20  # that are kept for a player who has not seen them
@@ -58,21 +57,36 @@ class PlayNow:
         return code
 
     async def _meet(self, player: Player, ticket: Ticket, old: StoredTicket | None) -> Room | None:
-        hub, code = self._hub, ticket.code
+        hub, code, now = self._hub, ticket.code, ticket.since
         assert code
         waiting = {held.recording: held for held in await self._recordings.oldest(ticket.suits, player.bot)}
-        for recording in Fit().choices(waiting, player, ticket.points, ticket.since)[:_MOST_TRIED]:
-            first = await hub.rooms.records.read(recording.code, archived=False)
-            if first is None or first.room.phase != "finished" or first.room.deal_is_public(hub.clock.now()):
-                continue
-            if withdrawal(recording, first, await players.named(hub.store, recording.player)):
+        fitting = Fit().choices(waiting, player, ticket.points, now)
+        met = await meetings.met_too_often(hub.store, player.id, {each.player for each in fitting}, now)
+        for recording in [each for each in fitting if each.player not in met][:_MOST_TRIED]:
+            if (first := await self._game_of(waiting[recording])) is None:
                 continue
             rating = (await Ratings(hub.store, ticket.suits).of(recording.player)).points
-            taken = replace(recording, played=True, taken_by=code, taken_at=ticket.since)
-            change = self._queues.assignment(ticket, old)
-            await self._recordings.replacing(waiting[recording], taken, ticket.since + rules.START_MS, change).commit()
-            return rules.second_room(code, player, first.room, rating, ticket.since)
+            # The meeting is counted now, because each of the two may be about to race a recording of the other's.
+            pair = (player.id, recording.player)
+            if not await meetings.admit(hub.store, code, pair, now):
+                continue
+            change, taken = self._queues.assignment(ticket, old), Taken(code, now, player.id)
+            if await self._recordings.moving(waiting[recording], taken, now + rules.START_MS, change).run():
+                return rules.second_room(code, player, first, rating, now)
+            await meetings.take_back(hub.store, code, pair)
+            raise Conflict
         return None
+
+    async def _game_of(self, held: StoredRecording) -> Room | None:
+        """The recording's room, if it can be raced now."""
+        hub, recording = self._hub, held.recording
+        first = await hub.rooms.records.read(recording.code, archived=False)
+        if first is None and recording.state == Offered():
+            # A wrong clock has removed the room. This makes the recording due, so that it stops being in the way.
+            await self._recordings.moving(held, Offered(), hub.clock.now()).run()
+        if first is None or first.room.phase != "finished" or first.room.deal_is_public(hub.clock.now()):
+            return None
+        return None if withdrawal(recording, first, await players.named(hub.store, recording.player)) else first.room
 
     async def _record(self, session: Session, ticket: Ticket, old: StoredTicket | None) -> Room:
         hub, player, suits = self._hub, session.player, ticket.suits
@@ -85,7 +99,7 @@ class PlayNow:
         deal = await hub.pool.take(suits, lambda: session.send(Preparing(suits)), lambda: session.closed)
         recording = Recording(ticket.code, player.id, suits, ticket.points, player.bot, hub.clock.now())
         change = self._recordings.adding(recording, self._queues.assignment(ticket, old))
-        for unseen in [held for held in own if held.recording.outcome][_MOST_RESULTS:]:
+        for unseen in [held for held in own if held.recording.is_closed][_MOST_RESULTS:]:
             self._recordings.removing(unseen, change)
         if await change.run() is None:
             await hub.pool.give_back(suits, deal)

@@ -1,22 +1,22 @@
-"""Sees each recording to its end. It is all due work: `follow` looks at how things stand, and takes the next step."""
+"""Sees each recording to its end. It is all due work: `follow` takes the step that the recording's state calls for.
+
+Playing -> Offered <-> Taken -> Closed, or from either of the first two -> CalledOff -> Closed.
+"""
 
 from functools import partial
-from itertools import product
-from typing import Any
 
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 
 from ...live.hub import Hub
 from ...live.rooms import unchanged
-from ...race.room import SUIT_COUNTS
 from ...store import players
 from ...store.rooms import Snapshot
 from ...store.transaction import retried
-from .messages import RecordingList, Result, Waiting
 from .rules import recordings as rules
 from .rules.rating import Void
-from .rules.recordings import Outcome, Recording
+from .rules.recordings import CalledOff, Closed, Offered, Outcome, Playing, Recording, State, Taken
 from .service import Rater
+from .store import meetings
 from .store.recordings import Recordings, StoredRecording
 
 
@@ -51,55 +51,83 @@ class RecordingKeeper:
 
     async def withdraw_all(self) -> None:
         """After a restore: any recording that waits may have been raced, and its deal published, since the backup."""
-        for suits, programs in product(SUIT_COUNTS, (False, True)):
-            while some := await self._recordings.oldest(suits, programs):
-                for held in some:
-                    withdrawn = replace(held.recording, void="restored")
-                    await self._recordings.replacing(held, withdrawn, self._hub.clock.now()).run()
+        async for names in self._hub.store.with_due_work("recording"):
+            for name in names:
+                await self._withdraw(*name.split(":"))
+
+    @retried
+    async def _withdraw(self, player: str, code: str) -> None:
+        if (held := await self._recordings.get(player, code)) and held.recording.is_free:
+            await self._move(held, CalledOff("restored"))
+
+    async def _move(self, held: StoredRecording, state: State) -> None:
+        """The recording is due again at once, for the step that follows from its new state."""
+        await self._recordings.moving(held, state, self._hub.clock.now()).commit()
 
     @retried
     async def _follow(self, player: str, code: str) -> int | None:
-        """Returns when to look again."""
+        """Returns when to look again. With None, the recording is finished with or has just been made due anew."""
         if (held := await self._recordings.get(player, code)) is None:
             return None
+        match held.recording.state:
+            case Playing() | Offered():
+                return await self._offer(held)
+            case Taken() as taken:
+                return await self._await_second_game(held, taken)
+            case CalledOff(void):
+                return await self._call_off(held.recording, void)
+            case Closed():
+                if await players.named(self._hub.store, player) is None:
+                    await self._recordings.removing(held).commit()
+                return None
+
+    async def _room(self, code: str) -> Snapshot | None:
+        return await self._rooms.change_if_there(code, unchanged, fresh=True)
+
+    async def _offer(self, held: StoredRecording) -> int | None:
+        """Keeps the recording on offer for as long as somebody may race it."""
         recording, now = held.recording, self._hub.clock.now()
-        owner = await players.named(self._hub.store, player)
-        if recording.outcome:
-            if owner is None:
-                await self._recordings.removing(held).commit()
+        first = await self._room(recording.code)
+        if first is None and recording.state == Playing():
+            # The room is made after the recording. One that is not there by this deadline can never begin.
+            if now < (deadline := recording.since + rules.START_MS):
+                return deadline
+            await self._recordings.removing(held).commit()
             return None
-        snapshot = await self._rooms.change_if_there(recording.taken_by or code, unchanged, fresh=True)
-        if snapshot is None:
-            return await self._never_started(held, now)
-        room = snapshot.room
-        if room.phase != "finished":
-            return room.ends_at if room.started else room.starts_at
-        if recording.taken_by:
-            await self._conclude(snapshot)
-        elif void := recording.void or withdrawal(recording, snapshot, owner) or _unmet(recording, now):
-            await self._call_off(held, void)
-        elif not recording.played:
-            await self._recordings.replacing(held, replace(recording, played=True), recording.public_at).commit()
+        if first and first.room.phase != "finished":
+            return _next_change(first)
+        void = first and withdrawal(recording, first, await players.named(self._hub.store, recording.player))
+        if void or first is None or now >= recording.public_at:
+            void = void or "unmet"
+            await self._move(held, CalledOff(void))  # It must leave the list before its deal is shown.
+            return await self._call_off(recording, void)
+        if recording.state == Playing():
+            await self._recordings.moving(held, Offered(), recording.public_at).commit()
         return recording.public_at
 
-    async def _never_started(self, held: StoredRecording, now: int) -> int | None:
-        """`now` is from before the room was looked for. One that is made after its start can never begin."""
-        recording = held.recording
-        if now < (deadline := max(recording.since, recording.taken_at) + rules.START_MS):
-            return deadline
-        if recording.taken_by:
-            await self._recordings.replacing(held, replace(recording, taken_by=None), now).commit()
+    async def _await_second_game(self, held: StoredRecording, taken: Taken) -> int | None:
+        now = self._hub.clock.now()
+        second = await self._room(taken.room)
+        if second is None:
+            if now < (deadline := taken.at + rules.START_MS):
+                return deadline
+            await meetings.take_back(self._hub.store, taken.room, (taken.by, held.recording.player))
+            await self._move(held, Offered())
+        elif second.room.phase != "finished":
+            return _next_change(second)
         else:
-            await self._recordings.removing(held).commit()
+            await self._conclude(second)
         return None
 
-    async def _call_off(self, held: StoredRecording, void: Void) -> None:
-        recording = held.recording
-        if not recording.void:  # first it leaves the list, and only then may its deal be shown
-            await self._recordings.replacing(held, replace(recording, void=void), self._hub.clock.now()).commit()
-        first = await self._rooms.change(recording.code, rules.made_public, fresh=True)
-        await self._rater.settle(first, void=void, kept_past=recording.public_at)
+    async def _call_off(self, recording: Recording, void: Void) -> int | None:
+        first = await self._room(recording.code)
+        if first and first.room.phase != "finished":
+            return _next_change(first)
+        if first:  # A site that was off for longer than `--replay-days` has lost the room.
+            first = await self._rooms.change(recording.code, rules.made_public, fresh=True)
+            await self._rater.settle(first, void=void, kept_past=recording.public_at)
         await self._close(recording.player, recording.code, Outcome(void))
+        return None
 
     async def _conclude(self, second: Snapshot) -> None:
         """Shows the second game in the first room, and then rates the two, so a settled match has both its replays."""
@@ -108,7 +136,10 @@ class RecordingKeeper:
         player, code, now = ghost.source.player, ghost.source.code, self._hub.clock.now()
         first, kept_past = await self._rooms.records.read(code), now + rules.SECRET_MS
         if first is None:
-            return  # it was settled long ago
+            # The first game is no longer kept. If the match was settled before that, nothing changes here.
+            await self._rater.settle(second, void="unmet")
+            await self._close(player, code, Outcome("unmet"))
+            return
         # The first room keeps the expiry that it had while it waited, and the second game must last as long.
         whole = rules.completed(*second, *first, now)
         await self._rooms.records.keep_ghosts(replace(whole, public_at=kept_past), now)
@@ -122,35 +153,9 @@ class RecordingKeeper:
     @retried
     async def _close(self, player: str, code: str, outcome: Outcome) -> None:
         held = await self._recordings.get(player, code)
-        if held and not held.recording.outcome:
-            # It is due once more, to be removed if its player is gone.
-            closed = replace(held.recording, outcome=outcome)
-            await self._recordings.replacing(held, closed, self._hub.clock.now()).commit()
-
-    async def listing(self, player: str) -> RecordingList:
-        own = [held.recording for held in await self._recordings.of(player)]
-        closed = [(each, each.outcome) for each in own if each.outcome]
-        named = await players.names(self._hub.store, (outcome.opponent for _, outcome in closed if outcome.opponent))
-        results = []
-        for each, outcome in closed:
-            other = named.get(outcome.opponent or "")
-            if other and not other.banned:
-                results.append(Result(each.code, each.suits, name=other.name, **asdict(outcome)))
-            else:
-                results.append(Result(each.code, each.suits, name=None, **asdict(replace(outcome, opponent=None))))
-        waiting = [Waiting(each.code, each.suits, each.since, each.public_at) for each in own if not each.outcome]
-        return RecordingList(waiting, results)
-
-    @retried
-    async def forget_results(self, player: str, codes: list[str]) -> None:
-        for held in await self._recordings.of(player):
-            if held.recording.outcome and held.recording.code in codes:
-                await self._recordings.removing(held).commit()
-
-    async def add_recordings(self, player: str, export: dict[str, Any]) -> None:
-        listing = await self.listing(player)
-        export["recordings"] = {"waiting": listing.waiting, "results": listing.results}
+        if held and not held.recording.is_closed:
+            await self._move(held, Closed(outcome))
 
 
-def _unmet(recording: Recording, now: int) -> Void | None:
-    return "unmet" if now >= recording.public_at else None
+def _next_change(running: Snapshot) -> int | None:
+    return running.room.ends_at if running.room.started else running.room.starts_at

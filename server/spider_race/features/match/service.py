@@ -1,6 +1,7 @@
 """Rates finished matches, and keeps the ratings in step with their players."""
 
 import asyncio
+from functools import partial
 from typing import Any
 
 from msgspec.structs import asdict, replace
@@ -9,6 +10,7 @@ from ...live.hub import Hub
 from ...race.room import SUIT_COUNTS, Seat
 from ...store import players
 from ...store.rooms import Snapshot
+from ...store.standing import copy_standing
 from ...store.store import DAY_MS
 from ..players import Raced, Rated, RatingStep, add_race, raced, recent_races
 from .rules import matching
@@ -47,7 +49,7 @@ class Rater:
         # The settlement outlives the rooms, so whenever this runs again it finds either that or nothing to settle.
         keep = self._hub.rooms.records.kept_for(room, now) + max(0, kept_past - now) + DAY_MS
         codes = [each.room.code for each in rooms]
-        return await Ratings(self._store, room.rules.suits).settle(codes, contenders, void, now, keep)
+        return await Ratings(self._store, room.rules.suits).settle(codes, contenders, void, keep)
 
     async def _establish(self, player: str, suits: int) -> None:
         rated = _rated(await recent_races(self._store, player), suits)
@@ -55,7 +57,9 @@ class Rater:
 
     async def follow_player(self, player: str) -> None:
         """Makes the ratings, which are in other shards, agree with the player's hash."""
-        found = await players.named(self._store, player)
+        await copy_standing(self._store, player, partial(self._list, player))
+
+    async def _list(self, player: str, found: players.Named | None) -> None:
         for suits in SUIT_COUNTS:
             ratings = Ratings(self._store, suits)
             if found is None:
@@ -65,9 +69,6 @@ class Rater:
             else:
                 await ratings.relist(player)
                 await self._establish(player, suits)
-
-    async def sweep_idle(self, suits: str) -> int | None:
-        return await Ratings(self._store, int(suits)).sweep(self._hub.clock.now())
 
     async def add_to_profile(self, player: str, profile: dict[str, Any]) -> None:
         races, profile["rating_history"] = await recent_races(self._store, player), []

@@ -9,7 +9,7 @@ import asyncio
 from ...game.refusal import Refusal
 from ...settings import Settings
 from ..store import Store
-from . import events, indexes, lasting, reviews, rooms
+from . import events, indexes, lasting, matches, reviews, rooms
 from .migration import Migration, Step
 from .upgrading import Upgrade, unfinished
 
@@ -18,6 +18,8 @@ STEPS: list[Step] = [
     lasting.keep_results,
     rooms.rewrite_records,
     events.rewrite_seasons,
+    matches.rewrite_recordings,
+    matches.keep_idle_ratings,
     rooms.drop_repairs,
     indexes.list_established,
     indexes.queue_flagged_wins,

@@ -26,7 +26,7 @@ class Ticket(Struct, frozen=True, gc=False):
     points: int
     program: bool
     since: int
-    holder: str = field(name="desk")  # the local queue, of one process, that has the player's connection
+    holder: str = field(name="desk")  # the process that has the player's connection
     code: str | None = None  # of the match, once paired
 
 
@@ -80,7 +80,7 @@ def void(room: Room) -> Void | None:
 
 def is_repeat(meetings: Iterable[int], at: int) -> bool:
     """`meetings` are the instants at which the two players' rated matches began."""
-    return sum(began > at - REPEAT_MS for began in meetings) >= MOST_MEETINGS
+    return sum(abs(began - at) < REPEAT_MS for began in meetings) >= MOST_MEETINGS
 
 
 def contenders(room: Room, logs: Logs, banned: Container[str]) -> list[Contender]:

@@ -33,6 +33,37 @@ class Outcome(Struct, frozen=True, gc=False):
     after: int | None = None
 
 
+class Playing(Struct, frozen=True, tag="playing"):
+    """Its game is not known to be over."""
+
+
+class Offered(Struct, frozen=True, tag="offered"):
+    """Its game is over, and it waits for an opponent."""
+
+
+class Taken(Struct, frozen=True, tag="taken"):
+    """An opponent has been given it. It is offered again if their game never starts."""
+
+    room: str
+    at: int
+    by: str  # the opponent
+
+
+class CalledOff(Struct, frozen=True, tag="called_off"):
+    """Nobody will race it. Its deal is yet to be made public, and the match to be settled as void."""
+
+    void: Void
+
+
+class Closed(Struct, frozen=True, tag="closed"):
+    """It is settled, and kept only until its player has seen the outcome."""
+
+    outcome: Outcome
+
+
+State = Playing | Offered | Taken | CalledOff | Closed
+
+
 class Recording(Struct, frozen=True, gc=False):
     """The field names are a stored format."""
 
@@ -42,11 +73,7 @@ class Recording(Struct, frozen=True, gc=False):
     points: int
     program: bool
     since: int
-    played: bool = False  # its game is known to be over
-    taken_by: str | None = None  # the code of the second room
-    taken_at: int = 0
-    void: Void | None = None  # why nobody will race it
-    outcome: Outcome | None = None
+    state: State = Playing()
 
     @property
     def public_at(self) -> int:
@@ -54,8 +81,12 @@ class Recording(Struct, frozen=True, gc=False):
         return self.since + SECRET_MS
 
     @property
-    def free(self) -> bool:
-        return not (self.taken_by or self.void or self.outcome)
+    def is_free(self) -> bool:
+        return isinstance(self.state, Playing | Offered)
+
+    @property
+    def is_closed(self) -> bool:
+        return isinstance(self.state, Closed)
 
 
 class Fit(Struct, frozen=True):
@@ -77,11 +108,11 @@ class Fit(Struct, frozen=True):
             and abs(each.points - points) <= self.gap(now - each.since)
             and now + START_MS + 1000 * TIME_LIMITS[each.suits] <= each.public_at
         )
-        return sorted(fitting, key=lambda each: (not each.played, each.since))
+        return sorted(fitting, key=lambda each: (each.state == Playing(), each.since))
 
 
 def may_record(own: Iterable[Recording], suits: Suits) -> bool:
-    return sum(each.suits == suits and not each.outcome for each in own) < MOST_WAITING
+    return sum(each.suits == suits and not each.is_closed for each in own) < MOST_WAITING
 
 
 def out_of_reach(game: log.Log) -> bool:

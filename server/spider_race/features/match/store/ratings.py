@@ -5,13 +5,9 @@ from collections.abc import Sequence
 from msgspec import msgpack
 
 from ....store.ranking import Ranking
-from ....store.store import DAY_MS, Store
+from ....store.store import Store
 from ....store.transaction import Transaction, retried
 from ..rules.rating import ESTABLISHING_OPPONENTS, Change, Contender, Rating, Settlement, Void, judge, taken_back
-
-KEPT_MS = 365 * DAY_MS  # after a rating's last match
-_AT_ONCE = 200
-
 
 _decoder = msgpack.Decoder(Rating)
 
@@ -21,7 +17,7 @@ class Ratings:
         self._store, self._suits = store, suits
         self._shard = store.keys.shard_of(f"ratings:{suits}")
         self._ratings = store.keys.key(self._shard, "ratings", suits)
-        self._board, self._played = f"{self._ratings}:board", f"{self._ratings}:played"
+        self._board = f"{self._ratings}:board"
         self._established, self._opponents = f"{self._ratings}:established", f"{self._ratings}:opponents"
         self.ranking = Ranking(store, self._board, self._ratings, _decoder)
         self.established = Ranking(store, self._established, self._ratings, _decoder)
@@ -41,19 +37,19 @@ class Ratings:
 
     @retried
     async def settle(
-        self, codes: Sequence[str], contenders: Sequence[Contender], void: Void | None, now: int, keep: int
+        self, codes: Sequence[str], contenders: Sequence[Contender], void: Void | None, keep: int
     ) -> Settlement:
         """A match's first settlement stands, for `keep` ms. One step stores it for each room, with both ratings."""
         if earlier := await self.settlement(codes[0]):
             return earlier
         change = self._change().expect(0, "EXISTS", self._settlement_key(codes[0]))
-        settlement = Settlement(void) if void else await self._rate(change, contenders, now)
+        settlement = Settlement(void) if void else await self._rate(change, contenders)
         for code in codes:
             change.do("SET", self._settlement_key(code), msgpack.encode(settlement), "PX", keep, "NX")
         await change.commit()
         return settlement
 
-    async def _rate(self, change: Transaction, contenders: Sequence[Contender], now: int) -> Settlement:
+    async def _rate(self, change: Transaction, contenders: Sequence[Contender]) -> Settlement:
         players = [each.player for each in contenders]
         stored = await self._store.redis.call("HMGET", self._ratings, *players)
         settlement, after = judge(contenders, list(map(_decode, stored)))
@@ -62,9 +58,8 @@ class Ratings:
         for player, was, new in zip(players, stored, after, strict=True):
             # The record counts its matches, so it is its own version.
             change.expect(was, "HGET", self._ratings, player).do("HSET", self._ratings, player, msgpack.encode(new))
-            change.do("ZADD", self._board, -new.points, player).do("ZADD", self._played, now, player)
+            change.do("ZADD", self._board, -new.points, player)
             change.do("ZADD", self._established, "XX", -new.points, player)
-        change.due("idle_ratings", str(self._suits), now)  # any later instant, and each match would put the sweep off
         return settlement
 
     @retried
@@ -83,7 +78,7 @@ class Ratings:
             won = places[each.player] < max(places.values())
             new = taken_back(_decode(was), each, settlement.narrowed.get(each.player, 1), won)
             if new.matches <= 0:
-                self._removal(change, [each.player])
+                self._removal(change, each.player)
                 continue
             change.do("HSET", self._ratings, each.player, msgpack.encode(new))
             for board in (self._board, self._established):
@@ -119,24 +114,11 @@ class Ratings:
             await change.do("ZADD", self._board, -_decode(was).points, player).commit()
 
     async def remove(self, player: str) -> None:
-        await self._removal(self._change(), [player]).run()
+        await self._removal(self._change(), player).run()
 
-    def _removal(self, change: Transaction, players: Sequence[str | bytes]) -> Transaction:
-        for key in (self._board, self._established, self._played):
-            change.do("ZREM", key, *players)
-        return change.do("HDEL", self._ratings, *players).do("HDEL", self._opponents, *players)
-
-    async def sweep(self, now: int) -> int | None:
-        """Removes some of the ratings that have lain idle too long, and says when to look again."""
-        idle = ("-inf", now - KEPT_MS, "BYSCORE", "LIMIT", 0, _AT_ONCE)
-        oldest = await self._store.redis.call("ZRANGE", self._played, *idle)
-        if not oldest:
-            return now + DAY_MS if await self._store.redis.call("EXISTS", self._played) else None
-        change = self._change()
-        for player, at in zip(oldest, await self._store.redis.call("ZMSCORE", self._played, *oldest), strict=True):
-            change.expect(min(int(at or 0), now - KEPT_MS), "ZSCORE", self._played, player)
-        await self._removal(change, oldest).run()
-        return now
+    def _removal(self, change: Transaction, player: str) -> Transaction:
+        change.do("ZREM", self._board, player).do("ZREM", self._established, player)
+        return change.do("HDEL", self._ratings, player).do("HDEL", self._opponents, player)
 
 
 def _decode(stored: bytes | None) -> Rating:

@@ -1,16 +1,19 @@
-"""Each player's recordings, and the lists of those that wait. They share the shard of the queues' tickets."""
+"""Each player's recordings, and the lists of those that wait. They share the shard of the queues' tickets.
+
+A recording and its place in a list change in one step, and neither expires, so they always agree.
+"""
 
 from typing import NamedTuple
 
 from msgspec import msgpack
+from msgspec.structs import replace
 
 from ....store.keys import SITE
-from ....store.store import DAY_MS, Store
+from ....store.store import Store
 from ....store.transaction import Transaction
-from ..rules.recordings import SECRET_MS, START_MS, Recording
+from ..rules.recordings import START_MS, Playing, Recording, State
 
 _READ_AT_ONCE = 256
-_KEPT_MS = SECRET_MS + 30 * DAY_MS  # after the player's last recording, so that they can be told the results
 
 
 class StoredRecording(NamedTuple):
@@ -43,13 +46,11 @@ class Recordings:
         return list(map(_held, await self._call("ZRANGE", self._waiting(suits, programs), 0, _READ_AT_ONCE - 1)))
 
     def adding(self, new: Recording, change: Transaction) -> Transaction:
-        return self._put(new, new.since + START_MS, change).do("PEXPIRE", self._own(new.player), _KEPT_MS)
+        return self._put(new, new.since + START_MS, change)
 
-    def replacing(
-        self, old: StoredRecording, new: Recording, due_at: int, into: Transaction | None = None
-    ) -> Transaction:
-        """It is looked at again at `due_at`, whatever becomes of this process."""
-        return self._put(new, due_at, self._unlisting(old, into))
+    def moving(self, old: StoredRecording, state: State, due_at: int, into: Transaction | None = None) -> Transaction:
+        """Gives it a new state. It is looked at again at `due_at`, whatever becomes of this process."""
+        return self._put(replace(old.recording, state=state), due_at, self._unlisting(old, into))
 
     def removing(self, old: StoredRecording, into: Transaction | None = None) -> Transaction:
         return self._unlisting(old, into).do("HDEL", self._own(old.recording.player), old.recording.code)
@@ -61,9 +62,10 @@ class Recordings:
 
     def _put(self, new: Recording, due_at: int, change: Transaction) -> Transaction:
         stored = msgpack.encode(new)
-        if new.free:
+        if new.is_free:
             # One that may still be in play is listed too, last, so that it can be met in the instant that it ends.
-            change.do("ZADD", self._waiting(new.suits, new.program), new.since if new.played else new.public_at, stored)
+            order = new.public_at if new.state == Playing() else new.since
+            change.do("ZADD", self._waiting(new.suits, new.program), order, stored)
         change.do("HSET", self._own(new.player), new.code, stored)
         return change.due("recording", f"{new.player}:{new.code}", due_at)
 

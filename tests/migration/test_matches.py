@@ -1,0 +1,36 @@
+"""Recordings and ratings that version 2 stored."""
+
+from spider_race.store.migrations import matches
+from spider_race.store.migrations.migration import Migration
+from tests.migration import export
+
+
+async def test_a_backup_whose_waiting_recording_had_expired_starts(serve, load, client, key_prefix, tmp_path):
+    names = await load("2-archive")
+    await client.delete(f"{key_prefix}:{{site}}:recordings:{names['cy']}")  # as Redis does, 37 days on
+    await client.set(f"{key_prefix}:{{site}}:restored", 1)
+    server = await serve(archive=tmp_path.as_uri())
+    await server.stock("fresh")
+    room = await (await server.client(token=names["bo.token"])).ask("match", now=True)
+    assert len(room["players"]) == 1
+
+
+async def test_recordings_last_and_a_second_run_changes_nothing(serve, load, client, key_prefix, tmp_path):
+    names = await load("2-archive")
+    server = await serve(archive=tmp_path.as_uri())
+
+    async def stored():
+        found = await export.contents(client, key_prefix)
+        return {key: found[key] for key in found if any(part in key for part in ("recordings", "waiting", "ratings"))}
+
+    once = await stored()
+    for step in (matches.rewrite_recordings, matches.keep_idle_ratings):
+        await step(Migration(server.hub.store, server.settings))
+    assert await stored() == once
+    assert {await client.ttl(f"{key_prefix}:{key}") for key in once} == {-1}
+    assert not [key for key in once if key.endswith(":played")]
+
+    ada, cy = [await server.client(token=names[f"{name}.token"]) for name in ("ada", "cy")]
+    (result,) = (await ada.ask("get_recordings", "recordings"))["results"]
+    assert (result["result"], result["name"], result["after"]) == ("won", "Bo", 1579)
+    assert [each["code"] for each in (await cy.ask("get_recordings", "recordings"))["waiting"]] == [names["waiting"]]
