@@ -11,7 +11,7 @@ from spider_race.features.match.rules.matching import Ticket
 from spider_race.features.match.rules.rating import Rating
 from spider_race.features.match.store import queue
 from spider_race.features.match.store.ratings import Ratings
-from spider_race.store import players, pool
+from spider_race.store import players, pool, processes
 from spider_race.store.redis.client import Unavailable
 from tests.match.support import matched, nothing_due, paired, queued
 from tests.support.peer import lobby
@@ -100,19 +100,12 @@ async def test_nobody_is_paired_with_someone_who_has_gone(serve, how):
     assert names(ada.room) == {"Ada", "Bo"}
 
 
-async def test_a_ticket_whose_process_was_last_heard_a_moment_ago_is_not_paired(server):
+async def test_a_ticket_whose_process_has_a_heartbeat_but_no_subscription_is_not_paired(server):
     ada, bo, gone = [await server.client(name) for name in ("Ada", "Bo", "Gone")]
-    queues, then = queue.Queues(server.hub.store), server.hub.clock.now() - 50
-    await queues.enter(Ticket("t", gone.player, 1, 1500, False, then, "dead"), None, then)
-    await queues.report("dead", [1], then)
-    pairing = asyncio.create_task(paired(server, ada, bo))
-
-    async def both_have_asked():
-        return ada.room or any(message["type"] == "queued" for message in bo.heard)
-
-    await until(both_have_asked)
-    await server.advance(4)
-    await pairing
+    store, now = server.hub.store, server.hub.clock.now()
+    await processes.register(store, "dead", now)
+    await queue.Queues(store).enter(Ticket("t", gone.player, 1, 1500, False, now, "dead"), None, now)
+    await paired(server, ada, bo)
     assert (names(ada.room), await queued(server)) == ({"Ada", "Bo"}, 0)
 
 
@@ -122,7 +115,6 @@ async def test_a_player_whose_process_was_just_killed_is_not_paired(server, redi
     async with ServerProcess("--redis-url", redis_url, "--key-prefix", key_prefix) as doomed:
         await (await doomed.client("Gone")).ask("match", "queued", suits=1)
         await doomed.stop(signal.SIGKILL)
-    assert await queued(server) == 1
     await paired(server, ada, bo)
     assert (names(ada.room), await queued(server)) == ({"Ada", "Bo"}, 0)
 

@@ -79,7 +79,7 @@ async def test_settling_again_from_two_processes_at_once_changes_nothing(serve, 
 
 
 async def test_matches_of_one_player_that_settle_together_all_count(server):
-    ratings, now = Ratings(server.hub.store, 1), server.hub.clock.now()
+    ratings = Ratings(server.hub.store, 1)
     await asyncio.gather(*(ratings.settle([f"M{n}"], beats("ada", f"p{n}"), None, 60_000) for n in range(5)))
     expected = Rating()
     for _ in range(5):

@@ -21,13 +21,13 @@ async def test_recordings_last_and_a_second_run_changes_nothing(serve, load, cli
 
     async def stored():
         found = await export.contents(client, key_prefix)
-        return {key: found[key] for key in found if any(part in key for part in ("recordings", "waiting", "ratings"))}
+        return {key: found[key] for key in found if key.split(":")[1] in ("recordings", "waiting", "ratings")}
 
     once = await stored()
     for step in (matches.rewrite_recordings, matches.keep_idle_ratings):
         await step(Migration(server.hub.store, server.settings))
     assert await stored() == once
-    assert {await client.ttl(f"{key_prefix}:{key}") for key in once} == {-1}
+    assert [key for key in once if await client.ttl(f"{key_prefix}:{key}") != -1] == []
     assert not [key for key in once if key.endswith(":played")]
 
     ada, cy = [await server.client(token=names[f"{name}.token"]) for name in ("ada", "cy")]

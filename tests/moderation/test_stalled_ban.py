@@ -12,12 +12,12 @@ from tests.match.support import beat, board, nothing_due
 
 async def test_a_ban_that_stalls_after_any_look_at_the_player_cannot_undo_the_unban(server, noon, monkeypatch):
     event, ada, _ = await league(server)
-    await begin(server, ada)
+    day = (await begin(server, ada))["day"]
     await finish(server, ada, [])
     await beat(server, ada, await server.client("Cy"))
 
     async def places():
-        return await listed(server, date=noon), await board(server), table(await event.get())
+        return await listed(server, date=day), await board(server), table(await event.get())
 
     async def unban():
         await server.hub.players.ban(ada.player, False)

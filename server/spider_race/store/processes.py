@@ -47,6 +47,12 @@ async def alive(store: Store) -> set[str]:
     return {name for name, beat in zip(names, beats, strict=True) if beat}
 
 
+async def is_there(store: Store, process: str) -> bool:
+    """Whether it lives and hears its news. A killed process is missed at once, as its subscription ends with it."""
+    inbox = store.keys.inbox(store.keys.numbered[0], process)
+    return bool(await life_left(store, process) and await store.redis.call("SPUBLISH", inbox, msgpack.packb([])))
+
+
 async def probe(store: Store) -> None:
     """Writes on each node of a cluster, as one can be full while the others are not."""
     keys = store.redis.one_for_each_node([store.keys.key(shard, "fence") for shard in store.keys.shards])

@@ -1,4 +1,4 @@
-"""This process's connections that wait for a match. It vouches for them, and takes each to its room.
+"""This process's connections that wait for a match. It takes each to its room.
 
 It looks at their tickets every second, and at once on a hint, so a lost hint costs only time.
 """
@@ -82,7 +82,7 @@ class LocalQueue:
         return not any(await asyncio.gather(*(processes.some_followed(store, process) for process in others)))
 
     def drop(self, peer: Peer) -> None:
-        """Ends the connection's wait, if it has one. Its ticket goes before this process next reports."""
+        """Ends the connection's wait, if it has one. Its ticket goes a moment later."""
         if wait := self._waits.pop(peer, None):
             self._forget(wait.ticket)
 
@@ -127,7 +127,7 @@ class LocalQueue:
         del self._gone[: len(gone)]
         if not waits:
             return
-        dry = await self._queues.report(self._hub.rooms.process, {wait.ticket.suits for wait in waits}, now)
+        dry = await self._queues.marked_dry()
         for wait, held in zip(waits, await self._queues.tickets([w.ticket.player for w in waits]), strict=True):
             if not wait.busy and self._waits.get(wait.session) is wait:
                 self._attend(wait, held, wait.ticket.player in dry, now)
@@ -171,8 +171,8 @@ class LocalQueue:
                 await hub.entry.join(session, session.player, code)
                 self._waits.pop(session, None)
                 return
-        # The match fell through, or the ticket was dropped while this process was silent. The wait keeps its age.
+        # The match fell through, or the ticket was dropped while this process was cut off. The wait keeps its age.
         session.known = await players.by_token(hub.store, session.token)
-        wait.ticket = replace(mine, code=None, holder=hub.rooms.process, since=min(mine.since, hub.clock.now()))
+        wait.ticket = replace(mine, code=None, holder=hub.rooms.process)
         await self._enter(wait.ticket, replacing=False)
         self._look_soon()

@@ -1,8 +1,6 @@
 """Pairs the tickets in the queues and makes their rooms. It is all due work, so any process can go on with it.
 
-Each process has a local queue, which vouches for the tickets of its own connections.
-A process that is killed says nothing. So two are paired only once both their holders have reported since the pair
-became possible, and a holder that is behind is asked to report now.
+A ticket counts for as long as the process that has its player's connection is there.
 """
 
 import asyncio
@@ -17,8 +15,7 @@ from .rules.matching import Ticket
 from .store import queue
 from .store.queue import Queues, StoredTicket
 
-# A holder reports every second. Its tickets are dropped after this, and it enters them again if it lives.
-SILENT_MS = 3000
+_TURN_MS = 1000  # the gap that two ratings may have grows by the second
 _READ_AT_ONCE = 256
 _PAIRED_AT_ONCE = 32
 _DRY_RETRY_MS = 250
@@ -33,26 +30,19 @@ class Matchmaker:
         held = {each.ticket: each for each in await self._queues.oldest(suits, _READ_AT_ONCE)}
         if not held:
             return None
-        reported, now = await self._queues.reported({ticket.holder for ticket in held}), hub.clock.now()
-        # A time far ahead is from a wrong clock, and is no sign of life either.
-        silent = {ticket for ticket in held if abs(now - max(reported[ticket.holder], ticket.since)) > SILENT_MS}
-        await asyncio.gather(*(self._queues.withdraw(held[ticket]) for ticket in silent))
+        now = hub.clock.now()
+        there = {holder: await processes.is_there(hub.store, holder) for holder in {each.holder for each in held}}
+        # A process that had only lost touch with Redis enters its tickets again.
+        orphans = [stored for ticket, stored in held.items() if not there[ticket.holder]]
+        await asyncio.gather(*map(self._queues.withdraw, orphans))
 
-        behind, ready = {ticket.holder for ticket in silent}, []
-        for pair in islice(matching.pairs([ticket for ticket in held if ticket not in silent], now), _PAIRED_AT_ONCE):
-            late = {ticket.holder for ticket in pair if reported[ticket.holder] < matching.fit_from(*pair)}
-            behind |= late
-            if not late:
-                ready.append(pair)
-        if behind:
-            await processes.announce(hub.store, queue.TOPIC, sorted(behind))
-
+        ready = list(islice(matching.pairs([ticket for ticket in held if there[ticket.holder]], now), _PAIRED_AT_ONCE))
         dealt = await asyncio.gather(*(self._pair(held[one], held[other]) for one, other in ready))
         dry = [ticket.player for pair, had_deal in zip(ready, dealt, strict=True) if not had_deal for ticket in pair]
         if dry:
             await self._queues.mark_dry(suits, dry)
             return now + _DRY_RETRY_MS
-        return now if ready or silent else now + SILENT_MS
+        return now if ready or orphans else now + _TURN_MS
 
     async def _pair(self, one: StoredTicket, other: StoredTicket) -> bool:
         """False if there is no deal for them yet."""

@@ -7,14 +7,13 @@ from msgspec import Struct, msgpack
 from msgspec.structs import replace
 
 from ....live.slices import slices
-from ....race.room import RoomDeal
+from ....race.room import SUIT_COUNTS, RoomDeal
 from ....store.keys import SITE
 from ....store.store import DAY_MS, Store
 from ....store.transaction import Transaction
 from ..rules.matching import Ticket
 
 TOPIC = "queue"  # announces the holders that should look at their tickets now
-_REPORT_MS = 60_000
 _DRY_MS = 3000
 _KEYS_AT_ONCE = 1000
 
@@ -52,7 +51,7 @@ class Queues:
         """Puts the ticket in the place of the player's old one. False if that has changed meanwhile."""
         key, stored = self._key("ticket", ticket.player), msgpack.encode(ticket)
         change = self._making_way(key, old)
-        # It needs no expiry: while a queue has tickets it is due, and its turn removes those whose holder is silent.
+        # It needs no expiry: while a queue has tickets it is due, and its turn removes those whose holder is gone.
         change.do("SET", key, stored).do("ZADD", self._key("queue", ticket.suits), ticket.since, stored)
         return bool(await change.due("queue", str(ticket.suits), now).run())
 
@@ -72,27 +71,16 @@ class Queues:
         change.expect(held.stored, "GET", key).do("DEL", key)
         return change.do("ZREM", self._key("queue", held.ticket.suits), held.stored)
 
-    async def report(self, holder: str, suit_counts: Iterable[int], at: int) -> set[str]:
-        """Says that the holder's players were all still waiting at that instant. Returns those who wait for a deal."""
-        change, counts = self._change(), list(suit_counts)
-        for suits in counts:
-            change.do("GET", self._key("queue", suits, "dry"))
-        for suits in counts:
-            change.due("queue", str(suits), at)
-        answers = await change.do("SET", self._key("desk", holder), at, "PX", _REPORT_MS).run() or []
-        return {player for dry in answers[: len(counts)] if dry for player in dry.decode().split()}
-
-    async def reported(self, holders: Iterable[str]) -> dict[str, int]:
-        """When each holder last did; 0 for one that never has."""
-        holders = list(holders)
-        found = await self._many([self._key("desk", holder) for holder in holders])
-        return {holder: int(at or 0) for holder, at in zip(holders, found, strict=True)}
-
     async def oldest(self, suits: int, most: int) -> list[StoredTicket]:
         return list(map(_held, await self._call("ZRANGE", self._key("queue", suits), 0, most - 1)))
 
     async def mark_dry(self, suits: int, players: Iterable[str]) -> None:
         await self._call("SET", self._key("queue", suits, "dry"), " ".join(players), "PX", _DRY_MS)
+
+    async def marked_dry(self) -> set[str]:
+        """The players who have an opponent, and wait for a deal."""
+        found = await self._call("MGET", *(self._key("queue", suits, "dry") for suits in SUIT_COUNTS))
+        return {player for dry in found if dry for player in dry.decode().split()}
 
     async def pair(self, one: StoredTicket, other: StoredTicket, code: str, deal: RoomDeal, now: int) -> bool:
         """One step takes both out of the queue, gives them the code and makes the room due. False if one has gone."""
