@@ -10,8 +10,10 @@ from .bot_race import BotRace
 from .messages import Caster, Spectators, Watching
 from .race_list import RaceList
 from .rules.lead import Lead
-from .rules.reel import Outline
+from .rules.reel import Outline, Reel
 from .spectator_count import SpectatorCount
+
+__all__ = ["Reel", "feature"]
 
 
 def feature(hub: Hub) -> Feature:

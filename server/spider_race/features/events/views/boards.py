@@ -1,11 +1,12 @@
-"""The leaders' boards as a caster sees them: their logs, played up to some time ago."""
+"""The leaders' boards as a caster sees them: each is what a delayed spectator of that attempt would see."""
 
 import hmac
 
-from ....game.board import Board
-from ....game.view import view
-from ....live.slices import catch_up
-from ....race import log
+from msgspec.structs import replace
+
+from ....game.view import BoardView
+from ....store.rooms import Snapshot
+from ...watch import Reel
 from ..messages import BoardsView, LiveRow, OpenBoard
 from ..service.events import Events
 from ..store.seasons import Season
@@ -22,26 +23,29 @@ def may_cast(season: Season, player: str, key: str | None) -> bool:
 
 
 class Cast:
-    """Keeps the boards from one look to the next, so that each action is played once."""
+    """Keeps the reels from one look to the next, so that each action is played once."""
 
     def __init__(self, events: Events) -> None:
         self._events = events
-        self._boards: dict[str, Board] = {}  # by room
+        self._reels: dict[str, Reel] = {}  # by room
 
     async def look(self, season: Season, leaders: list[LiveRow]) -> BoardsView:
         event, at = season.event, season.event.rounds[-1]
         assert at.starts_at is not None
         stored, then = self._events.round(event, at.number), self._events.now() - 1000 * event.plan.delay
-        held, self._boards, shown = self._boards, {}, []
+        held, self._reels, shown = self._reels, {}, []
         for leader in leaders[:_LEADERS] if at.starts_at <= then < at.closes_at + _LAST_LOOK_MS else ():
             (code,) = await stored.claims(leader.player).codes(stored.name)
-            if not code or not (found := await self._events.hub.rooms.records.read(code)):
-                continue
-            played = found.logs.get(leader.player, b"")
-            goal, board = log.played_by(played, then - at.starts_at), held.get(code)
-            if board is None or board.seq > goal:
-                board = found.room.rules.board(found.room.layout())
-            self._boards[code] = await catch_up(self._events.hub.tasks, board, bytes(played[: goal * log.SIZE]))
-            action = log.at(played, board.seq).action if board.seq else None
-            shown.append(OpenBoard(leader.place, leader.name, view(board, leader.player, action=action)))
+            if code and (found := await self._events.hub.rooms.records.read(code)):
+                reel = self._reels[code] = held.get(code) or Reel("delayed")
+                boards = await self._wind(reel, found, event.plan.delay)
+                shown += (OpenBoard(leader.place, leader.name, board) for board in boards)
         return BoardsView(event.code, event.season, at.number, shown)
+
+    async def _wind(self, reel: Reel, attempt: Snapshot, delay: int) -> list[BoardView]:
+        room, now = replace(attempt.room, delay=delay), self._events.now()
+        reel.wind(room, attempt.logs, now)
+        while reel.backlog:
+            await self._events.hub.tasks.give_way()
+            reel.wind(room, attempt.logs, now)
+        return [picture for picture in reel.whole(attempt.logs) if isinstance(picture, BoardView)]

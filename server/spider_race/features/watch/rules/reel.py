@@ -62,7 +62,7 @@ class Reel:
 
     def whole(self, logs: Logs) -> list[Picture]:
         """All that a newcomer needs before the next `wind`."""
-        return [self._whole(player, logs[player]) for player in self._boards if player not in self._unshown]
+        return [self._whole(player, logs.get(player, b"")) for player in self._boards if player not in self._unshown]
 
     def _first_held(self, played: Logs) -> int | None:
         if not self._boards:
