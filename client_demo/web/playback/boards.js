@@ -4,7 +4,7 @@ import { formatPlace, formatTime } from "../app/format.js";
 import { fill, h, setText } from "../dom.js";
 import { translator } from "../i18n.js";
 import { headway } from "../play/rules.js";
-import { BoardView } from "../table/board.js";
+import { boardTile } from "../table/tile.js";
 import { nameOf, racerName } from "../ui/racers.js";
 import { swatch } from "./chart.js";
 
@@ -118,14 +118,7 @@ export class Boards {
 export function lane(track, look, { me, name = trackName(track) }) {
   const { game, actions } = track;
   const [state, outcome] = [h("span", { class: "replay-state" }), h("strong", { class: "replay-outcome" })];
-  const table = h("div", { class: "replay-table" });
-  const element = h(
-    "figure",
-    { class: "replay-lane" },
-    h("figcaption", null, swatch(look), racerName(game ?? { name }, me), outcome, state),
-    table,
-  );
-  const board = new BoardView(table, { compact: true });
+  const { element, board } = boardTile("replay-lane", swatch(look), racerName(game ?? { name }, me), outcome, state);
   const time = formatTime(game?.ms ?? 0, 1);
   const ending = !game ? "" : game.status === "won" ? t("won", { time }) : formatPlace(game.place);
   let drawn = -1;

@@ -1,6 +1,7 @@
 // A table for an iframe. It opens no socket and makes no guest of its reader. Its style sheet is embedded-table.css.
 
 import { errorText } from "../app/errors.js";
+import { keepFresh } from "../app/fresh.js";
 import { shareUrl, site } from "../app/site.js";
 import { fill, h, setText } from "../dom.js";
 import { translator } from "../i18n.js";
@@ -33,12 +34,9 @@ export function embeddedTable({ root, query, signal, setTitle }, { read, draw, c
   const head = h("div", { class: "row spread" }, h("div", null, heading, about), play);
   const foot = h("div", { class: "row spread" }, count, h("span", { class: "help" }, site.name));
   fill(root, h("section", { class: "embedded-table" }, head, controls, rows, foot));
-  let drawn = "";
-  let [timer, turn] = [0, 0];
 
   /** @param {T} answer */
   function show(answer) {
-    drawn = JSON.stringify(answer);
     const shown = draw(answer);
     setTitle(shown.title);
     setText(heading, shown.title);
@@ -49,21 +47,10 @@ export function embeddedTable({ root, query, signal, setTitle }, { read, draw, c
     play.setAttribute("href", shareUrl(shown.path));
   }
 
-  async function refresh() {
-    if (signal.aborted) return;
-    clearTimeout(timer);
-    const mine = ++turn;
-    try {
-      const answer = await read(limit);
-      if (mine === turn && JSON.stringify(answer) !== drawn) show(answer);
-    } catch (error) {
-      // A table that is a little old is better than an error on someone else's page.
-      if (!drawn) fill(rows, h("p", { class: "soft" }, errorText(error)));
-    }
-    if (mine === turn && !document.hidden) timer = window.setTimeout(refresh, POLL_MS);
-  }
-
-  document.addEventListener("visibilitychange", () => document.hidden || refresh(), { signal });
+  // A table that is a little old is better than an error on someone else's page.
+  const failed = (/** @type {any} */ error) =>
+    heading.textContent || fill(rows, h("p", { class: "soft" }, errorText(error)));
+  const { refresh } = keepFresh({ read: () => read(limit), draw: show, failed, everyMs: POLL_MS }, signal);
   refresh();
   return refresh;
 }

@@ -92,7 +92,7 @@ async def test_a_knockout_as_an_entrant_a_caster_and_a_stream_see_it(server, vis
     await dealt(server, {bo: 40, cy: 6, di: 3})
     await expect(ada.row("Ada")).to_contain_text(re.compile("4th.*Below the cut"))
     await expect(overlay.locator(".racer.is-warned .racer-name")).to_have_text(["Di", "Ada"])
-    await expect(caster.locator(".event-board h2").first).to_have_text("1Bo")
+    await expect(caster.locator(".event-board figcaption").first).to_have_text("1Bo")
     await expect(caster.locator(".event-board .playing-card[data-card]").first).to_be_visible()
     await expect(viewer.get_by_text("De 2 bedste går videre")).to_be_visible()
     await expect(viewer.locator(".playing-card")).to_have_count(0)

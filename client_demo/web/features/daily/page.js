@@ -1,9 +1,9 @@
 // The page daily/DATE: today's challenge or a past one, with its leaderboard.
 
 import { connection } from "../../app/connection.js";
-import { errorText, UNANSWERED } from "../../app/errors.js";
-import { RETRY_MS } from "../../app/following.js";
+import { errorText } from "../../app/errors.js";
 import { formatDay } from "../../app/format.js";
+import { keepFresh } from "../../app/fresh.js";
 import { preference, setPreference } from "../../app/preferences.js";
 import { prefetch, setAddress } from "../../app/router.js";
 import { fill, h, setText } from "../../dom.js";
@@ -33,6 +33,7 @@ export function show({ root, params, query, signal, setTitle }) {
   /** @type {import("./data.js").Entry | undefined} */
   let first;
   let following = new AbortController();
+  let listing = new AbortController();
   let [drawnDay, drawnOffer, drawnProof] = ["", "", ""];
 
   const heading = h("h1", null, t("title"));
@@ -45,6 +46,8 @@ export function show({ root, params, query, signal, setTitle }) {
   const picker = countPicker(chooseSuits);
   const eyebrow = h("p", { class: "eyebrow" }, t("title"));
   const below = h("div", { class: "page narrow", hidden: true }, leaderboard.element, archive, footnotes);
+  const readStatus = () => connection.request({ type: "daily_status" }, "daily_status");
+  const { refresh: askStatus } = keepFresh({ read: readStatus, draw: heardStatus }, signal);
   facts.hidden = true;
   setTitle(t("title"));
   fill(
@@ -93,14 +96,10 @@ export function show({ root, params, query, signal, setTitle }) {
     fill(offer, h("p", { role: "alert" }, text ?? errorText(error)), today);
   }
 
-  async function askStatus() {
-    try {
-      status = await connection.request({ type: "daily_status" }, "daily_status");
-      draw();
-    } catch (/** @type {any} */ error) {
-      // A lost link asks again by itself.
-      if (!UNANSWERED.has(error.code)) setTimeout(() => signal.aborted || askStatus(), RETRY_MS);
-    }
+  /** @param {any} next */
+  function heardStatus(next) {
+    status = next;
+    draw();
   }
 
   function draw() {
@@ -125,13 +124,23 @@ export function show({ root, params, query, signal, setTitle }) {
     leaderboard.element.hidden = board.today && !board.rules;
     leaderboard.draw(board);
     const day = `${board.date}:${suits}`;
-    if (day !== drawnDay) fill(archive, archivePanel(suits, board.date, signal));
+    if (day !== drawnDay) drawArchive(board.date);
     if (day + board.seed !== drawnProof) fill(footnotes, proofPanel(board), embedding(suits));
     [drawnDay, drawnOffer, drawnProof] = [day, offered, day + board.seed];
     prefetch("r/-");
   }
 
-  signal.addEventListener("abort", () => following.abort());
+  /** @param {string} date */
+  function drawArchive(date) {
+    listing.abort();
+    listing = new AbortController();
+    fill(archive, archivePanel(suits, date, listing.signal));
+  }
+
+  signal.addEventListener("abort", () => {
+    following.abort();
+    listing.abort();
+  });
   connection.on("state", (state) => state === "banned" && refused({ code: "banned" }), signal);
   connection.whenOnline(askStatus, signal);
   follow(0);

@@ -2,6 +2,8 @@
 
 import { api } from "../../app/api.js";
 import { formatDay, formatSuits } from "../../app/format.js";
+import { keepFresh } from "../../app/fresh.js";
+import { showAnew } from "../../app/router.js";
 import { fill, h } from "../../dom.js";
 import { translator } from "../../i18n.js";
 import { Boards } from "../../playback/boards.js";
@@ -22,6 +24,8 @@ export async function show({ root, params, query, signal, setTitle }) {
   const deal = await api("daily/deal", { query: day, signal }).catch((error) => {
     if (error.code !== "not_public" && error.code !== "not_found") throw error;
     fill(root, notice(t("solution"), t(error.code === "not_public" ? "stillSecret" : "noDeal"), back));
+    const read = () => api("daily", { query: { ...day, limit: 1 }, signal });
+    if (error.code === "not_public") keepFresh({ read, draw: (board) => board.seed && showAnew() }, signal);
   });
   if (!deal) return;
 

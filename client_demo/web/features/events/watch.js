@@ -5,8 +5,8 @@ import { readCode } from "../../app/rooms.js";
 import { url } from "../../app/site.js";
 import { fill, h, setText } from "../../dom.js";
 import { translator } from "../../i18n.js";
-import { BoardView } from "../../table/board.js";
 import { patch } from "../../table/position.js";
+import { boardTile } from "../../table/tile.js";
 import { button, waiting } from "../../ui/controls.js";
 import { casterKey } from "../../ui/links.js";
 import { racerName } from "../../ui/racers.js";
@@ -120,28 +120,23 @@ function invitation({ code }) {
 /** @param {AbortSignal} signal */
 function casterBoards(signal) {
   const element = h("div", { class: "event-boards", hidden: true });
-  /** @type {{caption: HTMLElement, tile: HTMLElement, view: BoardView}[]} */
+  /** @type {ReturnType<typeof boardTile>[]} */
   const tiles = [];
-  signal.addEventListener("abort", () => {
-    for (const { view } of tiles) view.destroy();
-  });
-
-  function addTile() {
-    const [caption, cards] = [h("h2"), h("div", { class: "event-board-cards" })];
-    const tile = element.appendChild(h("section", { class: "event-board" }, caption, cards));
-    tiles.push({ caption, tile, view: new BoardView(cards, { compact: true }) });
-  }
+  signal.addEventListener("abort", () => draw([]));
 
   /** @param {{place: number, name: string, board: import("../../table/position.js").BoardMessage}[]} boards */
   function draw(boards) {
     element.hidden = boards.length === 0;
-    while (tiles.length < boards.length) addTile();
-    for (const [index, { caption, tile, view }] of tiles.entries()) {
-      const shown = boards[index];
-      tile.hidden = !shown;
-      if (!shown) continue;
-      fill(caption, placeMark(shown.place), h("bdi", null, shown.name));
-      view.show(patch(null, shown.board), { animate: false });
+    for (const spare of tiles.splice(boards.length)) {
+      spare.board.destroy();
+      spare.element.remove();
+    }
+    for (const [index, { place, name, board }] of boards.entries()) {
+      tiles[index] ??= boardTile("event-board");
+      const tile = tiles[index];
+      if (!tile.element.parentNode) element.append(tile.element);
+      fill(tile.caption, placeMark(place), h("strong", null, h("bdi", null, name)));
+      tile.board.show(patch(null, board), { animate: false });
     }
   }
   return { element, draw };

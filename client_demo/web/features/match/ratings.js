@@ -3,11 +3,13 @@
 import { api } from "../../app/api.js";
 import { connection } from "../../app/connection.js";
 import { formatNumber } from "../../app/format.js";
+import { keepFresh } from "../../app/fresh.js";
 import { chosenSuits } from "../../app/preferences.js";
 import { setAddress } from "../../app/router.js";
 import { fill, h } from "../../dom.js";
 import { translator } from "../../i18n.js";
 import { button, panel, segmented, suitsPicker } from "../../ui/controls.js";
+import { pager } from "../../ui/pager.js";
 import { racerName } from "../../ui/racers.js";
 import { ratingText } from "../../ui/ratings.js";
 import { dataTable, placeMark } from "../../ui/standings.js";
@@ -25,26 +27,38 @@ const PAGE = 25;
 export async function show({ root, query, signal, setTitle }) {
   setTitle(t("ratings"));
   const body = h("div", { class: "contents" });
-  let turn = 0;
-  /** @param {Where} where */
-  const load = async (where) => {
-    const mine = ++turn;
-    const me = (await connection.greeted().catch(() => undefined))?.player;
-    const [found, profile] = await Promise.all([
-      api("ratings", { query: { ...where, limit: PAGE }, signal }),
-      me && api(`players/${me}`, { signal }).catch(() => undefined),
-    ]);
-    if (mine !== turn) return;
-    const board = { ...found, established: where.established };
-    const rated = profile?.records.some((/** @type {any} */ it) => it.suits === board.suits && it.rated);
-    setAddress(
-      `ratings?suits=${board.suits}${board.established ? "" : "&all=1"}${board.offset ? `&offset=${board.offset}` : ""}`,
-    );
-    fill(body, controls(board, load), panel("", listing(board, me), pager(board, rated ? me : undefined, load)));
-  };
   const offset = Math.min(1e9, Math.max(0, Math.floor(Number(query.get("offset")) || 0)));
   const around = query.get("around");
-  await load({ suits: chosenSuits(query), established: !around && !query.has("all"), offset, around });
+  /** @type {Where} */
+  let where = { suits: chosenSuits(query), established: !around && !query.has("all"), offset, around };
+
+  async function read() {
+    const asked = where;
+    const me = (connection.me ?? (await connection.greeted().catch(() => undefined)))?.player;
+    const [found, profile] = await Promise.all([
+      api("ratings", { query: { ...asked, limit: PAGE }, signal }),
+      me && api(`players/${me}`, { signal }).catch(() => undefined),
+    ]);
+    const mine = profile?.records.find((/** @type {any} */ it) => it.suits === asked.suits)?.rated?.place;
+    return { board: /** @type {Board} */ ({ ...found, established: asked.established }), me, mine };
+  }
+
+  /** @param {Awaited<ReturnType<typeof read>>} answer */
+  function draw({ board, me, mine }) {
+    const { suits, established, offset, total } = board;
+    const turn = (/** @type {Partial<Where>} */ to) => {
+      where = { suits, established, ...to };
+      return load().catch(toastError);
+    };
+    if (offset > 0 && offset >= total) return turn({});
+    setAddress(`ratings?suits=${suits}${established ? "" : "&all=1"}${offset ? `&offset=${offset}` : ""}`);
+    const toMine = () => turn({ around: me, established: false });
+    const pages = pager({ offset, total, size: PAGE, mine }, (to) => turn({ offset: to }), toMine);
+    return fill(body, controls(board, turn), panel("", listing(board, me), pages));
+  }
+
+  const { load } = keepFresh({ read, draw }, signal);
+  await load();
   const lead = h("p", { class: "soft" }, t("ratingsText"));
   root.append(
     h("div", { class: "page narrow" }, h("div", { class: "stack tight" }, h("h1", null, t("ratings")), lead), body),
@@ -53,10 +67,9 @@ export async function show({ root, query, signal, setTitle }) {
 
 /**
  * @param {Board} board
- * @param {(where: Where) => Promise<void>} load
+ * @param {(chosen: Partial<Where>) => unknown} choose
  */
-function controls({ suits, established }, load) {
-  const choose = (/** @type {Partial<Where>} */ chosen) => load({ suits, established, ...chosen }).catch(toastError);
+function controls({ suits, established }, choose) {
   return h(
     "div",
     { class: "row spread" },
@@ -93,38 +106,4 @@ function listing({ entries, total, established }, me) {
     entries.some((row) => row.provisional) && h("p", { class: "help" }, t("provisionalHelp")),
     rule,
   ];
-}
-
-/**
- * @param {Board} board
- * @param {string | undefined} me if they are on this board
- * @param {(where: Where) => Promise<void>} load
- */
-function pager({ suits, established, offset, total, entries }, me, load) {
-  if (!offset && total <= PAGE) return null;
-  /** @type {(key: string, where: Partial<Where>, disabled: boolean) => HTMLElement} */
-  const step = (key, where, disabled) =>
-    button(t(key), { key, disabled, size: "small", onclick: () => load({ suits, established, ...where }) });
-  const [from, to] = [Math.min(offset + 1, total), Math.min(offset + PAGE, total)].map(formatNumber);
-  return h(
-    "div",
-    { class: "row spread" },
-    h(
-      "span",
-      { class: "help", role: "status" },
-      t("range", { from: from ?? "", to: to ?? "", total: formatNumber(total) }),
-    ),
-    h(
-      "div",
-      { class: "row" },
-      me &&
-        step(
-          "findMe",
-          { around: me, established: false },
-          entries.some((row) => row.player === me),
-        ),
-      step("previous", { offset: Math.max(0, Math.min(offset, total) - PAGE) }, !offset),
-      step("next", { offset: offset + PAGE }, offset + PAGE >= total),
-    ),
-  );
 }

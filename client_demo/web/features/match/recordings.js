@@ -2,8 +2,9 @@
 
 import { connection } from "../../app/connection.js";
 import { formatDate, formatSuits } from "../../app/format.js";
+import { keepFresh } from "../../app/fresh.js";
 import { fill, h } from "../../dom.js";
-import { translator } from "../../i18n.js";
+import { language, translator } from "../../i18n.js";
 import { button, panel } from "../../ui/controls.js";
 import { dialog } from "../../ui/dialog.js";
 import { changeBadge } from "../../ui/ratings.js";
@@ -20,14 +21,12 @@ const t = translator("match");
  * @property {string | null} name
  * @property {number} before
  * @property {number} after
+ * @property {boolean} replay whether its games are still kept
  */
 
-/**
- * Asks for the list, which comes as a `recordings` message.
- * @param {string[]} [seen] the codes of results that need not be told again
- */
-export function askForRecordings(seen = []) {
-  connection.request({ type: "get_recordings", seen }, "recordings").catch(() => undefined);
+/** These results need not be told again. @param {string[]} seen their codes */
+export function markSeen(seen) {
+  return connection.request({ type: "get_recordings", seen }, "recordings").catch(() => undefined);
 }
 
 /**
@@ -38,7 +37,7 @@ export function recordingsPanel(signal) {
   const element = h("div", { class: "contents" });
   /** @param {any} list */
   const draw = ({ waiting, results }) => {
-    const seen = () => askForRecordings(results.map((/** @type {Result} */ { code }) => code));
+    const seen = () => markSeen(results.map((/** @type {Result} */ { code }) => code)).then(refresh);
     fill(
       element,
       results.length > 0 &&
@@ -46,15 +45,21 @@ export function recordingsPanel(signal) {
       waiting.length > 0 && panel(t("waitingGames"), h("ul", { class: "match-games" }, waiting.map(waitingLine))),
     );
   };
-  connection.on("recordings", draw, signal);
-  connection.whenOnline(() => askForRecordings(), signal);
+  // The page that looks for an opponent is not shown anew in another language, so the language is one of the facts.
+  const read = async () => ({
+    ...(await connection.request({ type: "get_recordings" }, "recordings")),
+    in: language(),
+  });
+  const { refresh } = keepFresh({ read, draw }, signal);
+  connection.whenOnline(refresh, signal);
+  document.addEventListener("languagechange", refresh, { signal });
   return element;
 }
 
 /** @param {Result[]} results */
 export function tellResults(results) {
   const { signal } = dialog(t("results"), resultList(results));
-  signal.addEventListener("abort", () => askForRecordings(results.map(({ code }) => code)));
+  signal.addEventListener("abort", () => markSeen(results.map(({ code }) => code)));
 }
 
 /** @param {Result[]} results */
@@ -70,7 +75,8 @@ function resultLine(game) {
     "li",
     null,
     h("div", null, h("strong", null, headline), h("p", { class: "help" }, formatSuits(game.suits), " · ", rating)),
-    button(t(game.result ? "bothGames" : "replay"), { size: "small", icon: "play", href: `replay/${game.code}` }),
+    game.replay &&
+      button(t(game.result ? "bothGames" : "replay"), { size: "small", icon: "play", href: `replay/${game.code}` }),
   );
 }
 

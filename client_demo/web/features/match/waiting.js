@@ -14,7 +14,7 @@ import { clock, everyTick } from "../../ui/clock.js";
 import { button, homeButton, notice } from "../../ui/controls.js";
 import { icon } from "../../ui/icons.js";
 import { announce, toast } from "../../ui/toast.js";
-import { askForRecordings, recordingsPanel } from "./recordings.js";
+import { recordingsPanel } from "./recordings.js";
 
 const t = translator("match");
 
@@ -41,10 +41,7 @@ export function show(page) {
 function lookForOpponent(page) {
   const search = new OpponentSearch(page);
   const { signal } = page;
-  page.onLanguage(() => {
-    search.draw();
-    askForRecordings();
-  });
+  page.onLanguage(() => search.draw());
   connection.on("queued", (queued) => search.change({ queued, problem: undefined }), signal);
   connection.on("preparing", () => search.change({ preparing: true }), signal);
   connection.on("bot_offer", () => search.offerBot(), signal);

@@ -2,6 +2,8 @@
 
 import { api } from "../../app/api.js";
 import { formatDate } from "../../app/format.js";
+import { keepFresh } from "../../app/fresh.js";
+import { showAnew } from "../../app/router.js";
 import { site } from "../../app/site.js";
 import { fill } from "../../dom.js";
 import { translator } from "../../i18n.js";
@@ -18,7 +20,9 @@ export function unavailable({ root, signal }, code) {
   return async (/** @type {any} */ error) => {
     const home = homeButton();
     if (error.code === "not_public") {
-      const { public_at } = await api(`rooms/${code}`, { signal });
+      const read = () => api(`rooms/${code}`, { signal });
+      const { public_at } = await read();
+      keepFresh({ read, draw: (room) => room.phase === "finished" && room.seed !== null && showAnew() }, signal);
       const text = public_at ? t("opensAt", { when: formatDate(public_at) }) : t("opensAtEnd");
       fill(root, notice(t("notYet"), text, button(t("toRace"), { href: `r/${code}`, kind: "primary" }), home));
     } else if (error.status === 404) {

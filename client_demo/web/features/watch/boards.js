@@ -4,7 +4,7 @@ import { formatTimeLeft } from "../../app/format.js";
 import { every } from "../../app/timers.js";
 import { fill, h, setText } from "../../dom.js";
 import { translator } from "../../i18n.js";
-import { BoardView } from "../../table/board.js";
+import { boardTile } from "../../table/tile.js";
 import { everyTick, paced } from "../../ui/clock.js";
 import { button } from "../../ui/controls.js";
 import { nameOf, racerList, racerRow, rank } from "../../ui/racers.js";
@@ -51,10 +51,8 @@ export function boards(race, signal, without) {
 function tile(race, player, signal) {
   const placed = () => rank(race.racers).find((racer) => racer.player === player) ?? race.racers[0];
   const row = racerRow(placed());
-  const note = h("p", { class: "watch-note" });
-  const table = h("div", { class: "watch-table" });
-  const element = h("section", { class: "watch-tile" }, h("ul", { class: "racers" }, row.element), table, note);
-  const view = new BoardView(table, { compact: true });
+  const { element, board } = boardTile("watch-tile", h("ul", { class: "racers" }, row.element));
+  const note = element.appendChild(h("p", { class: "watch-note" }));
   /** @type {number | undefined} */
   let seq;
 
@@ -63,8 +61,8 @@ function tile(race, player, signal) {
     const before = seq;
     seq = picture && "seq" in picture ? picture.seq : undefined;
     if (picture && "position" in picture) {
-      view.show(picture.position, { action: picture.action, animate: before === picture.seq - 1 });
-    } else if (picture) view.showOutline(picture.heights, picture.stock, picture.runs);
+      board.show(picture.position, { action: picture.action, animate: before === picture.seq - 1 });
+    } else if (picture) board.showOutline(picture.heights, picture.stock, picture.runs);
     element.dataset.shows = !picture ? "nothing" : "position" in picture ? "cards" : "outline";
     element.dataset.seq = String(seq ?? "");
   }
@@ -84,7 +82,7 @@ function tile(race, player, signal) {
     const own = race.sight === "delayed" && race.pictures.size > 0 ? t("ownBoard") : "";
     setText(note, race.pictures.has(player) ? "" : held ? t("boardIn", { time: formatTimeLeft(wait) }) : own);
   }, signal);
-  signal.addEventListener("abort", () => view.destroy());
+  signal.addEventListener("abort", () => board.destroy());
   drawRacer();
   drawBoard();
   return {

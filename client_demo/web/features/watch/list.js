@@ -5,8 +5,8 @@ import { connection } from "../../app/connection.js";
 import { errorText } from "../../app/errors.js";
 import { panelsOn } from "../../app/features.js";
 import { formatDuration, formatNumber, formatSuits } from "../../app/format.js";
+import { keepFresh } from "../../app/fresh.js";
 import { navigate } from "../../app/router.js";
-import { every } from "../../app/timers.js";
 import { fill, h, setText } from "../../dom.js";
 import { translator } from "../../i18n.js";
 import { roomTitle } from "../../room/parts.js";
@@ -28,14 +28,15 @@ export async function show({ root, signal, setTitle }) {
   const lists = h("div", { class: "contents" });
   const problem = h("p", { class: "problem", role: "status" });
   const offer = nothingOn(signal);
-  let life = new AbortController();
-  signal.addEventListener("abort", () => life.abort());
 
-  async function refresh() {
-    /** @type {{running: Listing[], finished: Listing[]}} */
-    const { running, finished } = await api("races", { signal });
-    life.abort();
-    life = new AbortController();
+  async function read() {
+    const races = await api("races", { signal });
+    setText(problem, "");
+    return races;
+  }
+
+  /** @param {{running: Listing[], finished: Listing[]}} races @param {AbortSignal} life */
+  function draw({ running, finished }, life) {
     /** @param {string} title @param {Listing[]} listings */
     const section = (title, listings) =>
       listings.length > 0 && [
@@ -43,15 +44,15 @@ export async function show({ root, signal, setTitle }) {
         h(
           "ul",
           { class: "watch-cards" },
-          listings.map((listing) => card(listing, life.signal)),
+          listings.map((listing) => card(listing, life)),
         ),
       ];
     offer.hidden = running.length > 0;
-    setText(problem, "");
     fill(lists, section(t("onNow"), running), section(t("justFinished"), finished));
   }
 
-  await refresh();
+  const failed = (/** @type {any} */ error) => setText(problem, errorText(error));
+  await keepFresh({ read, draw, failed, everyMs: REFRESH_MS }, signal).load();
   const tv = button(t("tv"), { icon: "tv", kind: "primary", href: "tv" });
   const intro = h("div", { class: "stack tight" }, h("h1", null, t("watch")), h("p", { class: "soft" }, t("intro")));
   fill(
@@ -66,8 +67,6 @@ export async function show({ root, signal, setTitle }) {
       lists,
     ),
   );
-  const again = () => refresh().catch((error) => signal.aborted || setText(problem, errorText(error)));
-  every(REFRESH_MS, () => document.hidden || again(), signal);
 }
 
 /** @param {AbortSignal} signal */
