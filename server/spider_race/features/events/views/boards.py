@@ -33,7 +33,8 @@ class Cast:
         event, at = season.event, season.event.rounds[-1]
         assert at.starts_at is not None
         stored, then = self._events.round(event, at.number), self._events.now() - 1000 * event.plan.delay
-        held, self._reels, shown = self._reels, {}, []
+        held, self._reels = self._reels, {}
+        shown: list[OpenBoard] = []
         for leader in leaders[:_LEADERS] if at.starts_at <= then < at.closes_at + _LAST_LOOK_MS else ():
             (code,) = await stored.claims(leader.player).codes(stored.name)
             if code and (found := await self._events.hub.rooms.records.read(code)):
