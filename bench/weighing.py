@@ -7,8 +7,9 @@ from collections import Counter
 from collections.abc import Sequence
 
 from bench.crowd import every_key, nothing_due, pass_time, proven
+from spider_race.features.archive.service import SWEEP
 from spider_race.store import pool, processes
-from spider_race.store.archive.queue import Queue
+from spider_race.store.keys import SITE
 from spider_race.store.store import DAY_MS, Store
 from spider_race_client import Client
 
@@ -63,9 +64,14 @@ async def _play(racer: Client) -> None:
 
 async def all_archived(store: Store) -> None:
     """Waits until no log is left in Redis, and nothing in the archive that has expired."""
-    today = await processes.read_clock(store) // DAY_MS
+    now, due = await processes.read_clock(store), store.keys.due(SITE)
+
+    async def swept() -> bool:
+        """The entry then waits for the next midnight."""
+        return float(await store.redis.call("ZSCORE", due, f"{SWEEP}:all") or 0) >= now - now % DAY_MS + DAY_MS
+
     async with asyncio.timeout(120):
-        while _logs(await every_key(store)) or (await Queue(store).noted("swept") or 0) < today:  # noqa: ASYNC110
+        while _logs(await every_key(store)) or not await swept():  # noqa: ASYNC110
             await asyncio.sleep(0.2)
 
 

@@ -38,8 +38,8 @@ class Archive:
             if room.phase == "finished" and room.deal_is_public(now):
                 if not await Stubs(store).filed(code):
                     found.append(f"{code}: it has not been archived")
-                elif files[code] != 1:
-                    found.append(f"{code}: the archive has {files[code]} files of it")
+                elif not files[code]:
+                    found.append(f"{code}: the archive has no file of it")
             elif files[code]:
                 found.append(f"{code}: it is in the archive while its deal is secret")
         return found

@@ -5,6 +5,7 @@ import contextlib
 import gzip
 
 from bench.storm.archives import files_in
+from spider_race.store import due
 from spider_race.store.archive.places import open_place
 from spider_race.store.archive.queue import Queue
 from tests.match.support import nothing_due
@@ -24,7 +25,7 @@ class Somewhere:
         return {name: gzip.decompress(content) for name, content in found.items() if content}
 
     def codes(self):
-        return sorted(name.partition(".")[0] for name in self.files())
+        return sorted({name.partition(".")[0] for name in self.files()})
 
     def holds(self, text):
         return any(text.encode() in content for content in self.files().values())
@@ -85,11 +86,28 @@ async def archived(server, *codes, after=HOUR + 1):
         left, now = [await records.record(code, archived=False) for code in codes], server.hub.clock.now()
         if any(room and room.changed_at > now - 60_000 for room in left):
             await server.advance(60)  # a change came late, such as a racer's leaving
+        elif await failing(server):
+            await server.advance(60)  # Work that has failed waits for up to a minute.
         return not any(left) and not (await queue.backlog(now)).races
 
     await until(done)
     for code in codes:
         assert await keys_like(store, f"*:room:{code}*") == [store.keys.room(code).encode()]
+
+
+async def failing(server):
+    """The kinds of due work whose last try failed."""
+    return {kind async for kind, _ in due.failing(server.hub.store)}
+
+
+async def stuck(server, caplog, cause):
+    """Lets the time pass until the log gives this as the reason why races are not moved."""
+
+    async def told():
+        await server.advance(5)
+        return any("archive_move" in line and cause in line for line in caplog.messages)
+
+    await until(told)
 
 
 async def in_redis(server, code):

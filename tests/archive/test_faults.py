@@ -1,9 +1,10 @@
 """Nothing is lost, and no race stops, whatever the archive or another process does."""
 
-import asyncio
 import errno
 import os
 import sys
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
@@ -11,12 +12,15 @@ from spider_race.features.archive import backlog, check_settings
 from spider_race.game.refusal import Refusal
 from spider_race.settings import Settings
 from spider_race.store.archive import files
-from tests.archive.support import HOUR, InFolder, archived, finished, gone, got, in_redis, names
-from tests.match.support import nothing_due
+from spider_race.store.archive.files import Archive
+from spider_race.store.archive.places import open_place
+from tests.archive.support import DAY, HOUR, InFolder, archived, finished, gone, got, in_redis, names, stuck
+from tests.match.support import nothing_due, signed
 from tests.ops.support import reads
 from tests.support.console import sign_in
 from tests.support.layouts import EASY_LINE
-from tests.support.peer import rematch
+from tests.support.peer import race, rematch
+from tests.support.redis_keys import keys_like
 from tests.support.waiting import until
 
 
@@ -51,6 +55,7 @@ async def test_while_it_is_down_races_go_on_and_wait_and_readers_are_told(serve,
         assert [seat["status"] for seat in ghost["players"]] == ["won", "won"]
 
         await ada.send("rename", name="Augusta")
+        await ada.expect("room", lambda room: room["players"][0]["name"] == "Augusta")
         new = await finished(ada, dee)
         await nothing_due(server, "settle")
         await server.advance(HOUR + 1)
@@ -61,10 +66,9 @@ async def test_while_it_is_down_races_go_on_and_wait_and_readers_are_told(serve,
         await server.advance(600)
         summary = await console.get("summary")
         assert (summary["archive"]["races"], "archive_behind" in summary["warnings"]) == (2, True)
-        await until(lambda: "The archive cannot be used" in caplog.text and old not in server.hub.rooms.mirrors)
+        await stuck(server, caplog, "")
+        await until(lambda: old not in server.hub.rooms.mirrors)
 
-    await server.advance(6)  # the rename is due again
-    await nothing_due(server, "renamed")
     await archived(server, old, new, ghost["code"], after=61)
     await reads(server.url, {"archive_backlog": 0})
     assert "archive_behind" not in (await console.get("summary"))["warnings"]
@@ -94,76 +98,125 @@ async def test_a_race_stays_until_its_file_is_synced_and_a_full_folder_can_be_re
         patched.setattr(os, "fsync", full)
         new = await finished(await server.client())
         await server.advance(HOUR + 1)
-        await until(lambda: "No space left" in caplog.text)
+        await stuck(server, caplog, "No space left")
         assert await in_redis(server, new) and new not in folder.codes()
         assert await names(server, old) == await names(server, new) == ["Ada"]
     await archived(server, old, new, after=61)
     assert not list(folder.path.rglob("*.draft")) and folder.path.stat().st_mode & 0o077 == 0
 
 
-async def test_a_slow_process_neither_undoes_a_rename_nor_leaves_the_old_name_behind(serve, folder, monkeypatch):
-    slow = await serve(archive=folder.url)
-    code = await finished(ada := await slow.client("Adalbert"))
-    await gone(slow, ada)
-    put, began, go_on, done = slow.hub.rooms.records.archive.put, asyncio.Event(), asyncio.Event(), asyncio.Event()
-
-    async def slowly(*arguments):
-        began.set()
-        await go_on.wait()
-        await put(*arguments)
-        done.set()
-
-    monkeypatch.setattr(slow.hub.rooms.records.archive, "put", slowly)
-    await nothing_due(slow, "settle")
-    await slow.advance(HOUR + 1)
-    await began.wait()
-    quick, store = await serve(archive=folder.url), slow.hub.store
-    await quick.hub.players.rename(ada.player, "Augusta")
-    await store.redis.call("DEL", store.keys.site("archive", "turn", store.keys.shard_of(code)))  # it has run out
-    await archived(quick, code, after=61)
-    go_on.set()
-    await done.wait()
-    await until(lambda: not folder.holds("Adalbert"))
-    assert await names(slow, code) == ["Augusta"] and folder.codes() == [code]
-
-
-async def test_a_change_during_the_move_keeps_the_race_in_redis(serve, folder, monkeypatch):
+async def test_a_change_during_the_move_is_not_lost(serve, folder, monkeypatch):
     server = await serve(archive=folder.url)
-    code = await finished(ada := await server.client("Adalbert"))
-    await gone(server, ada)
-    put = server.hub.rooms.records.archive.put
+    code = await finished(ada := await server.client())
+    await server.stock("next")
+    put, rematches = Archive.put, []
 
     async def overtaken(*arguments):
-        await put(*arguments)
-        await server.hub.players.rename(ada.player, "Augusta")
+        filed = await put(*arguments)
+        if not rematches:
+            rematches.append(await rematch(ada))
+        return filed
 
-    monkeypatch.setattr(server.hub.rooms.records.archive, "put", overtaken)
-    await server.advance(HOUR + 1)
-    await until(lambda: has_name(server, code, "Augusta"))
-    await archived(server, code, after=61)
-    assert await names(server, code) == ["Augusta"] and not folder.holds("Adalbert")
-
-
-async def has_name(server, code, name):
-    return await names(server, code) == [name]
-
-
-async def test_a_redis_that_has_gone_back_reads_the_newest_file_and_a_bad_file_is_an_error(serve, folder):
-    server = await serve(archive=folder.url)
-    code = await finished(ada := await server.client("Adalbert"))
-    await gone(server, ada)
+    monkeypatch.setattr(Archive, "put", overtaken)
     await archived(server, code)
+    assert [(await got(server, f"/api/rooms/{code}")).json()["next"]] == rematches
+
+
+async def copy_of(server, prefix):
+    """Makes a store with another prefix, as a restored backup of this one would be."""
+    store = server.hub.store
+    for key in await keys_like(store):
+        await store.redis.call("COPY", key, key.replace(store.keys.prefix.encode(), prefix.encode(), 1))
+    return prefix
+
+
+async def test_a_copy_of_the_store_spoils_none_of_the_live_sites_races(serve, archive, key_prefix):
+    live = await serve(archive=archive.url)
+    ada, bo = await live.client("Ada"), await live.client("Bo")
+    old = await finished(ada)
+    await archived(live, old)
+    running = await race(bo)
+    await gone(live, ada, bo)
+    copy = await serve(archive=archive.url, key_prefix=await copy_of(live, f"{key_prefix}-copy"))
+
+    async def end(server, actions):
+        racer = await server.client(token=bo.token)
+        await racer.ask("join", "board", code=running)
+        await racer.play(*EASY_LINE[:actions])
+        await racer.send("stop")
+        await racer.expect("room", phase="finished")
+        await gone(server, racer)
+        await archived(server, old, running)
+
+    async def seen(server):
+        return [(await got(server, f"/api/rooms/{code}{route}")).json() for code in (old, running) for route in routes]
+
+    routes = ("/replay", "/rounds")
+    await end(live, 3)
+    before, stored = await seen(live), archive.files()
+    await copy.stock("next")
+    twin = await copy.client(token=ada.token)
+    await twin.ask("join", code=old)
+    await rematch(twin)
+    await copy.request("DELETE", "/api/me", **signed(ada.token))
+    await end(copy, 7)
+    assert (await names(copy, old), len((await seen(copy))[2]["players"][0]["actions"])) == (["Deleted player"], 7)
+    assert await seen(live) == before and stored.items() <= archive.files().items()
+
+
+async def test_expired_races_go_after_the_flag_is_dropped(serve, archive):
+    server = await serve(archive=archive.url, replay_days=1)
+    await archived(server, await finished(await server.client()))
+    await server.stop()
+    plain = await serve()
+    await plain.advance(3 * DAY)
+    await until(lambda: archive.codes() == [])
+    await nothing_due(plain, "archive_sweep")
+
+
+def test_a_bucket_is_asked_for_no_bulk_delete_and_one_that_keeps_versions_is_named(monkeypatch, caplog):
+    asked = []
+
+    class Service(BaseHTTPRequestHandler):
+        def do_PUT(self):
+            self.rfile.read(int(self.headers.get("Content-Length", 0)))
+            asked.append(self.command)
+            self.send_response(200)
+            for name, value in ({"ETag": "1", "Content-Length": "0"} | versions).items():
+                self.send_header(name, value)
+            self.end_headers()
+
+        def do_DELETE(self):
+            self.do_PUT()
+
+    with HTTPServer(("127.0.0.1", 0), Service) as service:
+        threading.Thread(target=service.serve_forever, args=[0.01], daemon=True).start()
+        endpoint = f"http://127.0.0.1:{service.server_port}"
+        for name in ("AWS_ENDPOINT_URL", "AWS_ENDPOINT_URL_S3", "AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY"):
+            monkeypatch.setenv(name, endpoint if "URL" in name else "test")
+        monkeypatch.setenv("NO_PROXY", "127.0.0.1")
+        place = open_place("s3://races")
+        for versions in ({}, {"x-amz-version-id": "7"}):
+            place.put("race", b"moves")
+            assert ("keeps versions" in caplog.text) == bool(versions)
+        place.remove("race")
+        service.shutdown()
+    assert asked == ["PUT", "PUT", "DELETE"]
+
+
+async def test_a_redis_that_has_gone_back_finds_its_file_and_a_bad_file_is_an_error(serve, folder):
+    server = await serve(archive=folder.url)
+    code = await finished(ada := await server.client())
+    await archived(server, code)
+    (file,) = folder.path.rglob(f"{code}.*")
     redis, key = server.hub.store.redis, server.hub.store.keys.room(code)
     backup = await redis.call("DUMP", key)
-    await server.hub.players.rename(ada.player, "Augusta")
+    await server.stock("next")
+    await rematch(ada)
     await archived(server, code, after=61)
     await redis.call("RESTORE", key, await redis.call("PTTL", key), backup, "REPLACE")
-    assert await names(server, code) == ["Augusta"]
-    await server.hub.players.rename(ada.player, "Ada")
-    await archived(server, code, after=61)
-    assert await names(server, code) == ["Ada"]
+    assert (await got(server, f"/api/rooms/{code}")).json()["next"] is None
 
-    (file,) = folder.path.rglob(f"{code}.*")
     whole = file.read_bytes()
     for damaged in (b"", whole[:-9], whole[:40] + bytes([whole[40] ^ 1]) + whole[41:]):
         file.write_bytes(damaged)
@@ -181,7 +234,7 @@ async def test_another_folder_is_not_written_to_unless_the_archive_has_moved_the
     second = await serve(archive=other.url)
     new = await finished(await plain.client())
     await second.advance(HOUR + 1)
-    await until(lambda: "is not the one that has this site's races" in caplog.text)
+    await stuck(second, caplog, "is not the one that has this site's races")
     assert await in_redis(second, new) and not other.path.exists() and await names(plain, old) == ["Ada"]
     folder.path.rename(other.path)
     await archived(second, old, new, after=61)
@@ -201,7 +254,6 @@ async def test_earlier_races_are_moved(serve, folder):
     await archived(server, code, after=20)
     assert (await got(server, f"/api/rooms/{code}/replay")).json()["players"] == before["players"]
     await server.hub.players.rename(ada.player, "Augusta")
-    await until(lambda: not folder.holds("Adalbert"))
     assert await names(server, code) == ["Augusta", "Bo"]
 
 

@@ -78,20 +78,18 @@ async def test_a_rematch_follows_a_race_that_was_archived_under_its_racers(serve
     assert [(line["name"], line["points"]) for line in ada.room["tally"]] == [("Ada", 1), ("Bo", 0)]
 
 
-async def test_renames_bans_and_deletions_reach_the_files(serve, archive, redis_url, key_prefix):
+async def test_renames_bans_and_deletions_show_and_no_file_holds_a_name(serve, archive, redis_url, key_prefix):
     server = await serve(archive=archive.url)
     peers = ada, bo, cy = [await server.client(name) for name in ("Adalbert", "Boadicea", "Cyprian")]
     code = await finished(*peers)
     await gone(server, *peers)
     await archived(server, code)
-    assert all(map(archive.holds, ("Adalbert", "Boadicea", "Cyprian")))
 
     store = ("--redis-url", redis_url, "--key-prefix", key_prefix)
     status, said = await spider_race_admin("rename", ada.player, "Augusta", *store)
     assert (status, said) == (0, "Adalbert is now called Augusta.\n")
     await server.hub.players.ban(bo.player)
     assert (await server.request("DELETE", "/api/me", **signed(cy.token))).status_code == 200
-    await archived(server, code, after=61)
     assert await names(server, code) == ["Augusta", "Banned player", "Deleted player"]
     assert archive.codes() == [code] and not any(map(archive.holds, ("Adalbert", "Boadicea", "Cyprian")))
     replay.check(replay.read((await got(server, f"/api/rooms/{code}/replay")).text))
@@ -161,10 +159,13 @@ async def test_an_event_keeps_its_replays_to_its_end_and_no_longer_if_that_comes
 
     await event.do("cancel")
     store = server.hub.store
-    await until(lambda: store.redis.call("ZSCORE", store.keys.due(store.keys.shard_of(code)), f"discard:{code}:{day}"))
-    await server.advance(29 * DAY)
+
+    async def shortened():
+        return await store.redis.call("PTTL", store.keys.room(code)) < 31 * DAY_MS
+
+    await until(shortened)
     assert await names(server, code) == ["Ada"]
-    await server.advance(2 * DAY)
+    await server.advance(135 * DAY)
     await until(lambda: folder.codes() == [])
 
 

@@ -17,6 +17,11 @@ def verify(file):
     return CliRunner().invoke(app, ["verify", str(file)])
 
 
+def with_new_name(answers):
+    """Version 1 went on showing a player's old name in their old rooms."""
+    return answers.read_text("utf-8").replace("Rosalind", "Rowena")
+
+
 @pytest.fixture
 async def stored(load):
     return await load("1-racing")
@@ -25,8 +30,9 @@ async def stored(load):
 @pytest.mark.parametrize(
     "path", sorted(export.STORES.glob("*/then_*.txt")), ids=lambda it: str(it.relative_to(export.STORES))
 )
-async def test_a_store_goes_on(play, load, path):
-    await play(path, names=await load(path.parent.name))
+async def test_a_store_goes_on(play, load, path, tmp_path):
+    (today := tmp_path / path.name).write_text(with_new_name(path), "utf-8")
+    await play(today, names=await load(path.parent.name))
 
 
 @pytest.mark.parametrize("shards", [1, 64])
@@ -48,7 +54,7 @@ async def test_a_stored_race_gives_the_replay_that_it_gave_then_and_both_verify(
     names = await load(saved.parent.name)
     server = await serve(archive=tmp_path.as_uri() if (saved.parent / "archive").exists() else None)
     answer = await server.get(f"/api/rooms/{names['finished']}/replay")
-    check(json.loads(saved.read_text("utf-8")) | {"checksums": "<any>"}, answer.json(), {}, 0, "replay")
+    check(json.loads(with_new_name(saved)) | {"checksums": "<any>"}, answer.json(), {}, 0, "replay")
     (tmp_path / "now.json").write_bytes(answer.content)
     assert verify(tmp_path / "now.json").exit_code == verify(saved).exit_code == 0
 

@@ -4,9 +4,14 @@ import asyncio
 
 import pytest
 
+from spider_race.live.operator import Operator
 from spider_race.race.replay import check, read
 from spider_race.store import names, players
+from tests.archive.support import finished as won
+from tests.daily import support as daily
 from tests.match.support import everything, matched, nothing_due, signed
+from tests.ops.support import SECRET
+from tests.ops.support import signed as jwt
 from tests.support.layouts import EASY_LINE
 from tests.support.peer import lobby, race, rematch
 
@@ -32,8 +37,11 @@ async def names_in(server, codes):
 
 async def test_an_operator_s_rename(server, everywhere):
     rude, codes = everywhere
-    await server.hub.players.rename(rude.player, "Polite")
+    reporter = await server.client("Di")
+    await server.request("POST", "/api/reports", json={"player": rude.player}, **signed(reporter.token))
+    await Operator(server.hub, "tester").rename(rude.player, "Polite", "")
     assert await names_in(server, codes) == [{"Polite"}] * 5
+    assert "moderation:cases" in await everything(server)
     assert "Zebedee" not in await everything(server)
 
 
@@ -114,3 +122,21 @@ async def test_namesakes_keep_their_numbers_through_a_series(server):
     await server.stock("next")
     await rematch(second, first)
     assert shown(first.room) == [line["name"] for line in first.room["tally"]] == ["ada (2)", "Ada"]
+
+
+async def test_a_deleted_member_who_comes_back_stays_deleted_in_what_they_played_before(serve):
+    server = await serve(jwt_key=SECRET)
+    await daily.at(server, 6)
+    await server.stock(*daily.SEEDS)
+    member, cy = await server.client(jwt=jwt(name="Zebedee", exp=2**32)), await server.client("Cy")
+    codes = [await won(member), (await daily.begin(server, member))["code"]]
+    await daily.finish(server, member, [])
+    await server.request("DELETE", "/api/me", **signed(member.token))
+    await nothing_due(server, "erase")
+    await server.advance(60)
+    back = await server.client(jwt=jwt(name="Zebedee", exp=2**32))
+    ghost = await cy.ask("race_ghost", code=codes[0], player=member.player)
+    codes.append(await won(back))
+    await server.advance(2 * 86_400)
+    assert back.player == member.player and shown(ghost) == ["Cy", "Deleted player"]
+    assert await names_in(server, codes) == [{"Deleted player"}, {"Deleted player"}, {"Zebedee"}]

@@ -25,7 +25,7 @@ class Operator:
         """Returns the old name."""
         player, name = clean_id(player), await require_allowed(self.hub, clean_name(name), "name")
         old = await self._name(player)
-        await self.record("rename", player, f"{old} -> {name}", reason)
+        await self.record("rename", player, "", reason)
         await self.hub.players.rename(player, name, lock)
         return old
 

@@ -100,7 +100,7 @@ class Source(Record, frozen=True):
 
 class Seat(Record, frozen=True):
     player: str
-    name: str | None = None  # only of a bot, or of a ghost whose player is unknown; a player's name is looked up
+    name: str | None = None  # only of a bot, or of a ghost whose player is unknown or gone; others are looked up
     kind: SeatKind = "human"
     ready: bool = False
     status: Status = "waiting"
@@ -199,7 +199,9 @@ class Room(Record, frozen=True):
     @property
     def over_at(self) -> int | None:
         """From when nobody can add a game to it. A recording gets its opponent's after its own end."""
-        return max(self.ends_at or 0, self.public_at or 0) if self.phase == "finished" else None
+        if self.phase != "finished":
+            return None
+        return max(self.ends_at or 0, self.public_at or 0) if self.kind == "recorded" else self.ends_at
 
     def deal_is_public(self, now: int) -> bool:
         # The process that ended the race may have a clock that is a little ahead of the reader's.

@@ -12,7 +12,7 @@ from ..race import course
 from ..race.room import Logs, Owner, Room, Source
 from . import awaiting
 from .archive.files import Archive, Filed, Race, has_archive
-from .archive.stubs import Fields, Stubs, filed_as
+from .archive.stubs import Fields, Stubs, filed_as, stamp_of
 from .redis.scripts import ROOM, pack
 from .series import Series
 from .store import DAY_MS, Store
@@ -126,12 +126,12 @@ class RoomStore:
         """One step in Redis, `room.lua`: whether the change was made, and the room or its place in the archive."""
         keys = [self._keys.room(code), self._keys.followed(self._keys.shard_of(code), process)]
         guards, commands, touched = (change.guards, change.commands, change.touched) if change else ([], [], {})
-        applied, stamp, record, day, *logs = await self._store.redis.run(
+        applied, stamp, record, *logs = await self._store.redis.run(
             ROOM, [*keys, *touched], pack([code, process, follow, guards, commands])
         )
         if change and applied:
             change.landed()
-        return bool(applied), Race(record, dict(pairs(logs))) if record else filed_as(code, stamp, day)
+        return bool(applied), Race(record, dict(pairs(logs))) if record else filed_as(code, stamp)
 
     async def load(self, found: Race | Filed | None, *, to_change: bool = False) -> Snapshot | None:
         """Adds to what `exchange` found all that is kept elsewhere: its file, ghosts' games and a round's instant."""
@@ -152,7 +152,7 @@ class RoomStore:
         if race and to_change:
             room = _decoder.decode(race.record)
             fields: Fields = {"record": race.record, "stamp": _stamp(room), "players": _players(room)}
-            await self.stubs.bring_back(filed, fields, race.logs)
+            await self.stubs.bring_back(filed.code, stamp_of(filed), fields, race.logs)
         return race
 
     async def public_at(self, owner: Owner) -> int | None:
@@ -170,17 +170,17 @@ class RoomStore:
 
     async def record(self, code: str, *, archived: bool = True) -> Room | None:
         """The room without its logs, which can be a thousand times its size."""
-        record, *stub = await self._store.redis.call("HMGET", self._keys.room(code), "record", "stamp", "day")
-        if archived and (filed := filed_as(code, *stub)) and (race := await self.archive.get(filed)):
+        record, stamp = await self._store.redis.call("HMGET", self._keys.room(code), "record", "stamp")
+        if archived and (filed := filed_as(code, stamp)) and (race := await self.archive.get(filed)):
             record = race.record
         return _decoder.decode(record) if record else None
 
-    async def put_away(self, finished: Snapshot, filed: Filed) -> bool:
+    async def put_away(self, finished: Snapshot, now: int) -> bool:
         """Stores the race in the archive, and only then takes it out of Redis. False if it has changed meanwhile."""
         room, logs = finished
-        await self.archive.put(filed, Race(msgpack.encode(room), {player: bytes(log) for player, log in logs.items()}))
-        change = await self.stubs.replacing(filed, _stamp(room), logs)
-        return await change.run() is not None
+        race = Race(msgpack.encode(room), {player: bytes(log) for player, log in logs.items()})
+        filed = await self.archive.put(room.code, await self.stubs.last_day(room.code, now), race)
+        return await self.stubs.replace_room(filed, _stamp(room), logs)
 
 
 def _players(room: Room) -> str:

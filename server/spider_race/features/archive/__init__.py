@@ -5,7 +5,7 @@ from ...net.feature import Feature
 from ...settings import Settings
 from ...store.archive.places import open_place
 from ...store.archive.queue import Backlog, Queue
-from .service import Archiver
+from .service import MOVE, SEARCH, SWEEP, Archiver
 
 __all__ = ["Backlog", "backlog", "check_settings", "feature"]
 
@@ -22,7 +22,7 @@ async def backlog(hub: Hub) -> Backlog:
 def feature(hub: Hub) -> Feature:
     archiver = Archiver(hub)
     return Feature(
-        due={"discard": archiver.discard},
+        due={SEARCH: archiver.search, MOVE: archiver.move, SWEEP: archiver.sweep},
         background=archiver.run if hub.settings.archive else None,
         on_finish=lambda snapshot: archiver.note_finish(snapshot.room),
     )

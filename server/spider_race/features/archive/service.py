@@ -1,69 +1,72 @@
-"""Moves finished races to the archive, and removes them from it when their time is up."""
+"""Moves finished races to the archive, and removes them from it when their time is up.
+
+All of that is due work. A server with `--archive` asks for it, and any server sweeps, so files go after the flag has.
+"""
 
 import asyncio
+import contextlib
 import logging
-import random
-from collections.abc import Awaitable, Callable
 
 from ...live.hub import Hub
 from ...race.room import Room
-from ...rare_warning import RareWarning
-from ...store.archive.files import ArchiveDown, Filed
+from ...store.archive.files import AT_ONCE
 from ...store.archive.queue import Queue
-from ...store.archive.stubs import Kept
+from ...store.keys import SITE
 from ...store.redis.client import Unavailable
 from ...store.store import DAY_MS
 
 logger = logging.getLogger(__name__)
 
+SEARCH, MOVE, SWEEP = "archive_search", "archive_move", "archive_sweep"  # kinds of due work
+
 PACE_SECONDS = 1
-_AT_ONCE = 8
 _AT_REST_MS = 60_000  # a race that someone has come back to seldom changes only once
 _SECRET_PACE_MS = 5000
-_WARNING_SECONDS = 60
-_EVERY_VERSION = 2**63
 
 
 class Archiver:
     def __init__(self, hub: Hub) -> None:
-        self._hub, self._records, self._queue, self._now = hub, hub.rooms.records, Queue(hub.store), hub.clock.now
-        self._archive, self._stubs = self._records.archive, self._records.stubs
-        self._after_ms = 1000 * hub.settings.archive_after
-        self._announced, self._warn = False, RareWarning(logger, _WARNING_SECONDS)
+        self._store, self._records, self._queue = hub.store, hub.rooms.records, Queue(hub.store)
+        self._archive, self._now = self._records.archive, hub.clock.now
+        self._moves, self._after_ms = bool(hub.settings.archive), 1000 * hub.settings.archive_after
+        self._one_shard, self._announced = asyncio.Lock(), False
 
     async def note_finish(self, room: Room) -> None:
         """In every process, with `--archive` or not."""
         if (after_ms := await self._queue.after_ms()) is not None:
             await self._queue.add(room.code, _look_at(room, after_ms, self._now()))
 
-    async def discard(self, name: str) -> None:
-        """Due work: removes a race that expires before the day under which it is filed."""
-        code, day = name.split(":")
-        await self._archive.remove_before(Filed(code, int(day), _EVERY_VERSION))
-
     async def run(self) -> None:
-        await asyncio.gather(*map(self._repeat, (self._find_earlier, self._move_due, self._remove_expired)))
-
-    async def _repeat(self, job: Callable[[], Awaitable[object]]) -> None:
+        """With `--archive`: keeps the queue open, and makes due whatever there is to do."""
+        try:
+            await self._announce()
+        except Unavailable as failure:
+            logger.warning("The archive cannot be used, so finished races stay in Redis: %s", failure.cause)
         while True:
-            try:
-                await job()
-            except ArchiveDown as failure:
-                self._warn("The archive cannot be used, so finished races stay in Redis: %s", failure.cause)
-            except Unavailable:
-                pass
-            except Exception:
-                logger.exception("Archiving failed, and will be tried again")
+            with contextlib.suppress(Unavailable):
+                await self._ask_for_work(self._now())
             await asyncio.sleep(PACE_SECONDS)
 
-    async def _find_earlier(self) -> None:
-        """Once the queue is open, every race that ends joins it. This adds those that ended before."""
+    async def _announce(self) -> None:
+        if not self._announced:
+            await self._archive.announce()
+            self._announced = True
+
+    async def _ask_for_work(self, now: int) -> None:
         await self._queue.keep_open(self._after_ms)
-        if not await self._queue.noted("searched") and await self._queue.take_turn("search"):
-            async for codes in self._queue.every_room():
-                await asyncio.gather(self._queue.take_turn("search", again=True), *map(self._add_earlier, codes))
-            await self._queue.note("searched", 1)
-            await self._queue.end_turn("search")
+        change = self._store.transaction(SITE).ensure_due(SWEEP, "all", _midnight_after(now))
+        if not await self._queue.searched():
+            change.ensure_due(SEARCH, "all", now)
+        for shard, count in (await self._queue.counts(now)).items():
+            if count:
+                change.ensure_due(MOVE, shard, now)
+        await change.run()
+
+    async def search(self, _: str) -> None:
+        """Due work. Once the queue is open, every race that ends joins it. This adds those that ended before."""
+        async for codes in self._queue.every_room():
+            await asyncio.gather(*map(self._add_earlier, codes))
+        await self._queue.note_searched()
 
     async def _add_earlier(self, code: str) -> None:
         if room := await self._records.record(code, archived=False):
@@ -71,62 +74,36 @@ class Archiver:
             if room.phase == "finished":
                 await self.note_finish(room)
 
-    async def _move_due(self) -> None:
-        if not self._announced:
-            await self._archive.announce()
-            self._announced = True
-        busy = True
-        while busy:
-            busy = False
-            counts = list((await self._queue.counts(self._now())).items())
-            random.shuffle(counts)  # or a race that cannot be stored would hold up the shards after its own
-            for shard, count in counts:
-                if count and await self._queue.take_turn(shard):
-                    await self._move_some(shard)
-                    busy |= count > _AT_ONCE
-
-    async def _move_some(self, shard: str) -> None:
-        due = await self._queue.due(shard, self._now(), _AT_ONCE)
-        outcomes = await asyncio.gather(*(self._see_to(*each) for each in due), return_exceptions=True)
-        await self._queue.end_turn(shard)
+    async def move(self, shard: str) -> int | None:
+        """Due work: moves some of a shard's races. A server without the flag drops it, and one with it asks again."""
+        if not self._moves:
+            return None
+        async with self._one_shard:
+            await self._announce()
+            due = await self._queue.due(shard, self._now(), AT_ONCE)
+            outcomes = await asyncio.gather(*(self._see_to(*each) for each in due), return_exceptions=True)
         for failure in filter(None, outcomes):
             raise failure
+        return self._now() if len(due) == AT_ONCE else None
 
     async def _see_to(self, code: str, was_due: int) -> None:
         """The entry goes last, so whatever a crash leaves undone is done by the next process."""
-        now = self._now()
-        if (kept := await self._stubs.kept(code, now)) is None:
+        snapshot, now = await self._records.read(code, archived=False), self._now()
+        if snapshot is None or snapshot.room.phase != "finished":  # a failover can take a race back to before its end
             await self._queue.finishing(code, was_due).run()
-        elif filed := kept.filed or await self._move(code, kept, was_due):
-            await self._archive.remove_before(filed)
-            change = self._stubs.expecting(filed, self._queue.finishing(code, was_due))
-            if kept.until // DAY_MS < filed.day:  # as when its event has ended early
-                change.due("discard", f"{code}:{filed.day}", kept.until)
-            await change.run()
-
-    async def _move(self, code: str, kept: Kept, was_due: int) -> Filed | None:
-        now = self._now()
-        snapshot = await self._records.read(code, archived=False)
-        if snapshot is None:
-            return None
-        room = snapshot.room
-        again_at = _look_at(room, self._after_ms, now) if room.phase == "finished" else None
-        if again_at is None or again_at > now:  # a failover can take a race back to before its end
+        elif (again_at := _look_at(snapshot.room, self._after_ms, now)) > now:
             await self._queue.finishing(code, was_due, again_at).run()
-            return None
-        filed = Filed(code, kept.day, room.version)
-        if await self._records.put_away(snapshot, filed):
-            return filed
-        await self._queue.nudging(code).run()  # the file may be out of date, and is then to be removed
-        return None
+        elif await self._records.put_away(snapshot, now):
+            await self._queue.finishing(code, was_due).run()
 
-    async def _remove_expired(self) -> None:
-        today = self._now() // DAY_MS
-        if await self._queue.noted("swept") != today and await self._queue.take_turn("sweep"):
-            async for _ in self._archive.remove_expired(today):
-                await self._queue.take_turn("sweep", again=True)
-            await self._queue.note("swept", today)
-            await self._queue.end_turn("sweep")
+    async def sweep(self, _: str) -> int | None:
+        """Due work: removes the days that are over, each midnight for as long as the archive has any."""
+        now = self._now()
+        return _midnight_after(now) if await self._archive.remove_expired(now // DAY_MS) else None
+
+
+def _midnight_after(now: int) -> int:
+    return now - now % DAY_MS + DAY_MS
 
 
 def _look_at(room: Room, after_ms: int, now: int) -> int:

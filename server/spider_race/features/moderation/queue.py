@@ -8,7 +8,7 @@ from ...live.slices import slices
 from ...store.store import Store
 from ..players import Raced, recent_races
 from ..rounds import Entry, Leaderboard, Names
-from .rules.cases import Case
+from .rules.cases import Case, name_digest
 
 
 class Waiting(NamedTuple):
@@ -44,4 +44,4 @@ def _still_stands(found: Waiting, names: Names) -> bool:
         return entry is not None and (entry.verdict is None or (entry.verdict == "restored" and reported))
     if case.room:
         return race is None or race.void != "operator"
-    return case.name == names.name(case.player)
+    return case.name_digest == name_digest(case.player, names.name(case.player))

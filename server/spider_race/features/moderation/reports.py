@@ -13,7 +13,7 @@ from ...net.messages import Text
 from ...race.names import clean_line
 from ...store import players
 from ..rounds import Leaderboard, RoundName, round_of
-from .rules.cases import LONGEST_NOTE, Case, Report, is_past_share
+from .rules.cases import LONGEST_NOTE, Case, Report, is_past_share, name_digest
 from .service import Moderation
 
 PER_PLAYER, PER_ADDRESS = 10, 60  # an hour
@@ -56,8 +56,8 @@ class Reports:
         if not (players.ID.fullmatch(player) and (named := await players.named(call.hub.store, player))):
             raise Refusal("no_such_player", "No player has that id.")
         round_name, room = await _result(call, player, complaint)
-        name = None if round_name or room else named.name
-        case = Case(player, now, name, round_name, room, reports=reports)
+        digest = None if round_name or room else name_digest(player, named.name)
+        case = Case(player, now, digest, round_name, room, reports=reports)
         if self._limited and is_past_share(case, await self._moderation.waiting()):
             raise Refusal("queue_full", "The operator has yet to see your earlier reports. Try again another day.")
         if not await self._moderation.open(case):

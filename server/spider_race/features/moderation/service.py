@@ -21,7 +21,7 @@ from ..rounds.rules import entry
 from . import queue
 from .inquiry import Inquiry
 from .rules import evidence
-from .rules.cases import Case, without_network, without_reporter
+from .rules.cases import Case, name_digest, without_network, without_reporter
 from .store import recent
 from .store.cases import Cases
 from .store.marks import Kind, Marks
@@ -127,13 +127,25 @@ class Moderation:
         """Who has reported the player, and in what words, is the reporters' own."""
         sent, about = [], []
         for case in await self.cases.all():
-            subject = {"player": case.player, "name": case.name, "round": case.round, "room": case.room}
+            if player != case.player and all(each.by != player for each in case.reports):
+                continue
+            subject = {
+                "player": case.player,
+                "name": await self._reported_name(case),
+                "round": case.round,
+                "room": case.room,
+            }
             sent += [subject | {"at": each.at, "note": each.note} for each in case.reports if each.by == player]
             if case.player == player:
                 state = {"flagged": case.flagged, "signs": case.signs, "closed": case.closed}
                 about.append(subject | state | {"reports": len(case.reports), "kept_until": case.kept_until})
         marks = {code: sorted(await self._marks.of_attempt(code)) for code in await self._marks.attempts_of(player)}
         data["moderation"] = {"reports": sent, "cases": about, "marks": marks}
+
+    async def _reported_name(self, case: Case) -> str | None:
+        """None once the player has another."""
+        named = await players.named(self._store, case.player) if case.name_digest else None
+        return named.name if named and name_digest(case.player, named.name) == case.name_digest else None
 
 
 async def _after(seconds: float, write: Callable[[], Awaitable[None]]) -> None:

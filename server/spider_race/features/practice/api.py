@@ -19,8 +19,10 @@ from ...net.deals import deal_for
 from ...net.messages import NamedDeal, Text
 from ...net.session import Session, no_game
 from ...race import log
+from ...race.names import DELETED_NAME
 from ...race.replay import public_game
 from ...race.room import RoomDeal, Rules, Suits
+from ...store import names
 from ..review import winning_line
 from . import plans
 from .rules import hints, opponents
@@ -97,6 +99,9 @@ async def race_ghost(session: Session, message: RaceGhost) -> None:
     old, played = await session.read_room(message.code)
     code, now = hub.rooms.new_code(), hub.clock.now()
     room, logs = opponents.ghost_room(code, session.player, old, played, message.player, now)
+    ghosts = [seat.person for seat in room.players if seat.source and seat.person]
+    if DELETED_NAME in (await names.shown(hub.store, ghosts, old.over_at)).values():
+        room = room.with_member("ghost", name=DELETED_NAME)  # Their account may come back, with the same id.
     session.allow_room()
     await open_room(session, room, logs)
 

@@ -1,15 +1,16 @@
-"""The archive's files: `ID/DAY/COD/CODE.VERSION`, where DAY is the day on which the race expires.
+"""The archive's files: `ID/DAY/COD/CODE.DIGEST`, where DAY is the day on which the race expires.
 
-A change of a room gives a new file, and only older versions are ever removed. So a slow process can neither overwrite
-nor remove what a quicker one has stored.
+A file is named by its content, is never changed, and goes only when its day is over. So a slow process, a Redis that
+has gone back to a backup and a copy of the whole site can all share an archive, and none can spoil another's race.
 """
 
 import asyncio
 import gzip
+import hashlib
 import re
 import secrets
 import zlib
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from datetime import date, timedelta
 from typing import Any, NamedTuple, TypeVar
@@ -28,7 +29,9 @@ Result = TypeVar("Result")
 _DAY = re.compile(r"\d{4}-\d\d-\d\d")
 _MARK = "README"
 _MARK_TEXT = b"Spider Race keeps finished races here, by the day on which they expire. It needs this file too.\n"
+DIGEST_LENGTH = 12
 THREADS = 16
+AT_ONCE = THREADS // 2  # for work in bulk, which leaves the other threads to readers
 # Their own, so that an archive which hangs holds up nothing else. They start on demand.
 _threads = ThreadPoolExecutor(THREADS, "archive")
 
@@ -51,11 +54,13 @@ class RaceLost(ArchiveDown):
 class Filed(NamedTuple):
     code: str
     day: int  # since 1970, in UTC
-    version: int
+    digest: str
 
-    @property
-    def folder(self) -> str:
-        return f"{_day_name(self.day)}/{self.code[:3]}"
+    def folder(self, home: "Home") -> str:
+        return f"{home.id}/{_day_name(self.day)}/{self.code[:3]}"
+
+    def path(self, home: "Home") -> str:
+        return f"{self.folder(home)}/{self.code}.{self.digest}"
 
 
 class Race(Struct):
@@ -65,7 +70,7 @@ class Race(Struct):
     logs: dict[str, bytes]  # a ghost's too
 
 
-class _Home(NamedTuple):
+class Home(NamedTuple):
     place: Place
     id: str  # the folder of this store, so that sites can share an archive
 
@@ -79,7 +84,7 @@ class Archive:
         self._unfinished: set[Future[Any]] = set()
         self._hangs = False
 
-    async def _in_thread(self, call: Callable[..., Result], *arguments: object) -> Result:
+    async def in_thread(self, call: Callable[..., Result], *arguments: object) -> Result:
         """While the archive hangs, no call queues for a thread: due work that waits here would crowd out the races'."""
         if self._hangs and len(self._unfinished) >= THREADS:
             raise ArchiveDown("no answer came")
@@ -98,74 +103,74 @@ class Archive:
 
     async def _place(self, url: str) -> Place:
         if url not in self._places:
-            self._places[url] = await self._in_thread(open_place, url)
+            self._places[url] = await self.in_thread(open_place, url)
         return self._places[url]
 
-    async def _home(self) -> _Home | None:
+    async def _home(self) -> Home | None:
         url, name = await self._store.redis.call("HMGET", self._key, "url", "id")
-        return _Home(await self._place(self._url or url.decode()), name.decode()) if name else None
+        return Home(await self._place(self._url or url.decode()), name.decode()) if name else None
 
-    async def _checked_home(self) -> _Home:
+    async def checked_home(self) -> Home | None:
         """The mark tells the archive from a disk that is not mounted, or another machine's folder of that name."""
         home = await self._home()
-        if home is None:
-            raise ArchiveDown("the store names no archive")
-        if await self._in_thread(home.place.get, f"{home.id}/{_MARK}") is None:
+        if home and await self.in_thread(home.place.get, f"{home.id}/{_MARK}") is None:
             raise ArchiveDown(f"it lacks {home.id}/{_MARK}, so it is not the one that has this site's races")
         return home
 
     async def _found_home(self) -> None:
         assert self._url
         place, name = await self._place(self._url), secrets.token_hex(4)
-        await self._in_thread(place.put, f"{name}/{_MARK}", _MARK_TEXT)
+        await self.in_thread(place.put, f"{name}/{_MARK}", _MARK_TEXT)
         change = self._store.transaction(SITE).expect(0, "EXISTS", self._key)
         if await change.do("HSET", self._key, "url", self._url, "id", name).run() is None:
-            await self._in_thread(place.remove, [f"{name}/{_MARK}"])
+            await self.in_thread(place.remove, f"{name}/{_MARK}")
 
     async def announce(self) -> None:
         """Sees that the archive answers. If it has been moved, tells the store where it now is."""
         assert self._url
-        if await self._home():
-            await self._checked_home()
+        if await self.checked_home():
             await self._store.redis.call("HSET", self._key, "url", self._url)
         else:
-            await self._in_thread((await self._place(self._url)).names, "")
+            await self.in_thread((await self._place(self._url)).names, "")
 
-    async def put(self, filed: Filed, race: Race) -> None:
-        if not await self._home():
+    async def put(self, code: str, day: int, race: Race) -> Filed:
+        while (home := await self.checked_home()) is None:
             await self._found_home()
-        home = await self._checked_home()
-        path = f"{home.id}/{filed.folder}/{filed.code}.{filed.version}"
-        await self._in_thread(lambda: home.place.put(path, gzip.compress(msgpack.encode(race), 6)))
+        return await self.in_thread(_write, home, code, day, race)
 
     async def get(self, filed: Filed) -> Race | None:
-        """None if its time is up. A Redis that was restored names an older version, and gets the newest."""
+        """None if its time is up."""
         if home := await self._home():
-            if race := await self._in_thread(_read, home, filed):
+            if race := await self.in_thread(read, home.place, filed.path(home)):
                 return race
             if filed.day < (await clock.read(self._store)).now // DAY_MS:
                 return None
-            await self._checked_home()
+            await self.checked_home()
         raise RaceLost(filed.code)
 
-    async def remove_before(self, filed: Filed) -> None:
-        """Removes the race's older versions, which may hold a name that has to go."""
-        home = await self._checked_home()
-        older = [path for version, path in await self._in_thread(_versions, home, filed) if version < filed.version]
-        if older:
-            await self._in_thread(home.place.remove, older)
+    async def days(self, home: Home) -> list[str]:
+        return list(filter(_DAY.fullmatch, await self.in_thread(home.place.names, home.id)))
 
-    async def remove_expired(self, today: int) -> AsyncIterator[None]:
-        """Removes the days that have passed, and yields after each of their folders."""
-        if (home := await self._home()) is None:
-            return
-        await self._checked_home()
-        for day in await self._in_thread(home.place.names, home.id):
-            if _DAY.fullmatch(day) and day < _day_name(today):
-                for name in filter(str.isalnum, await self._in_thread(home.place.names, f"{home.id}/{day}")):
-                    files = await self._in_thread(home.place.names, folder := f"{home.id}/{day}/{name}")
-                    await self._in_thread(home.place.remove, [f"{folder}/{file}" for file in files])
-                    yield
+    async def paths(self, home: Home, day: str) -> AsyncIterator[list[str]]:
+        """Of that day's files, a folder at a time."""
+        for letters in filter(str.isalnum, await self.in_thread(home.place.names, f"{home.id}/{day}")):
+            folder = f"{home.id}/{day}/{letters}"
+            yield [f"{folder}/{name}" for name in await self.in_thread(home.place.names, folder)]
+
+    async def remove(self, home: Home, paths: Sequence[str]) -> None:
+        for start in range(0, len(paths), AT_ONCE):
+            await asyncio.gather(*(self.in_thread(home.place.remove, path) for path in paths[start : start + AT_ONCE]))
+
+    async def remove_expired(self, today: int) -> bool:
+        """Removes the days that are over, and says whether any others are left."""
+        if (home := await self.checked_home()) is None:
+            return False
+        days = await self.days(home)
+        over = [day for day in days if day < _day_name(today)]
+        for day in over:
+            async for paths in self.paths(home, day):
+                await self.remove(home, paths)
+        return days != over
 
 
 async def has_archive(store: Store) -> bool:
@@ -177,21 +182,17 @@ def _day_name(day: int) -> str:
     return (date(1970, 1, 1) + timedelta(day)).isoformat()
 
 
-def _versions(home: _Home, filed: Filed) -> list[tuple[int, str]]:
-    """With their paths. A draft that a crash has left counts as its version."""
-    folder = f"{home.id}/{filed.folder}"
-    names = (name for name in home.place.names(folder) if name.startswith(f"{filed.code}."))
-    return [(int(number), f"{folder}/{name}") for name in names if (number := name.split(".")[1]).isdigit()]
+def _write(home: Home, code: str, day: int, race: Race) -> Filed:
+    content = msgpack.encode(race)
+    filed = Filed(code, day, hashlib.sha256(content).hexdigest()[:DIGEST_LENGTH])
+    home.place.put(filed.path(home), gzip.compress(content, 6, mtime=0))
+    return filed
 
 
-def _read(home: _Home, filed: Filed) -> Race | None:
-    """None if its file is missing or damaged."""
-    stem = f"{home.id}/{filed.folder}/{filed.code}"
-    content = home.place.get(f"{stem}.{filed.version}")
-    if content is None:
-        whole = (version for version, path in _versions(home, filed) if path == f"{stem}.{version}")
-        if (newest := max(whole, default=0)) < filed.version or (content := home.place.get(f"{stem}.{newest}")) is None:
-            return None
+def read(place: Place, path: str) -> Race | None:
+    """None if the file is missing or damaged."""
+    if (content := place.get(path)) is None:
+        return None
     try:
         return msgpack.decode(gzip.decompress(content), type=Race)
     except (gzip.BadGzipFile, zlib.error, EOFError, DecodeError):

@@ -1,10 +1,11 @@
 """Where an archive can be: a folder or an S3 bucket. Every call blocks, and whatever goes wrong is an `OSError`."""
 
 import contextlib
+import logging
 import os
 import secrets
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from datetime import timedelta
 from pathlib import Path
 from typing import Protocol
@@ -12,6 +13,7 @@ from urllib.parse import unquote, urlsplit
 from urllib.request import url2pathname
 
 from ...game.refusal import Refusal
+from ...rare_warning import RareWarning
 from ..private.folder import sync
 
 PATIENCE_SECONDS = 5
@@ -26,7 +28,7 @@ class Place(Protocol):
     def names(self, folder: str) -> list[str]:
         """Of the files and folders directly in it."""
 
-    def remove(self, paths: Sequence[str]) -> None: ...
+    def remove(self, path: str) -> None: ...
 
 
 def open_place(url: str) -> Place:
@@ -84,12 +86,11 @@ class Folder:
             return [each.name for each in (self._root / folder).iterdir()]
         return []
 
-    def remove(self, paths: Sequence[str]) -> None:
-        for path in paths:
-            (self._root / path).unlink(missing_ok=True)
-            with contextlib.suppress(OSError):  # as in a bucket, a folder goes with its last file
-                for folder in Path(path).parents[:-1]:
-                    (self._root / folder).rmdir()
+    def remove(self, path: str) -> None:
+        (self._root / path).unlink(missing_ok=True)
+        with contextlib.suppress(OSError):  # as in a bucket, a folder goes with its last file
+            for folder in Path(path).parents[:-1]:
+                (self._root / folder).rmdir()
 
 
 class Bucket:
@@ -103,12 +104,14 @@ class Bucket:
                 "An archive in S3 needs the package obstore. Install Spider Race with its extra, as in "
                 "pip install '.[archive]', or use a folder: --archive file:///DIR.",
             ) from None
+        self._warn = RareWarning(logging.getLogger(__name__), seconds=86_400)
         self._failures = (BaseError, ValueError)
         patience = timedelta(seconds=PATIENCE_SECONDS)
         try:
             self._store = S3Store(
                 bucket,
                 prefix=prefix or None,
+                disable_bulk_delete=True,  # Some services lack that call.
                 client_options={"timeout": patience, "allow_http": True},  # only if the endpoint says http://
                 retry_config={"max_retries": 2, "retry_timeout": patience},
             )
@@ -129,7 +132,12 @@ class Bucket:
 
     def put(self, path: str, content: bytes) -> None:
         with self._failing_plainly():
-            self._store.put(path, content, use_multipart=False)
+            version = self._store.put(path, content, use_multipart=False)["version"]
+        if version not in (None, "null"):
+            self._warn(
+                "The archive's bucket keeps versions, and so keeps what the server deletes, unless it has a lifecycle "
+                "rule that expires noncurrent versions. docs/operators/archive.md has that rule."
+            )
 
     def names(self, folder: str) -> list[str]:
         with self._failing_plainly():
@@ -137,9 +145,9 @@ class Bucket:
         paths = [*found["common_prefixes"], *(each["path"] for each in found["objects"])]
         return [path.rpartition("/")[2] for path in paths]
 
-    def remove(self, paths: Sequence[str]) -> None:
-        with self._failing_plainly():
-            self._store.delete(paths)
+    def remove(self, path: str) -> None:
+        with self._failing_plainly(), contextlib.suppress(FileNotFoundError):
+            self._store.delete(path)
 
 
 def _first_line(error: Exception) -> str:

@@ -1,6 +1,6 @@
 """The finished races that wait for the archive, each with the instant at which to look at it.
 
-They are not due work: behind an archive that is down, a heap of them would come before the start of every race.
+They are moved a batch at a time: as due work each, a heap of them behind an archive that is down would delay races.
 """
 
 import asyncio
@@ -11,8 +11,6 @@ from ...race.names import CODE_LENGTH
 from ..keys import SITE
 from ..store import DAY_MS, Store
 from ..transaction import Transaction, pairs
-
-TURN_MS = 10_000
 
 
 class Backlog(NamedTuple):
@@ -35,22 +33,22 @@ class Queue:
 
     async def after_ms(self) -> int | None:
         """`--archive-after`, or None if nobody moves races."""
-        return await self.noted("after")
-
-    async def noted(self, name: str) -> int | None:
-        found = await self._store.redis.call("HGET", self._moving, name)
+        found = await self._store.redis.call("HGET", self._moving, "after")
         return None if found is None else int(found)
 
-    async def note(self, name: str, value: int) -> None:
+    async def searched(self) -> bool:
+        """Whether the races that ended before the queue was opened have joined it."""
+        return bool(await self._store.redis.call("HEXISTS", self._moving, "searched"))
+
+    async def note_searched(self) -> None:
         change = self._store.transaction(SITE).expect(1, "EXISTS", self._moving)
-        await change.do("HSET", self._moving, name, value).run()
+        await change.do("HSET", self._moving, "searched", 1).run()
 
     async def add(self, code: str, at: int) -> None:
         await self._store.redis.call("ZADD", self._key(self._keys.shard_of(code)), "LT", at, code)
 
-    def nudging(self, code: str, into: Transaction | None = None) -> Transaction:
+    def nudging(self, code: str, change: Transaction) -> Transaction:
         """Puts the race at the head if it is not queued. Whoever is at work on it sees that its entry has changed."""
-        change = into or self._store.transaction(self._keys.shard_of(code))
         return change.do("ZINCRBY", self._key(change.shard), -1, code)
 
     def finishing(self, code: str, was_due: int, again_at: int | None = None) -> Transaction:
@@ -74,17 +72,6 @@ class Queue:
         counts = await self.counts(now)
         heads = await asyncio.gather(*(self.due(shard, now, 64) for shard in counts if counts[shard]))
         return Backlog(sum(counts.values()), min((at for head in heads for _, at in head if at > 0), default=None))
-
-    async def take_turn(self, job: str, *, again: bool = False) -> bool:
-        """It only saves work: two processes can safely do one job."""
-        only = () if again else ("NX",)
-        return bool(await self._store.redis.call("SET", self._turn(job), 1, "PX", TURN_MS, *only))
-
-    async def end_turn(self, job: str) -> None:
-        await self._store.redis.call("DEL", self._turn(job))
-
-    def _turn(self, job: str) -> str:
-        return self._keys.site("archive", "turn", job)
 
     async def every_room(self) -> AsyncIterator[list[str]]:
         """Their codes, some at a time."""

@@ -9,14 +9,16 @@ import asyncio
 from ...game.refusal import Refusal
 from ...settings import Settings
 from ..store import Store
-from . import events, indexes, lasting, matches, reviews, rooms
+from . import archive, events, indexes, lasting, matches, moderation, reviews, rooms
 from .migration import Migration, Step
 from .upgrading import Upgrade, unfinished
 
 STEPS: list[Step] = [
     lasting.keep_players,
     lasting.keep_results,
+    archive.rewrite_files,
     rooms.rewrite_records,
+    moderation.drop_names,
     events.rewrite_seasons,
     matches.rewrite_recordings,
     matches.keep_idle_ratings,
@@ -26,6 +28,7 @@ STEPS: list[Step] = [
     indexes.point_at_series,
     indexes.drop_ended_work,
     reviews.drop_reviews,
+    archive.remove_old_files,
 ]
 
 

@@ -77,7 +77,7 @@ async def point_at_series(migration: Migration) -> None:
 
 async def drop_ended_work(migration: Migration) -> None:
     """Dropping the upkeep that is no longer needed"""
-    for kind in ("signin", "idle_ratings", "established"):
+    for kind in ("signin", "idle_ratings", "established", "discard"):
         for shard in migration.keys.shards:
             async for names in migration.store.with_due_work(kind, [shard]):
                 if names:

@@ -1,10 +1,15 @@
 """Rooms' records lose their players' names, and all that served to repair those goes."""
 
+import asyncio
+import contextlib
 import re
 from typing import Any
 
 from msgspec import msgpack
 
+from ..archive.files import AT_ONCE, Archive, RaceLost
+from ..archive.stubs import Stubs
+from ..players import ID
 from .migration import Migration, shard_of
 
 Record = dict[str, Any]
@@ -73,12 +78,25 @@ async def _trace_ghosts(migration: Migration, with_copies: dict[str, Record]) ->
         if (ghost := copied_ghost(record)) and (log := await migration.call("GET", f"{key}:{ghost['player']}")):
             by_log.setdefault(log, []).append(ghost)
 
-    async def compare(key: str) -> None:
-        code, player = key.split(":")[-2:]
-        for ghost in by_log.get(await migration.call("GET", key), ()):
+    def compare(code: str, player: str, log: bytes) -> None:
+        for ghost in by_log.get(log, ()):
             ghost["source"] = {"code": code, "player": player}
 
-    await migration.each(f"{ROOMS}:{'[0-9a-f]' * 16}", compare)
+    async def in_redis(key: str) -> None:
+        code, player = key.split(":")[-2:]
+        compare(code, player, await migration.call("GET", key))
+
+    async def in_archive(key: str) -> None:
+        if filed := await Stubs(migration.store).filed(key.rpartition(":")[2]):
+            async with at_once:
+                with contextlib.suppress(RaceLost):
+                    logs = race.logs if (race := await archive.get(filed)) else {}
+                    for player in filter(ID.fullmatch, logs):
+                        compare(filed.code, player, logs[player])
+
+    archive, at_once = Archive(migration.store, migration.settings.archive), asyncio.Semaphore(AT_ONCE)
+    await migration.each(f"{ROOMS}:{'[0-9a-f]' * 16}", in_redis)
+    await migration.each(ROOMS, in_archive)
 
 
 async def _write(migration: Migration, key: str, record: Record) -> None:

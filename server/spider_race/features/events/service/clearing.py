@@ -3,7 +3,6 @@
 import asyncio
 
 from ....live.slices import slices
-from ....store.archive.queue import Queue
 from ....store.store import DAY_MS
 from ..rules import event as course
 from ..store import lists
@@ -35,14 +34,11 @@ async def shorten_replays(events: Events, name: str) -> None:
     (code, number), store = name.split(":"), events.store
     if (season := await events.seasons.find(code, int(number))) is None:
         return
-    kept_ms, queue = season.event.ends_at + events.hub.settings.replay_days * DAY_MS - events.now(), Queue(store)
-    archiving = await queue.after_ms() is not None
+    kept_ms = season.event.ends_at + events.hub.settings.replay_days * DAY_MS - events.now()
 
     async def shorten(player: str, room: str) -> None:
         await store.redis.call("PEXPIRE", store.keys.room(room), kept_ms, "LT")
         await store.redis.call("PEXPIRE", store.keys.log(room, player), kept_ms + _FOR_GHOSTS_MS, "LT")
-        if archiving:
-            await queue.nudging(room).run()
 
     for each in season.event.rounds:
         rooms = await events.round(season.event, each.number).board.codes()

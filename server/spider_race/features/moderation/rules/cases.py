@@ -1,5 +1,6 @@
 """What waits in the operator's queue. The field names are a stored format."""
 
+import hashlib
 from collections.abc import Sequence
 
 from msgspec import Struct
@@ -26,7 +27,7 @@ class Case(Struct, frozen=True, omit_defaults=True):
 
     player: str
     opened_at: int
-    name: str | None = None
+    name_digest: str | None = None  # tells whether the player still has the reported name, which is not copied
     round: str | None = None
     room: str | None = None
     flagged: bool = False
@@ -50,9 +51,13 @@ class Case(Struct, frozen=True, omit_defaults=True):
         return weight(self.signs), len(self.reports) + self.flagged
 
 
+def name_digest(player: str, name: str) -> str:
+    return hashlib.sha256(f"{player}:{name}".encode()).hexdigest()[:8]
+
+
 def merged(stored: Case | None, news: Case) -> Case:
     """The same news twice changes nothing, so only a new reporter or a new name opens a closed case again."""
-    if stored is None or stored.name != news.name:
+    if stored is None or stored.name_digest != news.name_digest:
         return news
     if not news.reports:
         return replace(stored, flagged=news.flagged, signs=stored.signs or news.signs)

@@ -1,11 +1,11 @@
 -- Changes a room or only reads it. In the same step the calling process can start or stop following the room,
 -- so that no action falls between what it has read and what it is told.
--- Answers with: whether the change was made, the stamp, the record, the day, and each player and log.
+-- Answers with: whether the change was made, the stamp, the record, and each player and log.
 local room, followed = KEYS[1], KEYS[2]
 local code, me, follow, guards, writes = unpack(cmsgpack.unpack(ARGV[1]))
 local before = redis.call('HGET', room, 'followers') or '' -- read first, as the change may delete the room
 local applied = apply(guards, writes)
-local stamp, record, day, players = unpack(redis.call('HMGET', room, 'stamp', 'record', 'day', 'players'))
+local stamp, record, players = unpack(redis.call('HMGET', room, 'stamp', 'record', 'players'))
 
 local followers = {}
 for process in string.gmatch(before, '%S+') do
@@ -32,7 +32,7 @@ if starts or stops then
 end
 
 -- An archived room has a stamp, and neither a record nor players.
-local answer = {applied and 1 or 0, stamp, record, day}
+local answer = {applied and 1 or 0, stamp, record}
 for player in string.gmatch(players or '', '%S+') do
   answer[#answer + 1] = player
   answer[#answer + 1] = redis.call('GET', room .. ':' .. player) or ''
