@@ -7,8 +7,19 @@ from playwright.async_api import expect
 
 from tests.browser.covered import SCREENS, covered
 from tests.browser.racer import Racer
+from tests.events.support import tournament
 from tests.support.console import sign_in
 from tests.support.layouts import EASY, EASY_LINE
+from tests.support.peer import lobby
+
+
+async def check_dialogs(page, *openers):
+    box = page.get_by_role("dialog")
+    for name in openers:
+        await page.get_by_role("button", name=name).first.click()
+        await expect(box).to_be_visible()
+        assert (name, await covered(page)) == (name, [])
+        await box.get_by_role("button", name="Close", exact=True).click()
 
 
 async def test_the_check_finds_what_is_covered_or_off_the_screen_but_not_what_scrolls_into_view(visit):
@@ -38,29 +49,44 @@ async def test_no_control_is_covered_from_the_front_page_to_the_result(server, v
         await expect(page.locator(selector).first).to_be_visible()
         assert (selector, await covered(page)) == (selector, [])
 
-    async def check_dialogs(*openers):
-        for name in openers:
-            await page.get_by_role("button", name=name).first.click()
-            await check("dialog")
-            await racer.press("Close", page.get_by_role("dialog"))
-
     await check(".resume")
-    await check_dialogs("Preferences", "Racer 0")
+    await check_dialogs(page, "Preferences", "Racer 0")
     await page.get_by_role("link", name="Go back to it").click()
     for other in others:
         await other.ask("join", code=code)
         await other.ask("ready")
     await page.get_by_text("More settings").click()
     await check(".seat.is-ready")
-    await check_dialogs("Choose a deal", "Remove Racer 1")
+    await check_dialogs(page, "Choose a deal", "Remove Racer 1", "QR code")
     await racer.press("I’m ready")
     await check(".countdown")
     await server.advance(600)
     await racer.seated()
     await racer.play(EASY_LINE[0])
     await check(".race")
-    await check_dialogs("Menu", "Keys", "Restart", "Stop")
+    await check_dialogs(page, "Menu", "Keys", "Restart", "Stop")
     await racer.confirm("Stop")
     await check(".race-done")
+    await check_dialogs(page, "Watch the others")
     await server.advance(900)
     await check(".result-hero")
+    await check_dialogs(page, "Challenge a friend", "Report a name")
+
+
+@pytest.mark.slow
+async def test_no_control_is_covered_in_the_dialogs_of_a_host_a_spectator_or_ones_own_page(server, visit):
+    host, ada, bo = [await server.client(name) for name in ("Host", "Ada", "Bo")]
+    event = await tournament(server, host, ada, bo)
+    code = await lobby(host, ada, bo, seats=2, seated=False)
+    await ada.ask("ready")
+    openers = {
+        "me": ("Play on another device", "Get a recovery code", "Make a new code", "Delete"),
+        f"e/{event.code}": ("Start now", "Rename", "Entrants", "Caster link", "Call it off"),
+        f"r/{code}": ("Start with 1 player", "Leave"),
+        f"watch/{code}": ("Links for watching",),
+    }
+    page = await visit(server.url, token=host.token)
+    for path, names in openers.items():
+        await page.goto(f"{server.url}/{path}")
+        await check_dialogs(page, *names)
+        assert (path, await covered(page)) == (path, [])

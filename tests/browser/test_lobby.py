@@ -188,3 +188,21 @@ async def test_a_latecomer_watches_and_then_sees_the_result(server, visit):
         await peer.ask("stop")
     await expect(page.get_by_role("heading", level=1)).to_have_text("Cy wins")
     await expect(page.get_by_role("button", name="Rematch")).to_have_count(0)
+
+
+@pytest.mark.slow
+async def test_the_hosts_browser_remembers_to_show_the_cards_and_a_guest_sees_that_and_who_is_away(server, visit):
+    host, _ = await hosting(server, visit)
+    switch = host.page.get_by_label("Spectators see the cards")
+    await expect(switch).not_to_be_checked()
+    await switch.check()
+    await host.page.goto(server.url)
+    await host.press("Race a friend")
+    await expect(switch).to_be_checked()
+
+    guest = await visit(host.page.url, PHONE)
+    await expect(guest.get_by_text("Spectators see the cards", exact=True)).to_be_in_viewport()
+    await switch.uncheck()
+    await expect(guest.get_by_text("Spectators see no cards")).to_be_in_viewport()
+    await host.page.close()
+    await expect(guest.get_by_text("The host is not here")).to_be_visible()

@@ -5,6 +5,7 @@ from playwright.async_api import expect
 
 from tests.browser.chromium import DESKTOP, PHONE, axe, overflow
 from tests.browser.racer import Racer
+from tests.events.support import make
 from tests.support.languages import guest_words
 from tests.support.layouts import EASY, EASY_LINE
 
@@ -99,3 +100,12 @@ async def test_axe_finds_nothing_serious_and_nothing_overflows(server, visit, si
     await check('.racer[data-status="won"]')
     await racer.confirm("Stop")
     await check(".result-hero")
+
+
+@pytest.mark.slow
+async def test_what_the_server_writes_for_programmers_does_not_reach_a_player(server, visit):
+    visit.allow("status of 400")
+    event = await make(server, await server.client(), title="Cup")
+    page = await visit(f"{server.url}/e/{event.code}?season=1.5")
+    await expect(page.get_by_role("main")).to_contain_text("Something in the address or the form is missing")
+    await expect(page.get_by_role("main")).not_to_contain_text("`")

@@ -35,10 +35,10 @@ export function lobby(page, view) {
   const players = panel(
     "",
     heading,
-    hostGone,
     seats,
     status,
     h("div", { class: "row lobby-actions" }, actions, hooked("lobbyActions", view)),
+    hostGone, // last, so that Ready does not move from under a finger
   );
   const terms = hosted ? settingsPanel(view) : panel(t("rules"), rulesInWords(view.room));
   const proof = h("div", { class: "contents" }, proofPanel(view.room));

@@ -63,7 +63,8 @@ export class Tab {
 
   async load() {
     const context = vm.createContext(this.#globals());
-    vm.runInContext("globalThis.window = globalThis.parent = globalThis", context);
+    // The page's own chance, in its pauses between tries, would make one seed tell different stories.
+    vm.runInContext("globalThis.window = globalThis.parent = globalThis; Math.random = () => 0.5", context);
     const modules = new Map();
     const find = (address) => modules.get(address) ?? modules.set(address, compile(address, context)).get(address);
     const entry = find(new URL("entry.js", WEB).href);
