@@ -15,6 +15,7 @@ from tests.support.server import free_port
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(400)]
 
 ENV = {name: value for name, value in os.environ.items() if name not in ("VIRTUAL_ENV", "PYTHONPATH")}
+TEST_TOOLS = ("pytest", "pytest-asyncio", "pytest-timeout", "httpx", "hypothesis", "psutil")
 
 
 def run(*command, cwd):
@@ -62,17 +63,18 @@ def on_the_lowest_versions_allowed(source, home):
     run(*install, "--resolution", "lowest-direct", "--only-binary", ":all:", "-r", "pyproject.toml", cwd=source)
     run(*install, "--no-deps", ".", cwd=source)
     # A race has no draw and no signed token, and older releases of openskill and PyJWT get those wrong.
-    run(
-        *install,
-        "pytest",
-        "pytest-asyncio",
-        "pytest-timeout",
-        "httpx",
-        "hypothesis",
-        "psutil",
-        cwd=source,
-    )
+    run(*install, *TEST_TOOLS, cwd=source)
     run(home / "env/bin/pytest", "tests/match/test_pairing.py", "tests/signin", cwd=source)
+    return [home / "env/bin/spider-race", "serve"], [home / "env/bin/python", BOT[1]]
+
+
+def by_pip_on_the_newest_of_everything(source, home):
+    python = shutil.which("python3.14") or pytest.skip("No python3.14: `./run test --all` fetches one.")
+    run(python, "-m", "venv", "env", cwd=home)
+    tools = (*TEST_TOOLS, "jsonschema", "requests", "schemathesis")
+    run(home / "env/bin/pip", "install", "--no-compile", ".[archive]", *tools, cwd=source)
+    every_route = "tests/openapi/test_answers.py::test_every_route_gives_an_answer_that_fits_its_schema"
+    run(home / "env/bin/pytest", every_route, "tests/install/test_private_names.py", cwd=source)
     return [home / "env/bin/spider-race", "serve"], [home / "env/bin/python", BOT[1]]
 
 
@@ -81,7 +83,16 @@ def from_a_clone(source, home):
     return [home / "a clone/run"], [home / "a clone/run", "bot"]
 
 
-@pytest.mark.parametrize("get", [from_a_wheel, from_a_git_url, from_a_clone, on_the_lowest_versions_allowed])
+@pytest.mark.parametrize(
+    "get",
+    [
+        from_a_wheel,
+        from_a_git_url,
+        from_a_clone,
+        on_the_lowest_versions_allowed,
+        by_pip_on_the_newest_of_everything,
+    ],
+)
 async def test_it_hosts_a_race_and_serves_the_browser_client(get, source, tmp_path):
     serve, bot = get(source, tmp_path)
     flags = ("--port", str(free_port()), "--data-dir", "data", "--pool-size", "0")
@@ -91,6 +102,7 @@ async def test_it_hosts_a_race_and_serves_the_browser_client(get, source, tmp_pa
         async with httpx.AsyncClient(base_url=url, trust_env=False, timeout=30) as http:
             room = (await http.get(f"/api/rooms/{code}")).json()
             assert (await http.get("/api/schema")).text == (ROOT / "docs/protocol.schema.json").read_text()
+            assert "/api/admin/summary" in (await http.get("/api/openapi.json")).json()["paths"]
             page = await http.get("/")
             files = re.findall(r'(?:src|href)="([^"]+\.(?:js|css))"', page.text)
             assert files and {(await http.get(file)).status_code for file in files} == {200}
