@@ -113,8 +113,9 @@ async def test_a_long_season_and_a_long_table_fit_a_phone(server, visit):
 async def test_the_host_renames_removes_hands_on_and_the_new_host_calls_it_off(server, visit):
     ada, bo, cy = await people(server, "Ada Bo Cy")
     event = await make(server, ada, rounds=5, public=True)
-    await event.enter(bo, cy)
+    await play_round(event, {bo: 3, cy: 0})
     page, other = [await visit(address(event), size=PHONE, token=peer.token) for peer in (ada, bo)]
+    removed = await visit(f"{server.url}/r/{cy.room['code']}", token=cy.token)
     embed = await visit(f"{server.url}/embed/event/{event.code}?lang=da", size=(400, 640))
     await expect(embed.get_by_role("table", name="Stilling")).to_contain_text("Cy")
     assert await flaws(embed) == []
@@ -131,6 +132,7 @@ async def test_the_host_renames_removes_hands_on_and_the_new_host_calls_it_off(s
     assert (await event.get())["entrants"] == 2
     await agree(page, "Remove Cy", "Remove")
     await expect(other.locator(".event-table")).not_to_contain_text("Cy")
+    await expect(removed.locator(".own-result")).to_contain_text("has taken it off")
     await agree(page, "Make Bo the host", "Hand it on")
     await expect(page.get_by_text("You are the host")).to_have_count(0)
 
@@ -138,5 +140,8 @@ async def test_the_host_renames_removes_hands_on_and_the_new_host_calls_it_off(s
     await expect(page.get_by_role("link", name="<img src=x> cup")).to_be_visible()
     assert await flaws(page) == []
     await page.get_by_role("link", name="<img src=x> cup").tap()
+    await expect(other.locator(".event-standing")).to_contain_text("1st of 1")
     await agree(other, "Call it off")
+    for each in (other, embed):
+        await expect(each.locator(".event-standing, .podium, .place-mark[data-place]")).to_have_count(0)
     await expect(page.get_by_text("Called off", exact=True)).to_be_visible()

@@ -22,6 +22,8 @@ NOW = {"countdown": 0, "time_limit": 180}
 HIDEABLE = """let hidden = false;
 Object.defineProperty(document, "hidden", { get: () => hidden });
 window.hide = (on) => { hidden = on; document.dispatchEvent(new Event("visibilitychange")); };"""
+WAKE_LOCK = """window.awake = 0;
+navigator.wakeLock.request = async () => { awake++; return { release: () => awake-- }; };"""
 
 
 async def dealt(server, moves):
@@ -49,6 +51,7 @@ async def test_a_sprint_is_set_in_the_hosts_zone_and_read_in_each_readers(server
     assert await flaws(host) == []
     made = await (await shown_on(host, server)).get()
     assert (made["rules"]["time_limit"], made["start"], made["cut"]) == (180, "together", True)
+    assert 2 ** made["planned"] > 2500  # it plays on until two are left
 
     reader = await visit(host.url, timezone_id="Asia/Kolkata", locale="nb-NO")
     await expect(reader.locator(".event-hero")).to_contain_text("16:30 GMT+5:30")
@@ -58,7 +61,7 @@ async def test_a_sprint_is_set_in_the_hosts_zone_and_read_in_each_readers(server
     await button(reader, "Bli med").click()
     await expect(host.locator(".event-hero")).to_contain_text("1 entrant")
     assert await flaws(reader) == []
-    await button(reader, "Trekk meg").click()
+    await agree(reader, "Trekk meg")
     await expect(button(reader, "Bli med")).to_be_visible()
 
 
@@ -68,10 +71,11 @@ async def test_a_knockout_as_an_entrant_a_caster_and_a_stream_see_it(server, vis
     settings = {"title": "Friday sprint", "rounds": 5, "cut": True, "pause": 600, "delay": 0, "rules": NOW}
     bo, cy, di = await people(server, "Bo Cy Di")
     event = await tournament(server, boss, bo, cy, di, **settings)
-    page = await visit(address(event), size=PHONE, token=token)
+    page = await visit(address(event), size=PHONE, token=token, script=WAKE_LOCK)
     ada = Racer(page)
     await ada.press("Enter")
     await expect(page.get_by_text("your cards come by themselves")).to_be_visible()
+    await page.wait_for_function("() => awake === 1")
     host = await visit(address(event), token=boss.token)
     await button(host, "Caster link").click()
     caster = await visit(await host.get_by_role("textbox", name="Caster link").input_value())
@@ -110,22 +114,44 @@ async def test_a_knockout_as_an_entrant_a_caster_and_a_stream_see_it(server, vis
         assert await flaws(each) == []
 
     for each in (page, caster):
-        await expect(each.get_by_text("by their points from all rounds")).to_be_visible()
+        await expect(each.get_by_text("The final alone decides")).to_be_visible()
+    await agree(page, "Withdraw")
+    await expect(page.get_by_text("You can still come back")).to_be_visible()
+    await ada.press("Enter")
+    await expect(ada.button("Withdraw")).to_be_visible()
 
+    await page.get_by_role("link", name="Replay: Bo").tap()
+    await page.wait_for_function("() => awake === 0")
     await server.advance(600)
+    await expect(page.get_by_role("dialog")).to_contain_text("Round 2 has opened")
+    await page.reload()
+    await expect(page.get_by_role("dialog")).to_be_visible()
+    assert await flaws(page) == []
+    await page.get_by_role("link", name="Play now").tap()
     await ada.seated()
     await dealt(server, {bo: 0})
     await expect(overlay.locator(".overlay-state")).to_have_text("The final")
     ada.seq = 0
     await ada.play(*(await server.winning_line(bo.room["code"]))[:6])
-    await bo.send("stop")
     await agree(page, "Stop")
+    await expect(page.locator(".own-result")).to_contain_text("You get your place when the round is over")
+    await expect(page.locator(".own-place, .place-mark[data-place]")).to_have_count(0)
+    await bo.send("stop")
     for each in (page, caster, viewer, host):
-        await expect(each.locator(".podium li").first).to_contain_text(re.compile("Ada.*Bo|Bo.*Ada"))
+        await expect(each.locator(".podium li").first).to_have_text("1stAAda")
         assert await flaws(each) == []
     for each in (page, caster):
         await expect(each.get_by_text(re.compile("Ada.? won the final"))).to_be_visible()
     await expect(host.get_by_role("link", name="Download the table (CSV)")).to_be_visible()
+
+    await button(host, "Again, with new cards").click()
+    await host.get_by_label("Starts").fill("2020-01-01T20:00")
+    await button(host.get_by_role("dialog"), "Again, with new cards").click()
+    await expect(host.get_by_role("alert")).to_contain_text("in the past")
+    assert await flaws(host) == []
+    await host.get_by_label("Starts").fill(f"{datetime.now(UTC) + timedelta(days=10):%Y-%m-%d}T20:00")
+    await button(host.get_by_role("dialog"), "Again, with new cards").click()
+    await expect(page.locator(".event-hero")).to_contain_text(re.compile(r"Season 2.*Starts in\d+ days"))
 
 
 @pytest.mark.slow

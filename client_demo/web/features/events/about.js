@@ -25,7 +25,7 @@ export function aboutPanel(event) {
     t(`${formOf(event)}Rule`, { n, period: formatPeriod(period), pause: formatPeriod(pause) }),
     t("orderRule"),
     n > 1 && t("pointsRule"),
-    !!best_of && t("bestRule", { n: best_of }),
+    !!best_of && !cut && t("bestRule", { n: best_of }),
     cut && t("cutRule"),
   ];
   return folded(

@@ -14,11 +14,12 @@ const t = translator("events");
  * @typedef {{place: number, player: string, name: string, kind: string, points: number, played: number, out: number | null}} Row
  * @typedef {Row & {round_points: (number | null)[], places: (number | null)[]}} HistoryRow
  * @typedef {{total: number, offset: number, table: HistoryRow[], me: HistoryRow | null}} History
- * @typedef {import("../../ui/leaderboard.js").Entry & {points: number}} Entry
+ * @typedef {import("../../ui/leaderboard.js").Entry & {points: number, standing?: string}} Entry
  * @typedef {import("../../ui/racers.js").Racer & {place: number}} LiveRow
  * @typedef {object} Me
  * @property {boolean} entered
  * @property {boolean} removed
+ * @property {boolean} withdrawn
  * @property {number | null} place
  * @property {number} points
  * @property {number} played
@@ -51,6 +52,8 @@ const t = translator("events");
  * @property {number | null} next_at
  * @property {number} ends_at
  * @property {number} entrants
+ * @property {number} placed
+ * @property {number | null} final
  * @property {Me | null} me
  * @typedef {Summary & {round: number, closes_at: number | null}} Listed
  * @typedef {object} Details
@@ -81,6 +84,11 @@ const t = translator("events");
 /** @param {Summary} event @returns {Form} */
 export function formOf({ start, planned }) {
   return start === "together" ? "tournament" : planned > 1 ? "league" : "challenge";
+}
+
+/** Whether this player is to be taken into a tournament's rounds. @param {Event} event */
+export function isInTournament({ start, phase, me }) {
+  return start === "together" && phase !== "finished" && !!me?.entered && me.out === null;
 }
 
 /**

@@ -28,7 +28,7 @@ function draw(event) {
   return {
     title,
     about: [kindOf(event), state].filter(Boolean).join(" · "),
-    table: entrants ? pointsTable(table) : h("p", { class: "soft" }, t("noEntrants")),
+    table: entrants ? pointsTable(table, event) : h("p", { class: "soft" }, t("noEntrants")),
     count: t("entrants", { n: formatNumber(entrants) }),
     path: `e/${code}`,
   };

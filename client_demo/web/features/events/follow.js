@@ -5,6 +5,10 @@ import { TEMPORARY_ERRORS } from "../../app/errors.js";
 import { keepFollowing, RETRY_MS } from "../../app/following.js";
 import { navigate } from "../../app/router.js";
 import { playSound } from "../../app/sound.js";
+import { keepAwake } from "../../app/wake-lock.js";
+import { giveWay } from "./call.js";
+import { isInTournament } from "./data.js";
+import { slot } from "./redraw.js";
 
 /** @typedef {import("./data.js").Event} Event */
 
@@ -15,6 +19,7 @@ import { playSound } from "../../app/sound.js";
  * @property {(news: any) => void} [boards]
  * @property {(error: any) => void} [refused] for what asking again will not mend
  * @property {string} [key] a caster's
+ * @property {boolean} [attending] the page takes the player into each round
  */
 
 /**
@@ -22,7 +27,8 @@ import { playSound } from "../../app/sound.js";
  * @param {Listeners} listeners
  * @param {AbortSignal} signal
  */
-export function followEvent(code, { event, live, boards, refused, key }, signal) {
+export function followEvent(code, { event, live, boards, refused, key, attending = false }, signal) {
+  giveWay(attending, signal);
   connection.on("event", (news) => news.code === code && event?.(news), signal);
   connection.on("event_live", (news) => news.event === code && live?.(news), signal);
   connection.on("event_boards", (news) => news.event === code && boards?.(news), signal);
@@ -30,11 +36,6 @@ export function followEvent(code, { event, live, boards, refused, key }, signal)
   const failed = (/** @type {any} */ error) =>
     refused?.(error.code === "bad_message" ? { code: "no_such_event" } : error);
   keepFollowing({ type: "follow_event", event: code, key }, "unfollow_event", failed, signal);
-}
-
-/** Whether this player is to be taken into a tournament's rounds. @param {Event} event */
-export function isInTournament({ start, phase, me }) {
-  return start === "together" && phase !== "finished" && !!me?.entered && me.out === null;
 }
 
 /**
@@ -52,6 +53,7 @@ export function attendEvent(code, listeners, signal) {
   let earlier;
   /** @type {Set<string>} what this socket has asked for */
   const asked = new Set();
+  const waiting = slot(signal);
 
   /** @param {"enter" | "attempt"} type @param {string} what */
   function askOnce(type, what) {
@@ -78,6 +80,8 @@ export function attendEvent(code, listeners, signal) {
     if (opened && document.hidden) playSound("call");
     if (!event || document.hidden) earlier = news.open;
     event = news;
+    // A phone that has gone to sleep misses its round.
+    waiting.show(isInTournament(news), (life) => void (isInTournament(news) && keepAwake(life)));
     listeners.event?.(news);
     comeIn();
   }
@@ -95,5 +99,5 @@ export function attendEvent(code, listeners, signal) {
   connection.on("state", () => asked.clear(), signal);
   connection.on("room", seated, signal);
   document.addEventListener("visibilitychange", lookedAtOrAway, { signal });
-  followEvent(code, { ...listeners, event: heard }, signal);
+  followEvent(code, { ...listeners, event: heard, attending: true }, signal);
 }

@@ -13,8 +13,7 @@ import { copyButton } from "../../ui/copy.js";
 import { confirmDialog } from "../../ui/dialog.js";
 import { icon } from "../../ui/icons.js";
 import { placeOf } from "../../ui/leaderboard.js";
-import { formOf } from "./data.js";
-import { isInTournament } from "./follow.js";
+import { formOf, isInTournament } from "./data.js";
 import { finalNote, podium } from "./podium.js";
 import { slot } from "./redraw.js";
 import { copyResult, myResult } from "./round.js";
@@ -52,13 +51,16 @@ export function hero(signal) {
     winners.show(top, () => top && podium(event));
     const note = finalNote(event, newest?.entries);
     final.show(note, () => note && h("p", { class: "help" }, note));
-    standing.show([me, entrants, mine, phase], () => standingOf(event, newest));
+    standing.show([me, event.placed, mine, phase], () => standingOf(event, newest));
     const allowed = [
       me?.entered,
       me?.can_play,
       me?.attempt,
       me?.out,
       me?.removed,
+      me?.withdrawn,
+      mayEnter(event),
+      !event.next_at,
       admits,
       caster,
       host,
@@ -110,8 +112,8 @@ function dateLine(event) {
 }
 
 /** @param {Event} event */
-function tablePlace({ me, entrants }) {
-  return me?.place && me.played > 0 ? `${placeOf(me.place, entrants)} · ${formatPoints(me.points)}` : "";
+function tablePlace({ me, placed }) {
+  return me?.place && me.played > 0 ? `${placeOf(me.place, placed)} · ${formatPoints(me.points)}` : "";
 }
 
 /** @param {Event} event @param {Results} [results] */
@@ -135,6 +137,12 @@ function isGuestAt({ members, phase }) {
   return members && phase !== "finished" && !connection.me?.signed_in;
 }
 
+/** One who has withdrawn can come back for as long as they are in the table, and not out. @param {Event} event */
+function mayEnter({ me, admits, phase }) {
+  const mayReturn = !!me?.withdrawn && me.played > 0 && me.out === null && phase !== "finished";
+  return !me?.entered && !me?.removed && (admits || mayReturn);
+}
+
 /** Why this player has nothing to press, or what will happen next. @param {Event} event @returns {string} */
 function advice(event) {
   const { me, phase, admits, start, open } = event;
@@ -143,6 +151,7 @@ function advice(event) {
   if (me?.out) return t("youAreOut", { n: me.out });
   if (me?.attempt === "begun" && start === "together") return t("clockRuns");
   if (isInTournament(event)) return t("stayHere");
+  if (me?.withdrawn) return t(mayEnter(event) ? "youMayReturn" : "youWithdrew");
   if (!me?.entered && !admits) return t("tooLate");
   if (start === "together") return open ? t("comeLate") : "";
   if (me?.attempt === "done") return event.next_at ? t("playedRound") : "";
@@ -161,8 +170,9 @@ function offerOf(event, results, signal) {
   // Until somebody else has come, a host's first need is to send the link.
   const lonely = hosting && admits && event.entrants === 0;
   const words = advice(event);
-  const mayEnter = !me?.entered && !me?.removed && admits && !isGuestAt(event);
-  const withdraw = () => connection.request({ type: "withdraw", event: code });
+  const isNew = mayEnter(event) ? !isGuestAt(event) : !!me?.entered && !me.played;
+  const question = { title: t("withdrawTitle"), text: t("withdrawText"), yes: t("withdraw"), signal };
+  const withdraw = async () => (await confirmDialog(question)) && connection.request({ type: "withdraw", event: code });
   const calendar = { icon: "calendar", href: url(`api/events/${code}/calendar.ics`), download: true };
   const together = event.start === "together";
   return [
@@ -181,7 +191,7 @@ function offerOf(event, results, signal) {
         !me?.can_play &&
         button(t("withdraw"), { kind: "quiet", key: "withdraw", onclick: withdraw }),
     ),
-    phase !== "finished" && (mayEnter || (!!me?.entered && !me.played)) && playingAs(signal),
+    phase !== "finished" && isNew && playingAs(signal),
   ];
 }
 
@@ -190,7 +200,7 @@ const watchButton = ({ code }) => button(t("watch"), { icon: "tv", href: `e/${co
 
 /** @param {Event} event @param {"primary" | undefined} kind @param {AbortSignal} signal */
 function mainButton(event, kind, signal) {
-  const { me, code, admits, open, start } = event;
+  const { me, code, open, start } = event;
   /** @param {"enter" | "attempt"} type */
   const send = (type) => async () => {
     const losesKey = event.caster && event.host === connection.me?.player;
@@ -210,7 +220,7 @@ function mainButton(event, kind, signal) {
     if (start === "together") return play(t(me.entered ? "play" : "enterAndPlay"));
     return play(formOf(event) === "league" ? t("playRound", { n: open }) : t("play"));
   }
-  return !me?.entered && admits && button(t("enter"), { ...large, icon: "check", onclick: send("enter") });
+  return mayEnter(event) && button(t("enter"), { ...large, icon: "check", onclick: send("enter") });
 }
 
 /** The share sheet where there is one, and else the clipboard. @param {Event} event @param {"primary"} [kind] */

@@ -2,10 +2,11 @@
 
 import { api } from "../../app/api.js";
 import { connection } from "../../app/connection.js";
+import { errorText } from "../../app/errors.js";
 import { formatDuration } from "../../app/format.js";
-import { fill, h } from "../../dom.js";
+import { fill, h, setText } from "../../dom.js";
 import { translator } from "../../i18n.js";
-import { button, field, panel, submitting } from "../../ui/controls.js";
+import { button, field, panel, problemLine, submitting } from "../../ui/controls.js";
 import { confirmDialog, dialog } from "../../ui/dialog.js";
 import { keyedLink } from "../../ui/links.js";
 import { pager } from "../../ui/pager.js";
@@ -13,6 +14,7 @@ import { racerName } from "../../ui/racers.js";
 import { dataTable } from "../../ui/standings.js";
 import { sheetButton } from "./about.js";
 import { formOf, readEvent } from "./data.js";
+import { offeredStart, startFault, startField, startInstant } from "./start.js";
 
 const t = translator("events");
 
@@ -38,11 +40,10 @@ export function hostPanel(newest, changed, signal) {
    * @param {string} route
    * @param {object} [body]
    * @param {Record<string, string | number>} [facts]
-   * @param {string} [texts] what its keys in the catalogue begin with
    */
-  async function ask(route, body = {}, facts = {}, texts = route) {
-    const [title, text, yes] = ["Title", "Text", "Yes"].map((part) => t(`host.${texts}${part}`, facts));
-    const kind = ["start", "season"].includes(route) ? "primary" : "danger";
+  async function ask(route, body = {}, facts = {}) {
+    const [title, text, yes] = ["Title", "Text", "Yes"].map((part) => t(`host.${route}${part}`, facts));
+    const kind = route === "start" ? "primary" : "danger";
     const agreed = await confirmDialog({ title, text, yes, kind, signal });
     if (agreed) changed(await post(route, body));
     return agreed;
@@ -59,8 +60,22 @@ export function hostPanel(newest, changed, signal) {
   /** @type {(key: string, icon: string, onclick: () => unknown, kind?: "primary" | "danger") => HTMLElement} */
   const control = (key, icon, onclick, kind) =>
     button(t(`host.${key}Yes`, { n: open ?? 0 }), { key, icon, kind, size: "small", onclick });
-  const rename = () => askTitle(newest().title, async (title) => changed(await post("title", { title })));
   const again = formOf(event) === "league" ? "season" : "again";
+
+  function rename() {
+    const input = h("input", { value: newest().title, required: true, maxlength: LONGEST_TITLE, autocomplete: "off" });
+    const save = async () => changed(await post("title", { title: input.value }));
+    askFor({ title: t("host.titleYes"), yes: t("host.save"), save }, field(t("title"), input));
+    input.select();
+  }
+
+  function startAgain() {
+    const input = h("input", { type: "datetime-local", value: offeredStart(formOf(event)) });
+    const save = async () => changed(await post("season", { opens_at: startInstant(input.value) }));
+    const form = { title: t(`host.${again}Title`), yes: t(`host.${again}Yes`), fault: () => startFault(input.value) };
+    askFor({ ...form, save }, h("p", null, t(`host.${again}Text`)), startField(input));
+  }
+
   const over = phase === "finished";
   const between = start === "together" && !open && next_at !== null;
   // A challenge has one round, so closing it and ending the event are the same thing.
@@ -70,7 +85,7 @@ export function hostPanel(newest, changed, signal) {
     h(
       "div",
       { class: "event-controls" },
-      over && control(again, "repeat", () => ask("season", {}, {}, again), "primary"),
+      over && control(again, "repeat", startAgain, "primary"),
       (phase === "waiting" || between) && control("start", "play", () => ask("start"), "primary"),
       closes && control("close", "flag", () => ask("close", { round: open }, { n: open })),
       control("title", "pencil", rename),
@@ -84,20 +99,20 @@ export function hostPanel(newest, changed, signal) {
   );
 }
 
-/** @param {string} value @param {(title: string) => Promise<void>} save */
-function askTitle(value, save) {
-  const input = h("input", {
-    value,
-    required: true,
-    maxlength: LONGEST_TITLE,
-    pattern: ".*\\S.*",
-    autocomplete: "off",
+/**
+ * A form in a dialog, which stays open and says why if it is refused.
+ * @param {{title: string, yes: string, save: () => Promise<void>, fault?: () => string}} form
+ * @param {...import("../../dom.js").Child} fields
+ */
+function askFor({ title, yes, save, fault }, ...fields) {
+  const problem = problemLine();
+  const onsubmit = submitting(async () => {
+    problem.textContent = fault?.() ?? "";
+    if (!problem.textContent) await save().then(box.close, (error) => setText(problem, errorText(error)));
   });
-  const onsubmit = submitting(() => save(input.value.trim()).then(box.close));
-  const row = h("div", { class: "row end" }, button(t("host.save"), { kind: "primary", submit: true }));
-  const box = dialog(t("host.titleYes"), h("form", { class: "stack", onsubmit }, field(t("title"), input), row));
-  input.focus();
-  input.select();
+  const row = h("div", { class: "row end" }, button(yes, { kind: "primary", submit: true }));
+  const box = dialog(title, h("form", { class: "stack", onsubmit }, ...fields, problem, row));
+  /** @type {HTMLElement} */ (box.element.querySelector("input, select")).focus();
 }
 
 /**

@@ -2,6 +2,8 @@ import { api } from "../../app/api.js";
 import { connection } from "../../app/connection.js";
 import { orReload } from "../../app/reachable.js";
 import { loadCss } from "../../app/router.js";
+import { recall } from "../../app/storage.js";
+import { everyInSight } from "../../app/timers.js";
 import { translator } from "../../i18n.js";
 
 const t = translator("events");
@@ -10,6 +12,10 @@ const LIST = "features/events/list.css";
 const TABLES = "features/events/tables.css";
 const PAGE = ["room/room.css", "playback/chart.css", "features/events/page.css", TABLES];
 const STAGE = ["table/table.css", "room/room.css", "features/events/page.css", "features/events/watch.css", TABLES];
+
+const EMPTY_LIST_MS = 60_000;
+
+connection.on("online", async () => recall("tournament") && (await orReload(import("./call.js"))).listenForRounds());
 
 /**
  * The code that draws a list is fetched only if there is an event on it.
@@ -21,8 +27,14 @@ async function listed(which, signal) {
   const read = () => api(which === "mine" ? "me/events" : "events", { token: connection.me?.token, signal });
   // The greeting may change who we are, or find that the token is stale.
   await connection.greeted();
-  const { events } = await read();
-  if (!events.length) return null;
+  let { events } = await read();
+  while (!events.length) {
+    const waited = new AbortController();
+    await new Promise((resolve) => everyInSight(EMPTY_LIST_MS, () => resolve(null), waited.signal));
+    waited.abort();
+    if (signal.aborted) return null;
+    ({ events } = await read().catch(() => ({ events })));
+  }
   const [{ eventList }] = await Promise.all([orReload(import("./list.js")), loadCss(LIST)]);
   return eventList(which, events, read, signal);
 }

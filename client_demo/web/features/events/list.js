@@ -31,6 +31,8 @@ export function eventList(which, first, read, signal) {
   ];
   const summary = h("summary");
   const more = h("details", { class: "more" }, summary, folded.element);
+  const heading = h("h2", null, t(which === "mine" ? "yourEvents" : "publicEvents"));
+  const element = h("section", { class: "event-list" }, heading, shown.element, more);
   const draw = (/** @type {{events: Listed[]}} */ { events }) => {
     const waiting = events.filter(waitsForMe).length;
     const split = Math.max(waiting, which === "mine" ? MOST_UNFOLDED : 2 * MOST_UNFOLDED);
@@ -39,12 +41,12 @@ export function eventList(which, first, read, signal) {
     folded.show(below, (life) => below.map((event) => card(event, which, life)));
     summary.textContent = t("moreEvents", { n: below.length });
     more.hidden = below.length === 0;
+    element.hidden = events.length === 0;
   };
   draw({ events: first });
   const { soon } = reader(read, draw, signal);
   everyInSight(REFRESH_MS, soon, signal);
-  const heading = h("h2", null, t(which === "mine" ? "yourEvents" : "publicEvents"));
-  return h("section", { class: "event-list" }, heading, shown.element, more);
+  return element;
 }
 
 /** A tournament waits only for its entrants, and not for a host who watches. @param {Listed} event */
@@ -54,7 +56,7 @@ function waitsForMe({ me, start, host }) {
 
 /** @param {Listed} event @param {"mine" | "public"} which @param {AbortSignal} signal */
 function card(event, which, signal) {
-  const { code, title, me, entrants, phase } = event;
+  const { code, title, me, entrants, placed, phase } = event;
   const waits = waitsForMe(event);
   const onAir = which === "public" && event.start === "together" && phase === "running";
   const link = h("a", { href: `e/${code}${onAir && !waits ? "/watch" : ""}`, "data-key": code }, h("bdi", null, title));
@@ -70,7 +72,7 @@ function card(event, which, signal) {
       waits && badge(t("waitsForYou"), "accent"),
       phase === "waiting" && badge(formatWhen(event.opens_at)),
       event.host === connection.me?.player && badge(t("youHost")),
-      badge(me?.place && me.played ? placeOf(me.place, entrants) : t("entrants", { n: formatNumber(entrants) })),
+      badge(me?.place && me.played ? placeOf(me.place, placed) : t("entrants", { n: formatNumber(entrants) })),
     ),
   );
 }

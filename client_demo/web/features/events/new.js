@@ -4,13 +4,13 @@ import { errorText } from "../../app/errors.js";
 import { panelsOn } from "../../app/features.js";
 import { preference } from "../../app/preferences.js";
 import { setAddress } from "../../app/router.js";
-import { serverNow } from "../../app/server-time.js";
 import { site } from "../../app/site.js";
 import { fill, h, setText } from "../../dom.js";
 import { translator } from "../../i18n.js";
 import { button, field, panel, problemLine, segmented, select, suitsPicker, toggle } from "../../ui/controls.js";
 import { delayPicker, durations, LIMITS, undoPicker } from "../../ui/pickers.js";
 import { createEvent } from "./data.js";
+import { offeredStart, startFault, startField, startInstant } from "./start.js";
 import { DAY, formatPeriod } from "./words.js";
 
 const t = translator("events");
@@ -28,13 +28,11 @@ const SPRINT = /** @type {const} */ ({ suits: 1, limit: 180, pause: 30 });
 const LIMIT_FOR_A_SUIT = 900;
 const OPEN_FOR = [3600, 6 * 3600, DAY, 3 * DAY, 7 * DAY];
 const PAUSES = [15, 30, 60, 120, 300, 600, 1800, 3600];
-/** A tournament is first set for a full hour that leaves at least half an hour to send the link. */
-const NOTICE_MS = 90 * 60_000;
+/** Twelve cuts leave two of the most entrants that there can be, and the rest is room for ties. */
+const UNTIL_TWO_ARE_LEFT = 20;
 
 /** What the form holds. Texts are as typed, and a null `limit` follows the suits. @param {Form} form */
 function blank(form) {
-  const nextHour = new Date(serverNow() + NOTICE_MS);
-  nextHour.setMinutes(0, 0, 0);
   return {
     title: "",
     suits: /** @type {number} */ (preference("suits")),
@@ -42,7 +40,7 @@ function blank(form) {
     limit: /** @type {number | null} */ (null),
     rounds: { challenge: "1", league: "7", tournament: "5" }[form],
     best: "",
-    when: form === "tournament" ? localTime(nextHour) : "",
+    when: offeredStart(form),
     period: DAY,
     pause: 60,
     delay: 30,
@@ -51,11 +49,6 @@ function blank(form) {
     members: false,
     .../** @type {{}} */ (form === "tournament" && SPRINT),
   };
-}
-
-/** As a `datetime-local` input writes it. @param {Date} date */
-function localTime(date) {
-  return new Date(date.getTime() - 60_000 * date.getTimezoneOffset()).toISOString().slice(0, 16);
 }
 
 /** @param {import("../../app/router.js").Page} page */
@@ -110,20 +103,17 @@ export function show({ root, params, signal, setTitle }) {
 
 /** @param {Draft} draft */
 function faultOf({ when, best, rounds }) {
-  // The input has no seconds, so this very minute is still to come.
-  if (when && Date.parse(when) < serverNow() - 60_000) return t("pastTime");
-  return Number(best) > Number(rounds) ? t("bestTooMany") : "";
+  return startFault(when) || (Number(best) > Number(rounds) ? t("bestTooMany") : "");
 }
 
 /** @param {Form} form @param {Draft} draft */
 function requestFor(form, { title, suits, undo, limit, rounds, best, when, period, pause, cut, delay, ...who }) {
-  const opens = Date.parse(when);
   return {
     title: title.trim(),
     rules: { suits, undo, time_limit: limit ?? suits * LIMIT_FOR_A_SUIT },
-    rounds: Number(rounds),
+    rounds: Number(rounds) || UNTIL_TWO_ARE_LEFT,
     best_of: best ? Number(best) : undefined,
-    opens_at: opens > serverNow() ? opens : undefined,
+    opens_at: startInstant(when),
     ...(form === "tournament" ? { start: "together", pause, cut, delay } : { period }),
     ...who,
   };
@@ -144,7 +134,10 @@ function typed(draft, key, props) {
 /** @param {Form} form @param {Draft} draft @param {Change} change */
 function mainFields(form, draft, change) {
   const count = { type: "number", inputmode: "numeric", min: form === "league" ? 2 : 1, max: MOST_ROUNDS };
-  const rounds = field(t(draft.cut ? "mostRounds" : "rounds"), typed(draft, "rounds", { ...count, required: true }));
+  const rounds = draft.cut
+    ? field(t("mostRounds"), typed(draft, "rounds", { ...count, placeholder: t("noLimit") }))
+    : field(t("rounds"), typed(draft, "rounds", { ...count, required: true }));
+  const setCut = (/** @type {boolean} */ cut) => change({ cut, rounds: cut ? "" : blank(form).rounds, best: "" });
   const title = typed(draft, "title", {
     maxlength: LONGEST_TITLE,
     placeholder: t(`${form}Example`),
@@ -174,10 +167,10 @@ function mainFields(form, draft, change) {
       h("p", { class: "help" }, t("bestHelp")),
     ],
     tournament: () => [
-      startField(draft),
+      whenField(draft),
       ...presets(draft, change),
       h("div", { class: "pair" }, rounds, pauseField(draft, change)),
-      toggle({ label: t("cut"), key: "cut", value: draft.cut, help: t("cutRule"), onchange: (cut) => change({ cut }) }),
+      toggle({ label: t("cut"), key: "cut", value: draft.cut, help: t("cutRule"), onchange: setCut }),
     ],
   };
   const suits = suitsPicker({ label: settings("suits"), value: draft.suits, onchange: (n) => change({ suits: n }) });
@@ -193,10 +186,7 @@ function bestField(draft) {
 }
 
 /** @param {Draft} draft */
-function startField(draft) {
-  const { timeZone: zone } = Intl.DateTimeFormat().resolvedOptions();
-  return field(t("starts"), typed(draft, "when", { type: "datetime-local" }), t("startsHelp", { zone }));
-}
+const whenField = (draft) => startField(typed(draft, "when", { type: "datetime-local" }));
 
 /** @param {Draft} draft @param {Change} change */
 function pauseField({ pause }, change) {
@@ -230,7 +220,7 @@ function moreFields(form, draft, change) {
   const flag = (key) =>
     toggle({ label: t(key), key, value: draft[key], help: t(`${key}Help`), onchange: (on) => change({ [key]: on }) });
   return [
-    form === "tournament" ? bestField(draft) : startField(draft),
+    form === "tournament" ? !draft.cut && bestField(draft) : whenField(draft),
     select({
       label: settings("limit"),
       key: "limit",

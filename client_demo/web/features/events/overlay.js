@@ -9,7 +9,7 @@ import { followEvent } from "./follow.js";
 import { isOn, liveRows } from "./live.js";
 import { pointsTable } from "./points.js";
 import { slot } from "./redraw.js";
-import { formatLeft, isFinal, roundName, stateOf } from "./words.js";
+import { formatLeft, roundName, stateOf } from "./words.js";
 
 const t = translator("events");
 
@@ -30,7 +30,7 @@ export function show({ root, params, query, signal, setTitle }) {
     const rows = racing ? [] : event.table.slice(0, top);
     setTitle(event.title);
     setRacers(racing ? liveRows(racing, top) : []);
-    table.show(rows, () => rows.length > 0 && pointsTable(rows));
+    table.show([rows, event.ended], () => rows.length > 0 && pointsTable(rows, event));
     if (!element.isConnected) fill(root, element);
   }
 
@@ -38,7 +38,7 @@ export function show({ root, params, query, signal, setTitle }) {
     if (!event) return;
     const { words, until, coming } = stateOf(event);
     const cut = live && isOn(live, event) && live.safe !== null && t("safe", { n: live.safe });
-    const next = coming && t(coming === 1 ? "soon" : isFinal(event, coming) ? "upFinal" : "upNext", { n: coming });
+    const next = coming && t(coming === 1 ? "soon" : event.final === coming ? "upFinal" : "upNext", { n: coming });
     const state = next || (event.open ? roundName(event, event.open) : words);
     setHead(until ? formatLeft(until - now) : "", [state, cut].filter(Boolean).join(" · "));
   }, signal);

@@ -8,8 +8,8 @@ import { translator } from "../../i18n.js";
 import { invitePanel } from "../../room/invite.js";
 import { waiting } from "../../ui/controls.js";
 import { aboutPanel, linksPanel, seasonLinks } from "./about.js";
-import { formOf, readEvent } from "./data.js";
-import { attendEvent, isInTournament } from "./follow.js";
+import { formOf, isInTournament, readEvent } from "./data.js";
+import { attendEvent } from "./follow.js";
 import { hero } from "./hero.js";
 import { hostPanel } from "./host.js";
 import { livePanel } from "./live.js";
@@ -98,7 +98,7 @@ function screen({ setTitle }, first, { newest, changed }, signal) {
   }
 
   /** Somebody who begins an `own` round changes nothing else. @param {import("./data.js").Live} news */
-  const hearLive = (news) => (event.start === "own" ? round.draw(event) : live.hear(news));
+  const hearLive = (news) => (event.start === "own" ? round.refresh() : live.hear(news));
 
   const body = h("div", { class: "page event-page" }, hostFirst, main, side, seasonLinks(first, newest));
   return { elements: [top.element, body], draw, live: hearLive };

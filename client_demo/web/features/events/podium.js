@@ -5,14 +5,14 @@ import { h } from "../../dom.js";
 import { translator } from "../../i18n.js";
 import { icon } from "../../ui/icons.js";
 import { avatar, racerName } from "../../ui/racers.js";
-import { formatPoints, isFinal } from "./words.js";
+import { formatPoints } from "./words.js";
 
 const t = translator("events");
 
 const MOST_ON_A_STEP = 3;
 
 /** @param {import("./data.js").Event} event */
-export function podium({ table, planned }) {
+export function podium({ table, planned, cut }) {
   const steps = [1, 2, 3].map((place) => {
     const rows = table.filter((row) => row.place === place && row.played > 0);
     if (!rows.length) return null;
@@ -24,7 +24,7 @@ export function podium({ table, planned }) {
         "p",
         { class: "podium-step" },
         h("strong", null, formatPlace(place)),
-        planned > 1 && h("span", null, formatPoints(rows[0].points)),
+        planned > 1 && !cut && h("span", null, formatPoints(rows[0].points)),
       ),
       h(
         "div",
@@ -41,13 +41,13 @@ export function podium({ table, planned }) {
 }
 
 /**
- * Once the cut has left two: the winner of their final can come second.
+ * Says why a knockout's table does not go by its points, from when the final is next.
  * @param {import("./data.js").Event} event
- * @param {{place: number | null, name: string}[]} [order] of the newest round
+ * @param {{place: number | null, player: string, name: string}[]} [order] of the newest round
  */
-export function finalNote(event, [first, second] = []) {
-  const over = event.phase === "finished";
-  if (event.ended === "cancelled" || !isFinal(event, event.rounds.length + (over ? 0 : 1))) return "";
-  const won = over && first && second?.place === 2 && t("wonFinal", { name: `\u2068${first.name}\u2069` });
-  return [won, t("finalRule")].filter(Boolean).join(" ");
+export function finalNote({ final, phase, rounds, open, table }, [first, second] = []) {
+  if (final === null) return "";
+  if (phase !== "finished") return final === (open ?? rounds.length + 1) ? t("finalRule") : "";
+  const wonAlone = second?.place === 2 && first.player === table[0]?.player && table[1]?.place === 2;
+  return wonAlone ? `${t("wonFinal", { name: `\u2068${first.name}\u2069` })} ${t("finalRule")}` : "";
 }

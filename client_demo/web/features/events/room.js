@@ -60,7 +60,7 @@ export function resultPanel(view) {
     if (!panel) {
       const onResults = (/** @type {import("./data.js").Results} */ results) =>
         mine.show(
-          [results.me, results.total],
+          [results.me, results.total, results.over],
           () =>
             seat &&
             results.me && [myResult(results), h("p", { class: "row event-actions" }, copyResult(event, results))],
@@ -73,7 +73,7 @@ export function resultPanel(view) {
     panel.draw(event);
   }
 
-  attendEvent(room.owner.event, { event: heard }, signal);
+  attendEvent(room.owner.event, { event: heard, live: () => panel?.refresh() }, signal);
   return element;
 }
 

@@ -24,9 +24,20 @@ const t = translator("events");
 
 const PAGE = 10;
 
+/** In a tournament's round, those who are still racing may yet pass all who have finished. @param {Results} results */
+const isUndecided = ({ starts_at, over }) => starts_at !== null && !over;
+
+/** @param {Results} results @returns {Results} */
+function withoutPlaces(results) {
+  const unplaced = (/** @type {Entry} */ entry) => ({ ...entry, place: null });
+  return { ...results, entries: results.entries.map(unplaced), me: results.me && unplaced(results.me) };
+}
+
 /** @param {Results} results */
-export function myResult({ me, total }) {
-  return me && ownResult(me, total, me.place === null && t("unplaced"));
+export function myResult(results) {
+  const { me, total } = results;
+  const why = { flagged: t("unplaced"), removed: t("struckOff") }[me?.standing ?? ""];
+  return me && ownResult(me, total, why ?? (isUndecided(results) && t("placeToCome")));
 }
 
 /** @param {Event} event @param {Results} results */
@@ -52,6 +63,7 @@ export function roundPanel(first, { only, onResults }, signal) {
   const number = () => picked ?? listed().length;
   const read = () => readEvent({ ...event, ...only }, `/rounds/${number()}`, { offset, limit: PAGE, signal });
   const { now, soon } = reader(read, show, signal);
+  const refresh = () => number() > 0 && soon();
 
   /** @param {number} to */
   function turnTo(to) {
@@ -65,8 +77,11 @@ export function roundPanel(first, { only, onResults }, signal) {
     turnTo(0);
   }
 
-  /** @param {Results} results */
-  function show(results) {
+  /** @param {Results} answer */
+  function show(answer) {
+    const season = only?.season ?? event.season;
+    const calledOff = event.ended === "cancelled" && season === event.season;
+    const results = calledOff || isUndecided(answer) ? withoutPlaces(answer) : answer;
     const { round, total, me, seed } = results;
     if (offset > 0 && offset >= total) return void turnTo(0);
     body.show(results, () => [
@@ -76,7 +91,7 @@ export function roundPanel(first, { only, onResults }, signal) {
       pager({ offset, total, size: PAGE, label: t("roundPages"), mine: me?.place }, turnTo),
       results.playing > 0 && h("p", { class: "help" }, t("unfinished", { n: formatNumber(results.playing) })),
       !only && afterwards(results, event),
-      reportButton({ players: results.entries, round: `event:${event.code}:${event.season}:${round}` }),
+      reportButton({ players: results.entries, round: `event:${event.code}:${season}:${round}` }),
     ]);
     proof.show([round, seed], () => proofPanel(results));
     onResults(results);
@@ -95,20 +110,21 @@ export function roundPanel(first, { only, onResults }, signal) {
       return [h("h2", null, t("results")), picker];
     });
     rest.show([yetToPlay, event.phase], () => yetToPlay.length > 0 && names(yetToPlay, event));
-    if (number() > 0) soon();
+    refresh();
   }
 
-  return { element, proof: proof.element, draw };
+  return { element, proof: proof.element, draw, refresh };
 }
 
 /** @param {Results} results @param {Event} event */
-function resultsTable({ entries, me, seed }, { planned }) {
+function resultsTable(results, { planned }) {
+  const { entries, me, seed } = results;
   const apart = !!me && me.place !== null && !entries.some(({ player }) => player === me.player);
   const above = apart && (me.place ?? 0) < (entries[0]?.place ?? 0);
   const rows = !apart ? entries : above ? [me, ...entries] : [...entries, me];
   const cell = (/** @type {Entry} */ { points }) => formatNumber(points);
   const extra = [
-    ...(planned > 1 ? [{ label: t("pointsColumn"), cell, number: true, wide: true }] : []),
+    ...(planned > 1 && !isUndecided(results) ? [{ label: t("pointsColumn"), cell, number: true, wide: true }] : []),
     ...(seed && rows.some(({ code }) => code) ? [replayColumn()] : []),
   ];
   const table = standingsTable(rows, { me: connection.me?.player, label: t("results"), extra });

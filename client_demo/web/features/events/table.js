@@ -41,7 +41,9 @@ export function tablePanels(first, signal) {
     const { total, me } = history;
     if (offset > 0 && offset >= total) return void turnTo(0);
     const { scrollLeft } = rows.element;
-    rows.show(history, () => (total ? historyTable(history, event) : h("p", { class: "soft" }, t("noEntrants"))));
+    rows.show([history, event.ended], () =>
+      total ? historyTable(history, event) : h("p", { class: "soft" }, t("noEntrants")),
+    );
     rows.element.scrollLeft = scrollLeft;
     const dropping = !!event.best_of && event.rounds.length > event.best_of;
     foot.show([offset, total, me?.place, dropping], () => [
@@ -51,6 +53,7 @@ export function tablePanels(first, signal) {
     const players = history.table.map(({ player, name }) => ({ player, name }));
     report.show(players, () => reportButton({ players }));
     places.draw(history);
+    if (event.ended === "cancelled") places.element.hidden = true;
   }
 
   return {
@@ -60,7 +63,7 @@ export function tablePanels(first, signal) {
       event = news;
       title.show(event.phase, () => t(event.phase === "waiting" ? "entered" : "table"));
       // The socket has only the top of the table, so a later page may have changed unseen.
-      const facts = JSON.stringify([event.table, event.rounds, event.me, event.entrants]);
+      const facts = JSON.stringify([event.table, event.rounds, event.me, event.entrants, event.ended]);
       if (facts !== heard || offset > 0) soon();
       heard = facts;
     },
@@ -72,11 +75,11 @@ export function tablePanels(first, signal) {
  * @param {import("./data.js").History} history
  * @param {Event} event
  */
-function historyTable({ table, me }, { best_of }) {
+function historyTable({ table, me }, event) {
   const apart = me && !table.some(({ player }) => player === me.player);
   const above = apart && me.place < table[0].place;
   const rows = !apart ? table : above ? [me, ...table] : [...table, me];
-  const counted = new Map(rows.map((row) => [row, countedRounds(row, best_of)]));
+  const counted = new Map(rows.map((row) => [row, countedRounds(row, event.best_of)]));
   const extra = table[0].round_points.map((_, index) => ({
     label: t("roundShort", { n: index + 1 }),
     number: true,
@@ -87,7 +90,7 @@ function historyTable({ table, me }, { best_of }) {
       return h("s", { class: "soft" }, formatNumber(points), h("span", { class: "sr-only" }, ` ${t("notCounted")}`));
     },
   }));
-  const element = pointsTable(rows, { me: connection.me?.player, extra: extra.reverse() });
+  const element = pointsTable(rows, event, { me: connection.me?.player, extra: extra.reverse() });
   if (apart) markGap(element, above ? 1 : table.length);
   return element;
 }

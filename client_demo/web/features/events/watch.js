@@ -3,6 +3,7 @@
 import { formatDuration, formatNumber } from "../../app/format.js";
 import { readCode } from "../../app/rooms.js";
 import { url } from "../../app/site.js";
+import { keepAwake } from "../../app/wake-lock.js";
 import { fill, h, setText } from "../../dom.js";
 import { translator } from "../../i18n.js";
 import { patch } from "../../table/position.js";
@@ -17,7 +18,7 @@ import { missing } from "./missing.js";
 import { finalNote, podium } from "./podium.js";
 import { pointsTable } from "./points.js";
 import { slot } from "./redraw.js";
-import { isFinal, kindOf, stateLine, stateOf } from "./words.js";
+import { kindOf, stateLine, stateOf } from "./words.js";
 
 const t = translator("events");
 
@@ -53,11 +54,12 @@ export function show(page) {
   /** @type {import("./data.js").Live | undefined} */
   let order;
   fill(root, waiting(t("loading")));
+  keepAwake(signal);
 
   /** @param {Event} news */
   function draw(news) {
     event = news;
-    const { title, phase, open, admits } = event;
+    const { title, phase, admits } = event;
     if (!stage.isConnected) fill(root, stage);
     setTitle(title);
     heading.show([title, event.season], () =>
@@ -72,10 +74,10 @@ export function show(page) {
     const ended = phase === "finished" && event.ended !== "cancelled";
     winners.show(ended && event.table, () => ended && podium(event));
     const racing = event.start === "together" && order && isOn(order, event);
-    // In the final, the points so far say what is at stake.
-    const rows = event.table.slice(0, !racing ? ROWS : !key && isFinal(event, open ?? 0) ? 2 : 0);
+    const rows = racing ? [] : event.table.slice(0, ROWS);
     if (!event.table.some(({ played }) => played)) table.show([racing, event.table], () => !racing && entrants(event));
-    else table.show(rows, () => rows.length > 0 && h("div", { class: "panel" }, pointsTable(rows)));
+    else
+      table.show([rows, event.ended], () => rows.length > 0 && h("div", { class: "panel" }, pointsTable(rows, event)));
     const inviting = phase === "waiting" && admits;
     invite.show(inviting, () => inviting && invitation(event));
     live.draw(event);

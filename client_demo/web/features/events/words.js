@@ -43,15 +43,9 @@ export function kindOf(event) {
   return [t(formOf(event)), event.season > 1 && t("season", { n: event.season })].filter(Boolean).join(" · ");
 }
 
-/** Whether the cut had left two before round `n`. @param {Event | Listed} event @param {number} n */
-export function isFinal(event, n) {
-  const [, second, third] = "table" in event ? event.table : [];
-  return !!third?.out && !second.out && n > third.out;
-}
-
 /** @param {Event | Listed} event @param {number} n */
 export function roundName(event, n) {
-  if (isFinal(event, n)) return t("final");
+  if (event.final === n) return t("final");
   // With a cut, nobody knows how many rounds there will be.
   return "cut" in event && event.cut ? t("round", { n }) : t("roundOf", { n, total: event.planned });
 }
@@ -68,7 +62,7 @@ export function stateOf(event) {
   const starts = "rounds" in event && event.rounds.at(-1)?.starts_at;
   /** @param {number} n @param {number} until */
   const before = (n, until) => ({
-    words: t(isFinal(event, n) ? "finalStartsIn" : "roundStartsIn", { n }),
+    words: t(event.final === n ? "finalStartsIn" : "roundStartsIn", { n }),
     until,
     coming: n,
   });
