@@ -60,17 +60,15 @@ def main() -> None:
     parser.add_argument("--tables", type=int, default=2, help="how many of each kind of player a storm has")
     parser.add_argument("--seed", type=int, default=1, help="of the first storm; the others count on from it")
     parser.add_argument("--only", action="append", default=[], metavar="FAULT", help="by its name in the report")
-    parser.add_argument("--no-wait", action="store_true", help="without --wait-replicas, to see what failovers lose")
+    parser.add_argument("--wait-replicas", help="for the servers; 0 shows what failovers would lose")
     chosen = parser.parse_args()
     names = [*(chosen.redis or ARRANGEMENTS)] * chosen.storms
     spawning = multiprocessing.get_context("spawn")
     with spawning.Manager() as shared, ProcessPoolExecutor(len(names), spawning) as storms:
         another = partial(shared.Semaphore(chosen.faults).acquire, False)
         common = Plan(0, chosen.faults, tables=chosen.tables, only=tuple(chosen.only), patience=180, another=another)
-        plans = [
-            replace(common, seed=seed, wait_replicas=int(name != "single" and not chosen.no_wait))
-            for seed, name in enumerate(names, chosen.seed)
-        ]
+        flags = ("--wait-replicas", chosen.wait_replicas) if chosen.wait_replicas else ()
+        plans = [replace(common, seed=chosen.seed + number, flags=flags) for number in range(len(names))]
         faults, problems = map(sum, zip(*storms.map(partial(run, chosen.archive), names, plans), strict=True))
     print(f"\nIn all: {faults} faults, {problems} problems")
     sys.exit(bool(problems))

@@ -101,7 +101,7 @@ def main() -> None:
     parser.add_argument("--tables", type=int, default=6, help=f"{VISITORS} visitors each")
     parser.add_argument("--archive", action="store_true", help="with an archive in a folder")
     chosen = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder, Redises(Path(folder), "appendfsync no") as redises:
+    with tempfile.TemporaryDirectory() as folder, Redises(Path(folder)) as redises:
         archive = Path(folder, "archive").as_uri() if chosen.archive else None
         if archive and not asyncio.run(weigh(redises.url, f"{archive}-weighed")):
             sys.exit("An archived race takes more than a tenth.")

@@ -32,6 +32,7 @@ def pytest_collection_finish():
 
 @pytest.fixture(scope="session")
 def redis_url(tmp_path_factory):
+    os.environ["SPIDER_RACE_ACCEPT_DATA_LOSS"] = "1"  # for speed, this Redis does not sync its file
     if arrangement := os.environ.get("TEST_REDIS"):  # sentinel or cluster
         with ARRANGEMENTS[arrangement](tmp_path_factory.mktemp("redis"), "appendfsync no") as redises:
             yield redises.url
@@ -54,7 +55,7 @@ async def serve(redis_url, key_prefix, caplog):
     servers = []
 
     async def start(**chosen):
-        chosen = {"port": 0, "pool_size": 0, "key_prefix": key_prefix, **chosen}
+        chosen = {"port": 0, "pool_size": 0, "key_prefix": key_prefix, "accept_data_loss": True, **chosen}
         servers.append(Server(Settings(**chosen), chosen.get("redis_url", redis_url)))
         return await servers[-1].start()
 

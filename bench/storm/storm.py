@@ -29,7 +29,7 @@ class Plan:
     faults: int
     servers: int = 3
     tables: int = 4  # each has every kind of player
-    wait_replicas: int = 0
+    flags: tuple[str, ...] = ()  # for the servers, which otherwise have the defaults
     archive: Archive | None = None
     only: tuple[str, ...] = ()  # the faults to choose from, if not all
     prelude: str = ""  # see `Server`
@@ -70,7 +70,7 @@ async def storm(redises: Redises, plan: Plan, tell: Callable[[str], object] = la
 
 @contextlib.asynccontextmanager
 async def _fleet(redises: Redises, plan: Plan) -> AsyncIterator[tuple[list[Server], Balancer, str]]:
-    flags = ["--redis-url", redises.url, "--wait-replicas", str(plan.wait_replicas)]
+    flags = ["--redis-url", redises.url, *plan.flags]
     flags += ["--rate-limits", "off", "--pool-size", "0", *(plan.archive.flags if plan.archive else ())]
     servers = [Server(flags, plan.prelude) for _ in range(plan.servers)]
     balancer = Balancer(servers, random.Random(plan.seed))

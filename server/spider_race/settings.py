@@ -14,12 +14,14 @@ class StoreSettings:
     redis_url: A[str | None, "A Redis to use instead of a private one; docs/operators/redis.md has the forms."] = None
     key_prefix: A[str, "Starts every Redis key, so that sites can share a Redis."] = "sr"
     shards: A[int, "How many hash tags a new store spreads its rooms over. A store keeps its first count.", 1] = 16
-    wait_replicas: A[int, "Answer only once this many replicas hold a write.", 0] = 0
+    wait_replicas: A[str, "Answer only once this many replicas hold a write; auto is all that are in step."] = "auto"
 
 
 @dataclass(frozen=True)
 class Settings(StoreSettings):
     redis_memory_mb: A[int | None, "The private Redis's memory limit; by default, near half of all memory.", 16] = None
+    snapshots: A[int, "How many daily snapshots of the private Redis are kept in the data folder.", 0] = 7
+    accept_data_loss: A[bool, "Start on a Redis that evicts keys, or forgets answered writes when it restarts."] = False
     host: A[str, "The address to listen on."] = "127.0.0.1"
     port: A[int, "The port to listen on; 0 takes any free one.", 0] = 8080
     lan: A[bool, "Listen on every address, and put this machine's network address in invites."] = False

@@ -86,6 +86,12 @@ async def test_a_setting_that_lasts_is_believed_once_nobody_races(server, step):
     assert off_by(server) == passed + QUIET_MS // 1000 + step
 
 
+async def test_a_setting_from_before_the_release_is_never_believed(server):
+    await misset(server, -50 * YEAR)
+    await server.advance(LONGEST_HOLD_MS // 1000 + 60)
+    assert off_by(server) == DAY + 60
+
+
 async def test_a_site_that_is_never_quiet_believes_it_after_a_day(server):
     server.hub.clock.racing = lambda: True
     await misset(server, -3600)

@@ -16,6 +16,7 @@ from spider_race.store.redis import checkup
 from spider_race.store.redis.client import Unavailable
 from spider_race.store.store import Store
 from tests.faults.support import DEAL, resume
+from tests.support.console import sign_in
 from tests.support.layouts import EASY_LINE
 from tests.support.peer import lobby, race
 from tests.support.waiting import until
@@ -48,6 +49,16 @@ async def test_half_a_batch_never_runs_on_a_redis_of_your_own(server, own_redis)
     await until(lambda: node.has_rewritten)
     await restart(server, node)
     assert log.length(node.call("GET", key)) == 5
+
+
+async def test_a_redis_that_comes_back_empty_is_said_to_have_and_gets_a_whole_new_store(server, own_redis, caplog):
+    (node,), key = own_redis.servers, server.hub.store.keys.site("store")
+    described = node.client.hgetall(key)
+    node.call("FLUSHALL")
+    await restart(server, node)
+    assert "Redis has come back empty" in caplog.text and node.client.hgetall(key) == described
+    assert "emptied" in (await (await sign_in(server)).get("summary"))["warnings"]
+    caplog.clear()
 
 
 async def test_a_redis_that_is_still_loading_is_not_taken_for_one_without_a_file(own_redis):

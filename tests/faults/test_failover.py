@@ -5,7 +5,7 @@ import contextlib
 
 import pytest
 
-from bench.storm.redises import Cluster, Redises, Sentinel
+from bench.storm.redises import HOST, SERVICE, Cluster, Redises, Sentinel
 from spider_race.store import pool
 from spider_race.store.redis.client import Unavailable
 from tests.client.bots import read_until
@@ -19,7 +19,7 @@ pytestmark = pytest.mark.slow
 
 async def test_nothing_that_no_replica_holds_is_answered_or_shown(tmp_path, serve, monkeypatch):
     with Redises(tmp_path, replicas=1) as redises:
-        server = await serve(redis_url=redises.url, wait_replicas=1)
+        server = await serve(redis_url=redises.url, wait_replicas="1")
         ada = await server.client()
         code = await race(ada)
         await ada.play(DEAL)
@@ -41,9 +41,53 @@ async def test_nothing_that_no_replica_holds_is_answered_or_shown(tmp_path, serv
         await server.stop()
 
 
+@pytest.mark.parametrize("arrangement", [Redises, Sentinel])
+async def test_by_default_a_lost_replica_refuses_no_move_and_counts_again_once_it_is_back(
+    tmp_path, serve, arrangement, caplog
+):
+    caplog.set_level("INFO")
+    with arrangement(tmp_path, replicas=1) as redises:
+        server, replica = await serve(redis_url=redises.url), redises.servers[1]
+        ada = await server.client()
+        log = server.hub.store.keys.log(await race(ada), ada.player)
+        for times, (lose, bring_back) in enumerate([(replica.freeze, replica.thaw), (replica.kill, replica.start)], 1):
+            lose()
+            await ada.play(DEAL)
+            assert caplog.text.count("play goes on without it") == times
+            await asyncio.to_thread(bring_back)
+            await until(lambda times=times: caplog.text.count("Answers wait for the replicas") == times + 1)
+            await ada.play(DEAL)
+            assert replica.call("STRLEN", log) == 8 * ada.seq
+        await server.stop()
+
+
+async def test_by_default_a_failover_by_command_loses_no_answered_write(tmp_path):
+    async def count(store, key):
+        answered = 0
+        while not stop.is_set():
+            with contextlib.suppress(Unavailable):
+                number = await store.redis.call("INCR", key)
+                assert number > answered
+                answered = number
+            await asyncio.sleep(0.002)
+        return answered
+
+    with Sentinel(tmp_path, replicas=1) as redises:
+        # It names only a sentinel that hears of the failover from another.
+        through_one = f"redis+sentinel://{HOST}:{redises.sentinels[2].port}/{SERVICE}"
+        async with opened(redises.url) as one, opened(through_one) as other:
+            stop, keys, new = asyncio.Event(), [one.keys.site("a"), one.keys.site("b")], redises.servers[1]
+            counting = asyncio.gather(count(one, keys[0]), count(other, keys[1]))
+            await asyncio.to_thread(redises.fail_over)
+            inherited = [int(count) for count in new.client.mget(keys)]
+            await until(lambda: counting.done() or all(int(new.client.get(k)) > max(inherited) + 20 for k in keys))
+            stop.set()
+            assert await counting == [int(count) for count in new.client.mget(keys)]
+
+
 async def test_after_a_failover_that_lost_moves_the_racer_is_told_and_goes_on_from_what_is_left(tmp_path, serve):
     with Sentinel(tmp_path, replicas=1) as redises:
-        server = await serve(redis_url=redises.url)
+        server = await serve(redis_url=redises.url, wait_replicas="0")
         ada = await server.client()
         code = await race(ada)
         await ada.play(DEAL)

@@ -93,7 +93,7 @@ async def test_near_the_memory_limit_races_go_on_and_no_room_is_opened(own_redis
     console = await sign_in(server)
     for share, warning in ((0.82, "filling"), (0.95, "full")):
         node.call("CONFIG", "SET", "appendonly", "no", "maxmemory", int(node.client.info()["used_memory"] / share))
-        assert set((await console.get("summary"))["warnings"]) - {"no_backup"} == {"no_append_file", warning}
+        assert set((await console.get("summary"))["warnings"]) - {"no_backup"} == {"forgets", warning}
     await until(lambda: noticed(True))
     assert await bo.refused("create", deal=EASY) == "server_full"
     await ada.play(DEAL)

@@ -4,13 +4,18 @@ import asyncio
 import secrets
 import ssl
 import subprocess
+import time
 
 import pytest
 
 from bench.storm.redises import HOST, SERVICE, Process, Redises, free_port
 from spider_race.game.refusal import Refusal
+from spider_race.net.feature import Feature
+from spider_race.store.redis.client import Unavailable
 from tests.faults.support import DEAL, opened
+from tests.support.console import sign_in
 from tests.support.peer import race
+from tests.support.waiting import until
 
 
 @pytest.fixture
@@ -59,19 +64,75 @@ async def test_redis_6_is_refused():
     assert "6.2.14" in message and "needs Redis 7" in message
 
 
-async def test_settings_that_can_lose_moves_are_warned_of(own_redis, caplog):
-    async with opened(own_redis.url):
-        assert not caplog.records
-    own_redis.servers[0].call(
-        "CONFIG", "SET", "appendonly", "no", "maxmemory", "1gb", "maxmemory-policy", "allkeys-lru"
-    )
-    async with opened(own_redis.url):
-        assert "allkeys-lru" in caplog.text and "appendonly yes" in caplog.text
+@pytest.mark.parametrize(
+    ("settings", "lines"),
+    [
+        (["appendfsync", "everysec"], "Set `appendfsync always`."),
+        (["appendonly", "no", "appendfsync", "everysec"], "Set `appendonly yes` and `appendfsync always`."),
+        (["no-appendfsync-on-rewrite", "yes"], "Set `no-appendfsync-on-rewrite no`."),
+        (["maxmemory", "1gb", "maxmemory-policy", "volatile-lru"], "Set `maxmemory-policy noeviction`."),
+    ],
+)
+async def test_a_redis_that_loses_data_is_refused_with_the_lines_to_set(own_redis, serve, caplog, settings, lines):
+    (node,) = own_redis.servers
+    node.call("CONFIG", "SET", *settings)
+    with pytest.raises(Refusal, match="--accept-data-loss") as refused:
+        await serve(redis_url=own_redis.url, accept_data_loss=False)
+    assert lines in refused.value.message and not own_redis.keys()
+    await (await serve(redis_url=own_redis.url, accept_data_loss=True)).stop()
+    assert lines in caplog.text
+
+
+async def test_a_replica_stands_in_for_syncing_also_just_after_it_is_lost(tmp_path, serve, caplog):
+    with Redises(tmp_path, "appendfsync everysec", "maxmemory-policy allkeys-lru", replicas=1) as redises:
+        for _ in range(2):
+            await (await serve(redis_url=redises.url, accept_data_loss=False)).stop()
+            redises.servers[1].kill()
+    assert not caplog.records
+
+
+async def test_settings_that_cannot_be_read_are_said_to_be_so(own_redis, serve, caplog):
+    own_redis.servers[0].call("ACL", "SETUSER", "default", "-config")
+    server = await serve(redis_url=own_redis.url, accept_data_loss=False)
+    assert "cannot be read" in caplog.text and "appendfsync always" in caplog.text
+    assert "unknown_settings" in (await (await sign_in(server)).get("summary"))["warnings"]
+    await server.stop()
 
 
 async def test_too_few_replicas_are_named(own_redis, impatient, monkeypatch):
     monkeypatch.setattr("spider_race.store.redis.pipe._REPLICAS_MS", 10)
-    assert "--wait-replicas is 1" in await refusal(own_redis.url, wait_replicas=1)
+    assert "--wait-replicas wants 1" in await refusal(own_redis.url, wait_replicas="1")
+    assert "takes auto or a whole number" in await refusal(own_redis.url, wait_replicas="-1")
+
+
+async def test_a_clock_from_before_the_release_is_waited_for_and_nothing_is_written(
+    own_redis, serve, key_prefix, caplog
+):
+    (node,), misset = own_redis.servers, f"{key_prefix}:{{site}}:clock:misset"
+    node.call("SET", misset, -int(time.time() * 1000) + 60_000)
+    starting = asyncio.create_task(serve(redis_url=own_redis.url))
+    await until(lambda: "says 1970-01-01, which is before this version was released" in caplog.text)
+    assert list(own_redis.keys()) == [misset] and not starting.done()
+    node.call("DEL", misset)
+    server = await starting
+    assert server.hub.clock.now() == pytest.approx(time.time() * 1000, abs=20_000)
+    await server.stop()
+
+
+@pytest.mark.parametrize(("error", "cause"), [(AssertionError(), "AssertionError"), (Unavailable("gone"), "gone")])
+async def test_a_failure_while_clearing_up_after_a_restore_is_named(
+    serve, own_redis, key_prefix, monkeypatch, caplog, error, cause
+):
+    async def fail():
+        raise error
+
+    monkeypatch.setattr("spider_race.live.hub._STARTING_SECONDS", 0.6)
+    monkeypatch.setattr("tests.support.server.FEATURES", [lambda hub: Feature(on_restore=fail)])
+    own_redis.servers[0].call("SET", f"{key_prefix}:{{site}}:restored", 1)
+    with pytest.raises(Refusal, match=f"cannot start on it: {cause}$"):
+        await serve(redis_url=own_redis.url)
+    assert sum(record.exc_info is not None for record in caplog.records) == isinstance(error, AssertionError)
+    caplog.clear()
 
 
 @pytest.fixture

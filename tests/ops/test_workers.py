@@ -73,7 +73,9 @@ async def test_a_worker_that_starts_never_makes_a_listener_block_for_the_others(
     with bind("127.0.0.1", 0) as shared:
         shared.setblocking(False)
         listener = Inherited(fileno=os.dup(shared.fileno()))
-        async with running([], Settings(pool_size=0, key_prefix=key_prefix), redis_url, listener):
+        async with running(
+            [], Settings(pool_size=0, key_prefix=key_prefix, accept_data_loss=True), redis_url, listener
+        ):
             assert set(blocked) == {False}
 
 

@@ -8,6 +8,7 @@ from spider_race.store import due
 from spider_race.store.keys import SITE
 from spider_race.store.store import DAY_MS
 from tests.match.support import nothing_due, races
+from tests.support.console import sign_in
 from tests.support.peer import lobby
 from tests.support.waiting import until
 
@@ -95,15 +96,13 @@ async def test_work_stays_held_while_its_handler_runs(server):
 
 
 async def wait_after(server, tries, name):
-    """In seconds, once the work has failed so many times. Then the wait is cut short."""
+    """In seconds, once the work has failed so many times."""
 
     async def failed():
         return [failure.tries async for _, failure in due.failing(server.hub.store)] == [tries]
 
     await until(failed)
-    wait = (await lease_of(server, name) - server.hub.clock.now()) / 1000
-    await make_due(server, name)
-    return wait
+    return (await lease_of(server, name) - server.hub.clock.now()) / 1000
 
 
 async def test_work_that_fails_waits_longer_each_time_and_has_one_traceback(server, caplog):
@@ -116,7 +115,12 @@ async def test_work_that_fails_waits_longer_each_time_and_has_one_traceback(serv
 
     server.hub.due.handlers["slow"] = broken
     await make_due(server, "bad")
-    waits = [await wait_after(server, tries, "bad") for tries in range(1, 13)]
+    console, waits = await sign_in(server), []
+    for tries in range(1, 13):
+        waits.append(await wait_after(server, tries, "bad"))
+        stuck = [(each["kind"], each["count"]) for each in (await console.get("summary"))["stuck"]]
+        assert stuck == ([("slow", 1)] if tries >= 3 else [])
+        await make_due(server, "bad")
     assert waits == pytest.approx([5, 10, 20, 40, 80, 160, 320, 640, 1280, 2560, 3600, 3600], abs=2)
     await nothing_due(server, "slow")
     assert not [each async for each in due.failing(server.hub.store)]
@@ -125,8 +129,11 @@ async def test_work_that_fails_waits_longer_each_time_and_has_one_traceback(serv
 
 
 async def test_work_of_an_unknown_kind_waits_an_hour_for_a_newer_server_and_then_goes(server, caplog):
+    waits = []
+    for tries in range(1, 60):
+        await make_due(server, "odd")
+        waits.append(await wait_after(server, tries, "odd"))
     await make_due(server, "odd")
-    waits = [await wait_after(server, tries, "odd") for tries in range(1, 60)]
     assert 3000 < sum(waits) < 3600
     await nothing_due(server, "slow")
     assert "slow:odd is dropped" in caplog.text

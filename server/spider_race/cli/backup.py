@@ -9,6 +9,7 @@ import typer
 from ..game.refusal import Refusal
 from ..store.private import backup as backups
 from ..store.private import default_data_dir
+from ..store.private.snapshots import Snapshots
 
 DataDir = Annotated[
     Path | None, typer.Option(envvar="SPIDER_RACE_DATA_DIR", help="The server's --data-dir.", show_envvar=False)
@@ -23,11 +24,12 @@ def backup(file: Annotated[Path, typer.Argument(help="The file to write.")], dat
 
 
 def restore(
-    file: Annotated[Path, typer.Argument(help="A file that `backup` wrote.")], data_dir: DataDir = None
+    file: Annotated[Path, typer.Argument(help="A snapshot, or a file that `backup` wrote.")], data_dir: DataDir = None
 ) -> None:
     """Fill a new data folder from a backup."""
     folder = _folder(data_dir)
     backups.restore(file, folder)
+    Snapshots(folder).note_restored(file)
     print(f"Restored to {folder}. Start the server with that --data-dir.")
 
 

@@ -13,12 +13,12 @@ from ..store import clock, processes
 from ..store.clock import Reading, Steering
 from ..store.store import Store
 from ..store.transaction import retried
-from .steering import DRIFT_MS, HOLD_MS, ROUND_TRIP_MS, Witness, steered
+from .steering import DRIFT_MS, HOLD_MS, ROUND_TRIP_MS, Expectation, steered
 
 logger = logging.getLogger(__name__)
 
 _NOTED_EVERY_MS = 1000
-_WITNESS_SECONDS = 3
+_OTHERS_SECONDS = 3
 
 
 class Clock:
@@ -40,18 +40,18 @@ class Clock:
     async def sync(self) -> None:
         async with self._syncing:
             if self._steering is None:
-                await self._hear_witnesses()
+                await self._let_others_steer()
             await self._read_and_steer()
 
     async def look(self) -> None:
         """For a command that runs for a moment: it takes the time as it is, and writes nothing."""
         self._offset = (await clock.read(self._store)).now - time.monotonic() * 1000
 
-    async def _hear_witnesses(self) -> None:
+    async def _let_others_steer(self) -> None:
         """A process that has just started cannot tell a step ahead from a time when none ran. A running one can."""
         first = await clock.read(self._store)
         if 0 < first.steering.seen < first.now - ROUND_TRIP_MS and await processes.announce(self._store, "clock") > 1:
-            deadline = time.monotonic() + _WITNESS_SECONDS
+            deadline = time.monotonic() + _OTHERS_SECONDS
             while time.monotonic() < deadline and (await clock.read(self._store)).stored == first.stored:  # noqa: ASYNC110
                 await asyncio.sleep(0.05)
 
@@ -61,8 +61,9 @@ class Clock:
         reading = await clock.read(self._store)
         answered, slept = time.monotonic() * 1000, _slept()
         offset = self._offset + (slept - self._slept if slept - self._slept > DRIFT_MS else 0)
-        witness = Witness(asked + offset, answered + offset + self._doubt, self._steering) if self._steering else None
-        steering = steered(reading, witness, bool(reading.steering.held) and self.racing())
+        earliest, latest = asked + offset, answered + offset + self._doubt
+        expectation = Expectation(earliest, latest, self._steering) if self._steering else None
+        steering = steered(reading, expectation, reading.steering.state == "holding" and self.racing())
         if _worth_storing(reading.steering, steering):
             await clock.steer(self._store, reading, steering)
         _report(reading, steering)

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import logging
 from collections.abc import Awaitable, Callable
 
 from ..game.refusal import Refusal
@@ -20,7 +21,12 @@ from .metrics import Metrics
 from .players import PlayerChanges
 from .pool import DealPool
 from .rooms import Rooms
-from .tasks import Tasks
+from .snapshots import SnapshotTaker
+from .tasks import Tasks, wait_for
+
+logger = logging.getLogger(__name__)
+
+_STARTING_SECONDS = 20
 
 
 class Hub:
@@ -39,6 +45,7 @@ class Hub:
         self.rooms.on_abandoned.append(self.pool.salvage)
         self.clock.racing = self.rooms.mirrors.racing
         self.settle = self.after_race(self._tell_features)
+        self.snapshots = SnapshotTaker(store, self.clock, settings)
         self.due = DueWork(store, self.clock, self.tasks)
         self.due.handlers |= {
             "room": self.rooms.tick,
@@ -79,12 +86,14 @@ class Hub:
         await self.rooms.tick(code)
 
     async def start(self) -> None:
+        await self.snapshots.before_serving()
         self.tasks.spawn(self.lease.run())
-        try:
-            async with asyncio.timeout(20):
-                await self.lease.joined.wait()
-        except TimeoutError:
-            raise Refusal("no_redis", f"Redis answers, but cannot be used: {self.lease.trouble}") from None
+        # It is given up only after a failure. Clearing up a large store after a restore may simply take long.
+        while not await wait_for(self.lease.joined, _STARTING_SECONDS):
+            if self.lease.trouble:
+                raise Refusal("no_redis", f"Redis answers, but the server cannot start on it: {self.lease.trouble}")
+            logger.info("Still starting")
+        self.tasks.spawn(self.snapshots.run())
         self.due.start()
         self.pool.start()
         for run in filter(None, (feature.background for feature in self.features)):

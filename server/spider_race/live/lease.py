@@ -17,7 +17,7 @@ from ..store.archive.files import RaceLost
 from ..store.redis.client import Unavailable
 from . import restore
 from .rooms import Rooms
-from .tasks import persist
+from .tasks import cause_of, persist
 
 logger = logging.getLogger(__name__)
 
@@ -31,7 +31,7 @@ class ProcessLease:
         self.joined = asyncio.Event()
         self.on_restore: list[restore.Hook] = []
         self.nearly_full = False
-        self.trouble = ""
+        self.trouble = ""  # why the last try to join failed
         # Each is swept once more, as a join may have been stored under it after its first sweep.
         self._old_names: deque[str] = deque(maxlen=100)
         self.listeners: dict[str, Callable[[Any], object]] = {"clock": self._clock_moved}
@@ -42,11 +42,13 @@ class ProcessLease:
                 async with asyncio.TaskGroup() as group:
                     group.create_task(self._listen(secrets.token_hex(6), group))
             except* Unavailable as failures:
-                self.trouble = getattr(failures.exceptions[0], "cause", "")
+                self.trouble = cause_of(failures)
                 if self.joined.is_set():
                     logger.warning("Lost touch with Redis: %s", self.trouble)
-            except* Exception:
-                logger.exception("The subscription failed")
+            except* Exception as failures:
+                if cause_of(failures) != self.trouble:  # it is tried four times a second
+                    logger.exception("This process could not take up its work")
+                self.trouble = cause_of(failures)
             self.joined.clear()
             await asyncio.sleep(_RETRY_SECONDS)
 
@@ -59,6 +61,7 @@ class ProcessLease:
                     self._rooms.process = name
                     group.create_task(self._beat(name))
                     group.create_task(self._start_over())
+                    self.trouble = ""
                     self.joined.set()
                 elif isinstance(heard, list):
                     self._rooms.mirrors.hear(heard)
@@ -66,6 +69,7 @@ class ProcessLease:
                     listener(heard.value)
 
     async def _register(self, name: str) -> None:
+        await restarts.notice_empty(self._store)
         await restarts.notice(self._store)
         await self._clock.sync()
         await processes.register(self._store, name, self._clock.now())

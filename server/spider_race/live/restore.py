@@ -16,6 +16,7 @@ Hook = Callable[[], Awaitable[object]]
 async def clear_up(rooms: Rooms, on_restore: Sequence[Hook]) -> None:
     if not (mark := await restarts.restored(rooms.store)):
         return
+    logger.info("The store was restored or long unused, so deals that may be known by now are dropped")
     if mark != restarts.UNUSED:  # a site that is shut down for the night keeps what is meant to wait for days
         for hook in on_restore:
             await hook()
@@ -23,7 +24,7 @@ async def clear_up(rooms: Rooms, on_restore: Sequence[Hook]) -> None:
     async for codes in rooms.store.with_due_work("room"):
         closed += sum(await asyncio.gather(*(_close_lobby(rooms, code) for code in codes)))
     await restarts.forget_restore(rooms.store)
-    logger.info("The store was restored or long unused. Lobbies closed, as their deals may be known: %d", closed)
+    logger.info("Lobbies closed: %d", closed)
 
 
 @retried

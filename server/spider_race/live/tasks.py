@@ -52,11 +52,12 @@ def cause_of(error: BaseException) -> str:
     return error.cause if isinstance(error, Unavailable) else traceback.format_exception_only(error)[0].strip()
 
 
-async def wait_for(event: asyncio.Event, seconds: float) -> None:
-    """Returns when it is set, or after that long."""
+async def wait_for(event: asyncio.Event, seconds: float) -> bool:
+    """Returns True when it is set, or False after that long."""
     with contextlib.suppress(TimeoutError):
         async with asyncio.timeout(seconds):
             await event.wait()
+    return event.is_set()
 
 
 async def persist(attempt: Callable[[], Awaitable[object]]) -> None:

@@ -15,6 +15,7 @@ from starlette.types import ASGIApp
 from ..live.hub import Hub
 from ..settings import Settings
 from ..store import migrations
+from ..store.admission import admit
 from ..store.store import Store
 from . import gauges
 from .api import health, hello, pages, racing, rooms, schema
@@ -41,7 +42,7 @@ async def running(
     metrics_listener: socket.socket | None = None,
 ) -> AsyncIterator[Site]:
     """Serves until the block is left, then finishes the writes under way and closes every socket with 1012."""
-    hub = Hub(await Store.open(redis_url, settings), settings)
+    hub = Hub(await Store.open(redis_url, settings, admit=partial(admit, settings=settings)), settings)
     async with contextlib.AsyncExitStack() as stack:
         stack.push_async_callback(hub.stop)
         await migrations.upgrade(hub.store, redis_url, settings)

@@ -1,12 +1,16 @@
 """Redis's time, and the record by which all processes steer the site's time past a step of it."""
 
-from typing import NamedTuple
+from datetime import UTC, datetime
+from typing import Literal, NamedTuple
 
 from msgspec import Struct, msgpack
 
 from .keys import SITE
 from .redis.scripts import CLOCK
 from .store import Store
+
+# No clock that is right can read earlier. Move it on with each release.
+RELEASED_AT = int(datetime(2026, 12, 29, tzinfo=UTC).timestamp() * 1000)
 
 
 class Steering(Struct, frozen=True, omit_defaults=True):
@@ -20,6 +24,10 @@ class Steering(Struct, frozen=True, omit_defaults=True):
     seen: int = 0  # the latest time that any process has read
     leap: tuple[int, int] = (0, 0)  # from when and to when the site's time last went on by days at once
 
+    @property
+    def state(self) -> Literal["following", "holding"]:
+        return "holding" if self.held else "following"
+
 
 class Reading(NamedTuple):
     redis_time: int  # with what a test has added
@@ -30,6 +38,11 @@ class Reading(NamedTuple):
     @property
     def now(self) -> int:
         return self.redis_time + self.steering.held
+
+    @property
+    def before_release(self) -> bool:
+        """Whether the machine's clock is surely wrong. A test may still move the site's time to any date."""
+        return self.redis_time - self.moved < RELEASED_AT
 
 
 async def read(store: Store) -> Reading:

@@ -8,11 +8,25 @@ from . import clock
 from .keys import SITE
 from .redis.checkup import require_loaded
 from .redis.client import Unavailable
-from .store import Store
+from .store import DAY_MS, Store
 
 logger = logging.getLogger(__name__)
 
 UNUSED = b"unused"  # the mark of a store that may have been restored, or may only have lain unused
+
+
+async def notice_empty(store: Store) -> None:
+    """A running server goes on with an empty site, since new players can still race, and tells the operator."""
+    if await store.exists():
+        return
+    await store.founding().do("SET", store.keys.site("emptied"), 1, "PX", 7 * DAY_MS).run()
+    logger.error(
+        "Redis has come back empty, and the site's players and races are gone. Stop the servers and restore a backup."
+    )
+
+
+async def was_emptied(store: Store) -> bool:
+    return bool(await store.redis.call("EXISTS", store.keys.site("emptied")))
 
 
 async def notice(store: Store) -> None:

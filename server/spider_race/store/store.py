@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import time
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from typing import Self
 
 from redis.exceptions import AuthenticationError, BusyLoadingError, NoPermissionError
@@ -32,24 +32,35 @@ class Store:
         self.on_due: Callable[[str, int], None] = lambda shard, at: None
 
     @classmethod
-    async def open(cls, url: str, settings: StoreSettings, founding: bool = True) -> Self:
-        """One who needs only the site's shard is not `founding`, and so never decides a new store's shard count."""
+    async def open(
+        cls,
+        url: str,
+        settings: StoreSettings,
+        founding: bool = True,
+        admit: Callable[["Store"], Awaitable[None]] | None = None,
+    ) -> Self:
+        """One who needs only the site's shard is not `founding`, and so never decides a new store's shard count.
+
+        `admit` runs before anything is written, and may wait or refuse.
+        """
         store = cls(RedisClient(url, settings), Keys(settings.key_prefix, settings.shards))
         try:
-            await store._open_patiently(settings.shards if founding else None)
+            await store._open_patiently(founding, admit)
         except BaseException:
             await store.close()
             raise
         return store
 
-    async def _open_patiently(self, shards: int | None) -> None:
+    async def _open_patiently(self, founding: bool, admit: Callable[["Store"], Awaitable[None]] | None) -> None:
         began, loading = time.monotonic(), False
         while True:
             try:
                 await self.redis.open()
                 warnings = await checkup.check(self.redis)
-                if shards:
-                    self.keys = Keys(self.keys.prefix, await self._read_format(shards))
+                if admit:
+                    await admit(self)
+                if founding:
+                    self.keys = Keys(self.keys.prefix, await self._read_format())
                 break
             except Unavailable as error:
                 was_loading, loading = loading, isinstance(error.__cause__, BusyLoadingError)
@@ -67,11 +78,15 @@ class Store:
     async def exists(self) -> bool:
         return bool(await self.redis.call("EXISTS", self.keys.site("store")))
 
-    async def _read_format(self, shards: int) -> int:
+    def founding(self) -> Transaction:
+        """Begins a store, unless there is one."""
+        key, change = self.keys.site("store"), self.transaction(SITE)
+        return change.expect(0, "EXISTS", key).do("HSET", key, "format", FORMAT, "shards", len(self.keys.numbered))
+
+    async def _read_format(self) -> int:
         key = self.keys.site("store")
         if not await self.exists():
-            founding = self.transaction(SITE).expect(0, "EXISTS", key)
-            await founding.do("HSET", key, "format", FORMAT, "shards", shards).run()
+            await self.founding().run()
         found, count = map(int, await self.redis.call("HMGET", key, "format", "shards"))
         if found > FORMAT:
             raise Refusal(

@@ -26,6 +26,8 @@ const queue = translator("queue");
  * @property {{used: number, limit: number | null}} memory
  * @property {boolean} private_redis
  * @property {number | null} backup_at
+ * @property {{newest: string | null, to_restore: string | null} | null} snapshots
+ * @property {{kind: string, count: number, since: number}[]} stuck
  * @property {{races: number} | null} archive
  * @property {number | null} restart_at
  * @property {string[]} warnings
@@ -75,16 +77,22 @@ function glance(summary, waiting, signal) {
   const cases = h("a", { href: "admin/queue", "data-key": "queue" }, queue("waiting", { n: waiting }));
   return [
     waiting > 0 && h("p", { class: "callout" }, cases),
-    summary.warnings.length > 0 && warnings(summary.warnings),
+    warnings(summary),
     panel("", h("dl", { class: "console-figures" }, figures)),
     history(summary.days, signal),
     h("div", { class: "columns" }, health(summary), restart(summary.restart_at)),
   ];
 }
 
-/** @param {string[]} codes */
-function warnings(codes) {
-  const items = codes.map((code) => h("li", null, t(`warnings.${code}`)));
+/** @param {Summary} summary */
+function warnings({ warnings: codes, snapshots, stuck }) {
+  const texts = [
+    ...(snapshots?.to_restore ? [t("warnings.to_restore", { file: snapshots.to_restore })] : []),
+    ...codes.map((code) => t(`warnings.${code}`)),
+    ...stuck.map(({ kind, count, since }) => t("warnings.stuck", { kind, jobs: count, when: formatDate(since) })),
+  ];
+  if (texts.length === 0) return null;
+  const items = texts.map((text) => h("li", null, text));
   const element = panel(t("today.warnings"), h("ul", { class: "stack tight" }, items));
   element.classList.add("console-warnings");
   return element;
@@ -123,11 +131,12 @@ function history(days, signal) {
 }
 
 /** @param {Summary} summary */
-function health({ pool, memory, private_redis, backup_at, archive }) {
+function health({ pool, memory, private_redis, backup_at, snapshots, archive }) {
   const megabytes = (/** @type {number} */ bytes) =>
     Math.ceil(bytes / 2 ** 20).toLocaleString(language(), { style: "unit", unit: "megabyte" });
   const used = megabytes(memory.used);
   const backup = backup_at ? formatDate(backup_at) : t("today.never");
+  const snapshot = snapshots?.newest ? formatDay(snapshots.newest, { dateStyle: "medium" }) : t("today.never");
   return panel(
     t("today.site"),
     facts(
@@ -137,6 +146,7 @@ function health({ pool, memory, private_redis, backup_at, archive }) {
       ]),
       [t("today.memory"), memory.limit ? t("today.of", { part: used, whole: megabytes(memory.limit) }) : used],
       [t("today.backup"), private_redis ? backup : t("today.ownRedis")],
+      ...(snapshots ? [[t("today.snapshot"), snapshot]] : []),
       ...(archive ? [[t("today.archive"), formatNumber(archive.races)]] : []),
     ),
   );

@@ -1,14 +1,17 @@
 """The day at a glance."""
 
+import asyncio
+from collections import defaultdict
 from typing import Literal
 
 from msgspec import Struct
 
+from ...live.due import STUCK_TRIES
 from ...live.hub import Hub
 from ...net.call import Call
 from ...net.operators import AtConsole
 from ...race.room import SUIT_COUNTS, Suits
-from ...store import processes
+from ...store import due, processes, restarts
 from ...store.redis import checkup
 from ...store.store import DAY_MS
 from ..archive import backlog
@@ -16,7 +19,10 @@ from . import restart
 from .activity import Activity, DayCounts
 from .visitors import Visitors
 
-Trouble = checkup.Risk | Literal["filling", "no_backup", "old_backup", "pool_empty", "archive_behind"]
+Trouble = (
+    checkup.Risk
+    | Literal["emptied", "filling", "no_backup", "old_backup", "no_snapshot", "pool_empty", "archive_behind"]
+)
 
 _FILLING = 0.75
 _BACKUP_STALE_MS = 7 * DAY_MS
@@ -41,6 +47,19 @@ class ArchiveBacklog(Struct):
     since: int | None  # when the first of them became due
 
 
+class StuckWork(Struct):
+    """Due work of one kind that has failed several times in a row."""
+
+    kind: str
+    count: int
+    since: int
+
+
+class Snapshots(Struct):
+    newest: str | None  # its day
+    to_restore: str | None  # the path of the last one before the clock ran ahead, now that it has come back
+
+
 class SiteSummary(Struct, kw_only=True):
     now: int
     players: int
@@ -52,6 +71,8 @@ class SiteSummary(Struct, kw_only=True):
     memory: RedisMemory
     private_redis: bool
     backup_at: int | None  # only the private Redis's backups are known
+    snapshots: Snapshots | None  # null with a Redis of the operator's own
+    stuck: list[StuckWork]
     archive: ArchiveBacklog | None  # null without --archive
     restart_at: int | None
     warnings: list[Trouble]
@@ -74,12 +95,30 @@ async def get_summary(activity: Activity, visitors: Visitors, call: Call, operat
         memory=await _memory(hub),
         private_redis=not hub.settings.redis_url,
         backup_at=backup_at and int(backup_at),
+        snapshots=await _snapshots(hub),
+        stuck=await _stuck(hub),
         archive=ArchiveBacklog(*await backlog(hub)) if hub.settings.archive else None,
         restart_at=await restart.planned(hub),
         warnings=list(await checkup.check(store.redis)),
     )
-    summary.warnings += _troubles(summary)
+    summary.warnings += _troubles(summary, await restarts.was_emptied(store), bool(hub.snapshots.failure))
     return summary
+
+
+async def _snapshots(hub: Hub) -> Snapshots | None:
+    if (folder := hub.snapshots.folder) is None:
+        return None
+    files, to_restore = await asyncio.to_thread(folder.files), await asyncio.to_thread(folder.to_restore)
+    newest = max((str(file.day) for file in files if file.reason != "ahead"), default=None)
+    return Snapshots(newest, str(to_restore) if to_restore else None)
+
+
+async def _stuck(hub: Hub) -> list[StuckWork]:
+    beginnings = defaultdict[str, list[int]](list)
+    async for kind, failure in due.failing(hub.store):
+        if failure.tries >= STUCK_TRIES:
+            beginnings[kind].append(failure.since)
+    return [StuckWork(kind, len(each), min(each)) for kind, each in sorted(beginnings.items())]
 
 
 async def _memory(hub: Hub) -> RedisMemory:
@@ -92,13 +131,15 @@ def _share(memory: RedisMemory) -> float:
     return memory.used / memory.limit if memory.limit else 0
 
 
-def _troubles(summary: SiteSummary) -> list[Trouble]:
+def _troubles(summary: SiteSummary, emptied: bool, snapshot_failed: bool) -> list[Trouble]:
     backup_age = summary.now - (summary.backup_at or summary.now)
     archive_lag = summary.now - ((summary.archive and summary.archive.since) or summary.now)
     found: dict[Trouble, bool] = {
+        "emptied": emptied,
         "filling": _FILLING < _share(summary.memory) <= checkup.NEARLY_FULL,
         "no_backup": summary.private_redis and summary.backup_at is None,
         "old_backup": summary.private_redis and backup_age > _BACKUP_STALE_MS,
+        "no_snapshot": snapshot_failed,
         "pool_empty": any(pool.wanted and not pool.deals for pool in summary.pool),
         "archive_behind": archive_lag > _ARCHIVE_LATE_MS,
     }

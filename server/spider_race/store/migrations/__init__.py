@@ -8,6 +8,7 @@ import asyncio
 
 from ...game.refusal import Refusal
 from ...settings import Settings
+from ..private.snapshots import before_upgrade
 from ..store import Store
 from . import archive, events, indexes, lasting, matches, moderation, reviews, rooms
 from .migration import Migration, Step
@@ -36,7 +37,7 @@ async def upgrade(store: Store, url: str, settings: Settings) -> None:
     """Returns once the store has today's format."""
 
     async def snapshot() -> None:
-        await asyncio.sleep(0)
+        await asyncio.to_thread(before_upgrade, url, settings)
 
     await Upgrade(Migration(store, settings), STEPS, snapshot).run()
 

@@ -17,6 +17,7 @@ from .binary import Binary, choose
 from .folder import Folder, sync
 from .keeper import private_redis, running_url
 
+DRAFTS = ".backup-"  # begins the name of a folder with a backup that is not yet whole
 _BASE = "appendonly.aof.1.base.rdb"
 
 # By a backup's first bytes: the oldest program that writes that format, and all that can load it.
@@ -37,21 +38,25 @@ def back_up(data_dir: Path, target: Path) -> None:
         raise Refusal("bad_file", f"{target} exists and is not a backup, so it was left alone. Name another file.")
     url = running_url(data_dir)
     with (
-        _explained("No backup was made"),
+        explained("No backup was made"),
         folder.backing_up(),
         contextlib.nullcontext(url) if url else private_redis(data_dir) as url,
-        Redis.from_url(url) as redis,
-        # An earlier backup of that name stays until the new one is whole.
-        tempfile.TemporaryDirectory(prefix=".backup-", dir=target.parent) as drafts,
     ):
-        _save(redis)
+        save(url, folder, target)
+        # A full Redis takes no note, and the backup is good all the same.
+        with contextlib.suppress(RedisError), Redis.from_url(url) as redis:
+            _mark_stores(redis, b"backup", int(time.time() * 1000))  # for the console
+
+
+def save(url: str, folder: Folder, target: Path) -> None:
+    """The caller holds the folder's `backing_up`. An earlier file of that name stays until the new one is whole."""
+    with Redis.from_url(url) as redis, tempfile.TemporaryDirectory(prefix=DRAFTS, dir=target.parent) as drafts:
+        _dump(redis, folder)
         draft = Path(shutil.move(folder.files / "dump.rdb", drafts))
         draft.chmod(0o600)
         sync(draft)
         draft.replace(target)
         sync(target.parent)
-        with contextlib.suppress(RedisError):  # a full Redis takes no note, and the backup is good all the same
-            _mark_stores(redis, b"backup", int(time.time() * 1000))  # for the console
 
 
 def _mark_stores(redis: Any, name: bytes, value: int) -> None:
@@ -59,7 +64,11 @@ def _mark_stores(redis: Any, name: bytes, value: int) -> None:
         redis.set(key.removesuffix(b"store") + name, value)
 
 
-def _save(redis: Any) -> None:
+def _dump(redis: Any, folder: Folder) -> None:
+    # The file is smaller than the memory that it pictures. If it filled the disk, Redis would stop.
+    needed, free = redis.info("memory")["used_memory"], shutil.disk_usage(folder.files).free
+    if free < needed:
+        raise OSError(f"the disk of {folder.files} has {free >> 20} MB free, and Redis holds {needed >> 20} MB")
     while True:
         try:
             redis.bgsave(schedule=False)
@@ -77,13 +86,13 @@ def _save(redis: Any) -> None:
 def restore(source: Path, data_dir: Path) -> None:
     """Into a folder with no data in it, which gets them only once a Redis has read them all."""
     folder = Folder(data_dir)
-    with _explained("Nothing was restored"):
+    with explained("Nothing was restored"):
         if not _is_backup(source):
             raise Refusal("bad_file", f"{source} is not a backup: one begins with REDIS or VALKEY. Is it compressed?")
         if folder.files.exists() and any(folder.files.iterdir()):
             raise Refusal(
                 "bad_setting",
-                f"{folder.path} holds data already. Stop its server and move the folder away, or name another.",
+                f"{folder.path} holds data already. Stop its server and move {folder.files} away, or name another.",
             )
         writer, readers = _format(source)
         reader = choose(writer, f"Nothing was restored: {source} needs {readers}. Put one on PATH.")
@@ -123,12 +132,12 @@ def _format(backup: Path) -> tuple[Binary, str]:
 
 
 def _is_backup(path: Path) -> bool:
-    with _explained(f"{path} cannot be read"), path.open("rb") as file:
+    with explained(f"{path} cannot be read"), path.open("rb") as file:
         return file.read(6).startswith((b"REDIS0", b"VALKEY"))
 
 
 @contextlib.contextmanager
-def _explained(outcome: str) -> Iterator[None]:
+def explained(outcome: str) -> Iterator[None]:
     try:
         yield
     except (OSError, RedisError) as error:

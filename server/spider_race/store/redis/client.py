@@ -23,6 +23,7 @@ from ...rare_warning import RareWarning
 from ...settings import StoreSettings
 from .pipe import Pipe
 from .pipe import Value as Value
+from .replicas import Replicas, ReplicasInStep, Replication
 from .scripts import APPEND, ROOM, Script
 from .subscription import Heard, Subscription
 from .topology import Cluster, Sentinels, Single
@@ -51,13 +52,16 @@ class RedisClient:
     """Nothing is sent twice unless Redis has said that it did not run it."""
 
     def __init__(self, url: str, settings: StoreSettings) -> None:
-        self._url, self._replicas = parse(url), settings.wait_replicas
+        self.url, self._url = url, parse(url)
+        self._wait_replicas = _number_of_replicas(settings.wait_replicas)
+        self._replicas: dict[Node, Replicas] = {}
         self._topology = Sentinels(self._url) if self._url.service else Single(self._url.nodes[0])
         self.clustered = False
         self._pipes: dict[tuple[Node, _Lane], Pipe] = {}
         self._subscriptions: set[Subscription] = set()
         self._watcher: asyncio.Task[None] | None = None
         self._warn = RareWarning(logger, 10)
+        self._counting: asyncio.Task[None] | None = None
 
     async def open(self) -> None:
         """Finds out what the URL leads to. After a failure it may be called again."""
@@ -67,7 +71,8 @@ class RedisClient:
             await self._topology.look()
         except (RedisError, OSError) as error:
             raise Unavailable(error) from error
-        if self._topology.look_seconds and not self._watcher:
+        await self._count_replicas()
+        if not self._watcher:
             self._watcher = asyncio.create_task(self._watch(self._topology.look_seconds))
 
     async def _is_cluster(self) -> bool:
@@ -87,13 +92,43 @@ class RedisClient:
 
     async def _watch(self, seconds: float) -> None:
         while True:
-            await asyncio.sleep(seconds)
             before = self._topology.primaries()
+            await asyncio.sleep(seconds)
             with contextlib.suppress(RedisError, OSError):
                 await self._topology.look()
             self._check_subscriptions()
             if (primaries := self._topology.primaries()) != before:
+                self._replicas = {node: self._replicas[node] for node in primaries if node in self._replicas}
                 await self._close_pipes([place for place in self._pipes if place[0] not in primaries])
+            # Not awaited, so that a primary that is frozen does not delay the look that finds its successor.
+            if self._counting is None or self._counting.done():
+                self._counting = asyncio.create_task(self._count_replicas())
+
+    async def _count_replicas(self) -> None:
+        async def count(node: Node) -> None:
+            with contextlib.suppress(Unavailable):
+                info = await self.call_on(node, "INFO", "replication")
+                self._replicas_of(node).count(info)
+
+        if self._wait_replicas is None:
+            await asyncio.gather(*map(count, self._topology.primaries()))
+
+    def _replicas_of(self, node: Node) -> Replicas:
+        if node not in self._replicas:
+            fixed = self._wait_replicas
+            self._replicas[node] = ReplicasInStep(node, self._if_staying) if fixed is None else Replicas(fixed)
+            if fixed is None and self._topology.failover == "under_way":
+                self._replicas[node].wanted = 1  # it may have lost its replica to a failover before we could count it
+        return self._replicas[node]
+
+    async def _if_staying(self, node: Node) -> Replication | None:
+        """The primary's account of its replicas, or None if another node may be taking its place."""
+        with contextlib.suppress(RedisError, OSError, Unavailable):
+            await self._topology.look()
+            if self._topology.failover == "none" and node in self._topology.primaries():
+                info: Replication = await self.call_on(node, "INFO", "replication")
+                return info if info["role"] == "master" else None
+        return None
 
     def _check_subscriptions(self) -> None:
         for subscription in self._subscriptions:
@@ -105,7 +140,8 @@ class RedisClient:
 
     def _pipe(self, node: Node, lane: _Lane) -> Pipe:
         if (node, lane) not in self._pipes:
-            replicas, one_caller = 0 if lane == "node" else self._replicas, lane == "actions" and not self.clustered
+            replicas = None if lane == "node" else self._replicas_of(node)
+            one_caller = lane == "actions" and not self.clustered
             self._pipes[node, lane] = Pipe(self._url.connection(node), replicas, one_caller)
         return self._pipes[node, lane]
 
@@ -170,8 +206,8 @@ class RedisClient:
         return failure
 
     async def _send(self, command: tuple[Value, ...], key: str, lane: _Lane, may_ask: bool = True) -> Any:
-        # An append shows nothing but what it wrote itself.
-        fence = key[: key.find("}") + 1] + ":fence" if self._replicas and lane == "data" and "}" in key else ""
+        # An append needs no fence (see `Pipe.ask`), as its answer tells only of what it wrote itself.
+        fence = key[: key.find("}") + 1] + ":fence" if lane == "data" and "}" in key else ""
         topology = self._topology
         if not isinstance(topology, Cluster):
             return await self._pipe(topology.owner(key), lane).ask(command, fence)
@@ -228,12 +264,21 @@ class RedisClient:
         await asyncio.gather(*[self._pipes.pop(place).close() for place in places])
 
     async def close(self) -> None:
-        if watcher := self._watcher:
-            self._watcher = None
-            watcher.cancel()
-            await asyncio.wait([watcher])
+        for task in filter(None, (self._watcher, self._counting)):
+            task.cancel()
+            await asyncio.wait([task])
+        self._watcher = None
         await self._topology.close()
         await self._close_pipes(list(self._pipes))
+
+
+def _number_of_replicas(setting: str) -> int | None:
+    """None for `auto`."""
+    if setting.lower() == "auto":
+        return None
+    if not setting.isdecimal():
+        raise Refusal("bad_setting", f"--wait-replicas takes auto or a whole number from 0, not {setting!r}.")
+    return int(setting)
 
 
 def _shaped(name: str, answer: Any) -> Any:

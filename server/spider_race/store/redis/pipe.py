@@ -10,6 +10,8 @@ import hiredis
 from redis.asyncio.connection import AbstractConnection, DefaultParser
 from redis.exceptions import ConnectionError, InvalidResponse, ReadOnlyError, RedisError, TimeoutError
 
+from .replicas import Replicas
+
 Value = str | bytes | int | float
 
 TIMEOUT = 5
@@ -74,18 +76,21 @@ class _Line(asyncio.Protocol):
 class Pipe:
     """A fraction of the CPU of a pooled call, and one fsync for all the callers of a round. It never resends.
 
-    With `replicas`, no answer of a round is given until that many replicas hold what the round wrote.
+    With `replicas`, no answer of a round is given until enough replicas hold what the round wrote.
     With `one_caller`, a round does not wait out the turn of the event loop for others to join it.
     """
 
-    def __init__(self, connection: AbstractConnection, replicas: int = 0, one_caller: bool = False) -> None:
-        self._connection, self._replicas, self._one_caller = connection, replicas, one_caller
+    def __init__(
+        self, connection: AbstractConnection, replicas: Replicas | None = None, one_caller: bool = False
+    ) -> None:
+        self._connection, self._replicas, self._one_caller = connection, replicas or Replicas(0), one_caller
+        self._wanted = 0  # replicas, for the round that is under way
         self._queue: deque[_Asked] = deque()
         self._round: list[_Asked] = []
         self._deadline = 0.0
         self._timer: asyncio.TimerHandle | None = None
         self._line: _Line | None = None
-        self._opening: asyncio.Task[None] | None = None
+        self._pending: asyncio.Task[None] | None = None  # what the round waits for, other than its answers
 
     def ask(self, command: tuple[Value, ...], fence: str = "") -> "asyncio.Future[Any]":
         """`fence` is a scratch key. Since Redis 7.2, WAIT covers only a connection's own writes; writing that key
@@ -108,48 +113,60 @@ class Pipe:
         if self._line and not self._line.closed:
             self._send(self._line)
         else:
-            self._opening = asyncio.create_task(self._open())
+            self._pending = asyncio.create_task(self._open())
 
     async def _open(self) -> None:
         try:
             await self._connection.disconnect(nowait=True)
             await self._connection.connect()  # type: ignore[no-untyped-call]
         except (RedisError, OSError) as error:
-            self._opening = None
+            self._pending = None
             self._fail(error)
             return
-        self._opening, writer = None, self._connection._writer
+        self._pending, writer = None, self._connection._writer
         if writer is None or writer.is_closing():
             self._fail(ConnectionError("Connection closed by server."))
         else:
-            self._line = _Line(cast(asyncio.Transport, writer.transport), self._end_round, self._fail)
+            self._line = _Line(cast(asyncio.Transport, writer.transport), self._answered, self._fail)
             self._send(self._line)
 
     def _send(self, line: _Line) -> None:
         commands = [command for command, _, _ in self._round]
-        if self._replicas:
+        self._wanted = self._replicas.wanted
+        if self._wanted:
             fences = {fence for _, fence, _ in self._round if fence}
             commands += [_pack(("SET", key, 1, "PX", 60_000)) for key in fences]
-            commands.append(_pack(("WAIT", self._replicas, _REPLICAS_MS)))
+            commands.append(_pack(("WAIT", self._wanted, _REPLICAS_MS)))
         line.send(commands)
+
+    def _answered(self, answers: list[Any]) -> None:
+        if self._line and ReadOnlyError in map(type, answers):
+            self._line.close()  # a hosted Redis fails over by giving its name a new address
+        if not self._wanted:
+            self._end_round(answers)
+            return
+        answers, (*fenced, confirmed) = answers[: len(self._round)], answers[len(self._round) :]
+        if fenced and all(isinstance(answer, Exception) for answer in fenced):
+            self._end_round(_unconfirmed(answers, str(fenced[0])))
+        elif isinstance(confirmed, Exception):
+            advice = "If this Redis does not offer it, set --wait-replicas 0"
+            self._end_round(_unconfirmed(answers, f"WAIT failed ({confirmed}). {advice}"))
+        elif confirmed < self._wanted:
+            self._pending = asyncio.create_task(self._end_short(answers, confirmed))
+        else:
+            self._end_round(answers)
+
+    async def _end_short(self, answers: list[Any], confirmed: int) -> None:
+        if not await self._replicas.do_without(confirmed):
+            answers = _unconfirmed(answers, f"--wait-replicas wants {self._wanted}, and {confirmed} confirmed a write")
+        self._pending = None
+        self._end_round(answers)
 
     def _end_round(self, answers: list[Any]) -> None:
         asked, self._round = self._round, []
-        if self._line and ReadOnlyError in map(type, answers):
-            self._line.close()  # a hosted Redis fails over by giving its name a new address
-        _answer(asked, self._if_replicated(answers, len(asked)) if self._replicas else answers)
+        _answer(asked, answers)
         if self._queue:
             self._begin_round()
-
-    def _if_replicated(self, all_answers: list[Any], asked: int) -> list[Any]:
-        answers, (*fenced, count) = all_answers[:asked], all_answers[asked:]
-        if fenced and all(isinstance(answer, Exception) for answer in fenced):
-            count = fenced[0]
-        if isinstance(count, int) and count >= self._replicas:
-            return answers
-        # Not a ResponseError, which the caller might take for a redirection and send the command again.
-        short = RedisError(f"--wait-replicas is {self._replicas}, and the replicas that confirmed were: {count}")
-        return [answer if isinstance(answer, Exception) else short for answer in answers]
 
     def _check_deadline(self) -> None:
         """One timer serves many rounds, as setting one costs as much as an action."""
@@ -163,8 +180,8 @@ class Pipe:
         """Also fails those still queued, who would each wait out the same fault."""
         if self._line:
             self._line.close()
-        if self._opening:
-            self._opening.cancel()
+        if self._pending:
+            self._pending.cancel()
         waiting, self._round = [*self._round, *self._queue], []
         self._queue.clear()
         _answer(waiting, [error] * len(waiting))
@@ -174,9 +191,14 @@ class Pipe:
         if self._timer:
             self._timer.cancel()
             self._timer = None
-        if self._opening:
-            await asyncio.wait([self._opening])
+        if self._pending:
+            await asyncio.wait([self._pending])
         await self._connection.disconnect(nowait=True)
+
+
+def _unconfirmed(answers: list[Any], cause: str) -> list[Any]:
+    # Not a ResponseError, which the caller might take for a redirection and send the command again.
+    return [answer if isinstance(answer, Exception) else RedisError(cause) for answer in answers]
 
 
 def _answer(asked: list[_Asked], answers: list[Any]) -> None:

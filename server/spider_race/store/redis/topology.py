@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
 from redis.crc import REDIS_CLUSTER_HASH_SLOTS, key_slot
 from redis.exceptions import ConnectionError, RedisError
@@ -14,7 +14,8 @@ _SLOW_SECONDS = 1  # a node that takes longer to say what it knows is passed ove
 
 
 class Single:
-    look_seconds: float | None = None  # how often to `look`
+    look_seconds: float = 1  # how often to `look`
+    failover: Literal["none", "under_way", "unknown"] = "none"  # by the last look
 
     def __init__(self, node: Node) -> None:
         self._primary = node
@@ -30,6 +31,14 @@ class Single:
 
     async def close(self) -> None:
         pass
+
+
+class _Opinion(NamedTuple):
+    """One sentinel's."""
+
+    epoch: int
+    primary: Node
+    replacing: bool  # it is promoting a replica, and does not name it yet
 
 
 class Sentinels(Single):
@@ -54,14 +63,18 @@ class Sentinels(Single):
             for task in asking:
                 task.cancel()
         named = [answer for answer in answers if not isinstance(answer, Exception)]
+        if any(each.replacing for each in named):
+            self.failover = "under_way"
+        else:  # those that do not answer may be the majority, on the far side of a cut
+            self.failover = "none" if 2 * len(named) >= len(self._pipes) else "unknown"
         if not named:
             raise next(answer for answer in answers if isinstance(answer, Exception))
-        epoch, primary = max(named)
+        epoch, primary, _ = max(named)
         # One that has not heard of the last failover must not lead back. All agreeing means that they were set up anew.
         if epoch >= self._epoch or len(named) == len(self._pipes):
             self._epoch, self._primary = epoch, primary
 
-    async def _ask(self, pipe: Pipe) -> tuple[int, Node] | Exception:
+    async def _ask(self, pipe: Pipe) -> _Opinion | Exception:
         facts, address = await asyncio.gather(
             pipe.ask(("SENTINEL", "MASTER", self._service)),
             pipe.ask(("SENTINEL", "GET-MASTER-ADDR-BY-NAME", self._service)),
@@ -72,15 +85,15 @@ class Sentinels(Single):
         if isinstance(facts, BaseException) or isinstance(address, BaseException):
             error = facts if isinstance(facts, BaseException) else address
             return ConnectionError(f"a sentinel cannot be asked: {error}")
-        return int(facts[facts.index(b"config-epoch") + 1]), Node(address[0].decode(), int(address[1]))
+        known = dict(zip(facts[::2], facts[1::2], strict=True))
+        replacing = b"failover_in_progress" in known[b"flags"] and address == [known[b"ip"], known[b"port"]]
+        return _Opinion(int(known[b"config-epoch"]), Node(address[0].decode(), int(address[1])), replacing)
 
     async def close(self) -> None:
         await asyncio.gather(*(pipe.close() for pipe in self._pipes))
 
 
 class Cluster(Single):
-    look_seconds = 1
-
     def __init__(self, seeds: tuple[Node, ...], pipe_to: Callable[[Node], Pipe]) -> None:
         self._seeds, self._pipe_to = seeds, pipe_to
         self._known = list(seeds)
