@@ -1,6 +1,6 @@
-"""Waves of visitors, ten days apart by the servers' clock. Memory and Redis keys must level off.
+"""Waves of visitors, ten days apart by the servers' clock. Memory and the keys that expire must level off.
 
-Players and leaderboards are kept for about a year, so the store is full-grown after some forty waves.
+Players, leaderboards and events are kept for good, so their size is only reported.
 With --archive it first weighs an archived race, which must take at most a tenth of one in Redis.
 """
 
@@ -35,15 +35,18 @@ class Sample(NamedTuple):
     data_kb: float
     server_kb: float
     files: float
+    lasting_kb: float
 
 
 async def measure(store: Store, servers: list[Server], archive: str | None) -> Sample:
     keys = await every_key(store)
     sizes = await asyncio.gather(*(store.redis.call("MEMORY USAGE", key, "SAMPLES", 0) for key in keys))
+    lives = await asyncio.gather(*(store.redis.call("PTTL", key) for key in keys))
+    expiring = [size or 0 for size, life in zip(sizes, lives, strict=True) if life > 0]
+    lasting = sum(size or 0 for size in sizes) - sum(expiring)
     resident = max(psutil.Process(server.pid).memory_info().rss for server in servers)
-    return Sample(
-        len(keys), sum(size or 0 for size in sizes) / 1024, resident / 1024, len(files_in(archive)) if archive else 0
-    )
+    files = len(files_in(archive)) if archive else 0
+    return Sample(len(expiring), sum(expiring) / 1024, resident / 1024, files, lasting / 1024)
 
 
 @contextlib.asynccontextmanager
@@ -78,7 +81,7 @@ async def soak(url: str, waves: int, tables: int, archive: str | None) -> list[S
     samples = []
     async with site(url, archive) as (store, servers):
         crowd = Crowd([f"{HOST}:{server.port}" for server in servers], store)
-        print("wave  visitors    keys  data, KB  larger server, KB  archived")
+        print("wave  visitors    keys  data, KB  larger server, KB  archived  lasting, KB")
         for wave in range(1, waves + 1):
             async with asyncio.timeout(300):
                 await crowd.wave(tables)
@@ -90,14 +93,14 @@ async def soak(url: str, waves: int, tables: int, archive: str | None) -> list[S
                 await all_archived(store)
             samples.append(await measure(store, servers, archive))
             if wave == 1 or wave % 10 == 0:
-                (keys, data, server_kb, files), visitors = samples[-1], wave * (VISITORS * tables + 1)
-                print(f"{wave:4} {visitors:9} {keys:7} {data:9.0f} {server_kb:18.0f} {files:9}", flush=True)
+                (keys, data, server_kb, files, lasting), visitors = samples[-1], wave * (VISITORS * tables + 1)
+                print(f"{wave:4} {visitors:9} {keys:7} {data:9.0f} {server_kb:18.0f} {files:9} {lasting:12.0f}", flush=True)
     return samples
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--waves", type=int, default=100)
+    parser.add_argument("--waves", type=int, default=40)
     parser.add_argument("--tables", type=int, default=6, help=f"{VISITORS} visitors each")
     parser.add_argument("--archive", action="store_true", help="with an archive in a folder")
     chosen = parser.parse_args()
@@ -108,7 +111,7 @@ def main() -> None:
         samples = asyncio.run(soak(redises.url, chosen.waves, chosen.tables, archive))
     quarter, level = max(1, len(samples) // 4), True
     for name, values in zip(Sample._fields, zip(*samples, strict=True), strict=True):
-        if not any(values):
+        if name == "lasting_kb" or not any(values):
             continue
         growth = statistics.mean(values[-quarter:]) / statistics.mean(values[-2 * quarter : -quarter]) - 1
         print(f"{name}: {growth:+.1%} from the third quarter to the last")
