@@ -19,6 +19,8 @@ from bench.storm import archives
 from bench.storm.redises import ARRANGEMENTS
 from bench.storm.storm import Outcome, Plan, storm
 
+_GAP_DAYS = 430
+
 
 def report(name: str, outcome: Outcome, seconds: float) -> None:
     history, rooms = outcome.history, [room for room, _ in outcome.stored.rooms.values()]
@@ -30,6 +32,7 @@ def report(name: str, outcome: Outcome, seconds: float) -> None:
     print(f"  games resumed: {history.resumed}; refusals: {_listed(history.errors)}")
     if waits := outcome.recoveries:
         print(f"  answering again after: median {statistics.median(waits):.1f} s, longest {max(waits):.1f} s")
+    print(f"  records compared after the gap: {outcome.outlasted}")
     print(f"  problems: {len(outcome.problems)}", *outcome.problems[:20], sep="\n    ", flush=True)
 
 
@@ -68,7 +71,7 @@ def main() -> None:
         another = partial(shared.Semaphore(chosen.faults).acquire, False)
         common = Plan(0, chosen.faults, tables=chosen.tables, only=tuple(chosen.only), patience=180, another=another)
         flags = ("--wait-replicas", chosen.wait_replicas) if chosen.wait_replicas else ()
-        plans = [replace(common, seed=chosen.seed + number, flags=flags) for number in range(len(names))]
+        plans = [replace(common, seed=chosen.seed + number, flags=flags, gap_days=_GAP_DAYS) for number in range(len(names))]
         faults, problems = map(sum, zip(*storms.map(partial(run, chosen.archive), names, plans), strict=True))
     print(f"\nIn all: {faults} faults, {problems} problems")
     sys.exit(bool(problems))

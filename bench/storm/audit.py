@@ -7,13 +7,15 @@ from typing import Any
 
 import msgspec
 
-from bench.storm.kinds import KINDS
+from bench.storm.kinds import KINDS, dailies, entrants
 from bench.storm.racers import Game
+from spider_race.features.match.store.ratings import Ratings
 from spider_race.features.players import store as history
 from spider_race.features.players.rules import Raced
 from spider_race.game.refusal import Refusal
 from spider_race.game.view import view
 from spider_race.race import log, replay
+from spider_race.race.room import Room
 from spider_race.store import players
 from spider_race.store.rooms import RoomStore, Snapshot
 from spider_race.store.store import Store
@@ -41,6 +43,19 @@ async def read(store: Store) -> Stored:
     for name, kind in KINDS.items():
         stored.of_kind[name] = await kind.read(store, [room for room, _ in stored.rooms.values()])
     return stored
+
+
+async def lasting(store: Store, rooms: list[Room]) -> dict[str, object]:
+    """What these rooms have left that has no end, by what a problem would call it."""
+    found: dict[str, object] = {"the daily's leaderboards": await dailies.read(store, rooms)}
+    for player in {seat.player for room in rooms for seat in room.players if seat.result and not seat.scripted}:
+        if raced := (await history.page(store, player, 0, history.MOST_RACES))[1]:
+            found[f"the history of {player}"] = raced
+            found[f"the totals of {player}"] = history.totals(await players.read(store, player), 1)
+            found[f"the rating of {player}"] = await Ratings(store, 1).of(player)
+    for code, event in (await entrants.read(store, rooms)).items():
+        found[f"the table of {code}"] = {player: points for player, points in event.points.items() if points}
+    return found
 
 
 def problems(games: list[Game], stored: Stored) -> list[str]:

@@ -52,6 +52,7 @@ class Harm:
             "server stopped": lambda: self._end_server(signal.SIGTERM),
             "server frozen": self._freeze_server,
             "players' connections cut": self._cut_players,
+            "boot in 1970": self._boot_in_1970,
             **{name: self._in_thread(fault) for name, fault in blocking.items()},
         }
 
@@ -91,6 +92,20 @@ class Harm:
             await asyncio.sleep(self._a_while())
         finally:
             server.signal(signal.SIGCONT)
+
+    async def _boot_in_1970(self) -> None:
+        """Every server starts anew before the machine's clock has been set, and must wait for that."""
+        await asyncio.to_thread(wait_for, "the servers", lambda: all(server.up for server in self._servers))
+        logs = [(server.log, len(server.log)) for server in self._servers]
+        for server in self._servers:
+            server.signal(signal.SIGKILL)
+        await asyncio.to_thread(self._misset, 60_000 - int(time.time() * 1000))
+
+        def all_wait() -> bool:
+            return all(any("waits until that clock is set" in line for line in log[old:]) for log, old in logs)
+
+        await asyncio.to_thread(wait_for, "the servers to wait for the clock", all_wait)
+        await asyncio.to_thread(self._misset, self._wrong_by)
 
     async def _cut_players(self) -> None:
         for _ in range(3):
@@ -152,10 +167,14 @@ class Harm:
         others = [sign * step for sign in (-1, 0, 1) for step in _STEPS_MS if sign * step != self._wrong_by]
         self.set_clock(self._chance.choice(others))
 
+    def _misset(self, wrong_by: int) -> None:
+        key = self._keys.site("clock", "misset")
+        wait_for("Redis to take the clock's setting", lambda: self._redises.home(key).call("SET", key, wrong_by))
+
     def set_clock(self, wrong_by: int) -> None:
         def held_off() -> bool:
+            self._misset(wrong_by)
             node = self._redises.home(self._keys.site("store"))
-            node.call("SET", self._keys.site("clock", "misset"), wrong_by)
             steering = msgpack.decode(node.call("GET", self._keys.site("clock", "steering")), type=Steering)
             return abs(wrong_by + steering.held) < _STEPS_MS[0] / 2
 

@@ -5,9 +5,10 @@ import contextlib
 import random
 import time
 from collections import Counter
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Sequence
 from dataclasses import dataclass, field
 
+from bench.crowd import nothing_due, pass_time
 from bench.storm import audit
 from bench.storm.archives import Archive
 from bench.storm.fleet import Balancer, Server
@@ -16,7 +17,7 @@ from bench.storm.kinds import KINDS
 from bench.storm.racers import History
 from bench.storm.redises import Redises
 from bench.storm.stage import Stage
-from spider_race.settings import StoreSettings
+from spider_race.settings import DAY_MS, StoreSettings
 from spider_race.store import processes
 from spider_race.store.store import Store
 
@@ -31,6 +32,7 @@ class Plan:
     tables: int = 4  # each has every kind of player
     flags: tuple[str, ...] = ()  # for the servers, which otherwise have the defaults
     archive: Archive | None = None
+    gap_days: int = 0  # for which the site is switched off at the end
     only: tuple[str, ...] = ()  # the faults to choose from, if not all
     prelude: str = ""  # see `Server`
     patience: float = 90  # seconds for anything that must happen unaided
@@ -43,6 +45,7 @@ class Outcome:
     stored: audit.Stored = field(default_factory=audit.Stored)
     faults: Counter[str] = field(default_factory=Counter)
     recoveries: list[float] = field(default_factory=list)  # seconds from a fault's end until actions are answered
+    outlasted: int = 0  # how many records were compared across the gap
     problems: list[str] = field(default_factory=list)
 
 
@@ -59,6 +62,8 @@ async def storm(redises: Redises, plan: Plan, tell: Callable[[str], object] = la
             await run.rage(Harm(redises, servers, balancer, store.keys, f"{plan.seed} harm"), tell)
             await run.wind_down()
             await run.check()
+            if plan.gap_days and not run.outcome.problems:
+                await run.lie_unused(servers)
         except _Stuck as stuck:  # games are still under way, so the store is not compared with them
             run.outcome.problems += [str(stuck), *run.outcome.history.problems]
             run.outcome.problems += ["a server's log ends: " + "\n".join(server.log[-3:]) for server in servers]
@@ -161,6 +166,20 @@ class _Storm:
                 self.outcome.problems += self._history.problems + found
                 return
             await asyncio.sleep(1)
+
+    async def lie_unused(self, servers: Sequence[Server]) -> None:
+        """The same to Redis as one start with the clock that far ahead. Rooms expire, and what lasts must not."""
+        rooms = [room for room, _ in self.outcome.stored.rooms.values()]
+        before = await audit.lasting(self._store, rooms)
+        await asyncio.gather(*(server.close() for server in servers))
+        await pass_time(self._store, self._plan.gap_days * DAY_MS)
+        for server in servers:
+            server.keep_running()
+        await self._until(lambda: all(server.up for server in servers), "a server did not start after the gap")
+        await nothing_due(self._store)
+        after = await audit.lasting(self._store, rooms)
+        self.outcome.outlasted = len(before)
+        self.outcome.problems += [f"the gap changed {what}" for what in before if before[what] != after.get(what)]
 
     async def aclose(self) -> None:
         for task in self._tasks:

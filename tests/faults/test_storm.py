@@ -49,9 +49,9 @@ Transaction.run = frail
 
 
 async def test_the_history_holds_through_every_fault_and_each_check_can_fail(own_redis):
-    outcome = await storm(own_redis, Plan(seed=7, faults=12, tables=2))
-    assert outcome.problems == []
-    assert len(outcome.faults) == 12 and outcome.history.errors["unavailable"] and outcome.history.resumed
+    outcome = await storm(own_redis, Plan(seed=7, faults=13, tables=2, gap_days=430))
+    assert outcome.problems == [] and outcome.outlasted > 20
+    assert len(outcome.faults) == 13 and outcome.history.errors["unavailable"] and outcome.history.resumed
     assert {room.kind for room, _ in outcome.stored.rooms.values()} == {
         "friendly",
         "match",
