@@ -1,7 +1,7 @@
 """A worker: a process of its own that serves on the sockets that it is given, for as long as its parent lives.
 
 It reads its orders from standard input, and answers there in lines: an empty one each second while it serves, or else
-why it cannot.
+why it cannot. Until then it sends `STARTING` each second, since an upgrade of the store can take any time.
 """
 
 import asyncio
@@ -13,6 +13,7 @@ import signal
 import socket
 import sys
 import threading
+from collections.abc import AsyncIterator
 
 from ..app import FEATURES
 from ..game.refusal import Refusal
@@ -21,7 +22,7 @@ from ..net.server import running
 from . import logs
 from .ending import Ending
 from .process import serve_until_ended
-from .workers import WORKER_SECONDS, Orders
+from .workers import STARTING, WORKER_SECONDS, Orders
 
 
 def main() -> None:
@@ -37,7 +38,7 @@ def main() -> None:
     metrics_listener = None if orders.metrics_listener is None else _adopt(orders.metrics_listener)
     server = running(FEATURES, orders.settings, orders.redis_url, _adopt(orders.listener), metrics_listener)
     try:
-        serve_until_ended(server, ending, lambda: _beat(parent))
+        serve_until_ended(_heard_starting(server, parent), ending, lambda: _beat(parent))
     except Refusal as refusal:
         _tell(parent, refusal.message)
         sys.exit(1)
@@ -46,6 +47,22 @@ def main() -> None:
 def _adopt(descriptor: int) -> socket.socket:
     os.set_inheritable(descriptor, False)
     return socket.socket(fileno=descriptor)
+
+
+@contextlib.asynccontextmanager
+async def _heard_starting(
+    server: contextlib.AbstractAsyncContextManager[object], parent: socket.socket
+) -> AsyncIterator[None]:
+    async def beat() -> None:
+        while True:
+            await asyncio.sleep(1)
+            with contextlib.suppress(OSError):
+                parent.send(STARTING, socket.MSG_DONTWAIT)
+
+    beating = asyncio.create_task(beat())
+    async with server:
+        beating.cancel()
+        yield
 
 
 def _beat(parent: socket.socket) -> None:

@@ -31,8 +31,9 @@ logger = logging.getLogger(__name__)
 
 WORKER_SECONDS = 7.5  # in which a worker ends, which leaves the parent time to stop its Redis
 HUNG_LOOKS = 30  # a second apart; counted and not timed, so that a machine that was paused loses no worker
-_STARTING_LOOKS = 120
+LOADING_LOOKS = 120  # for one that does not serve yet
 _LONGEST_PAUSE = 10
+STARTING = b"\0"  # the sign of life of a worker that does not serve yet
 
 
 class Orders(NamedTuple):
@@ -130,7 +131,7 @@ class _Worker:
                 self._start()
             return
         self._silent_looks += 1
-        if self._silent_looks >= (HUNG_LOOKS if self.up else _STARTING_LOOKS):
+        if self._silent_looks >= (HUNG_LOOKS if self.up else LOADING_LOOKS):
             self._said = f"A worker has hung for {self._silent_looks} s.".encode()
             self._process.kill()
 
@@ -161,8 +162,9 @@ class _Worker:
         with contextlib.suppress(OSError):
             heard = self._line.recv(4096)
         if heard:
-            self._said += heard.strip(b"\n")
-            self.up, self._silent_looks = not self._said, 0
+            lines = heard.replace(STARTING, b"")
+            self._said += lines.strip(b"\n")
+            self.up, self._silent_looks = bool(lines) and not self._said, 0
             return None
         pid, status = self._process.pid, self.reap(1)
         return self._said.decode(errors="replace").strip() or f"The worker with pid {pid} ended with status {status}."
