@@ -71,7 +71,9 @@ def main() -> None:
         another = partial(shared.Semaphore(chosen.faults).acquire, False)
         common = Plan(0, chosen.faults, tables=chosen.tables, only=tuple(chosen.only), patience=180, another=another)
         flags = ("--wait-replicas", chosen.wait_replicas) if chosen.wait_replicas else ()
-        plans = [replace(common, seed=chosen.seed + number, flags=flags, gap_days=_GAP_DAYS) for number in range(len(names))]
+        plans = [
+            replace(common, seed=chosen.seed + number, flags=flags, gap_days=_GAP_DAYS) for number in range(len(names))
+        ]
         faults, problems = map(sum, zip(*storms.map(partial(run, chosen.archive), names, plans), strict=True))
     print(f"\nIn all: {faults} faults, {problems} problems")
     sys.exit(bool(problems))

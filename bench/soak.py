@@ -94,7 +94,10 @@ async def soak(url: str, waves: int, tables: int, archive: str | None) -> list[S
             samples.append(await measure(store, servers, archive))
             if wave == 1 or wave % 10 == 0:
                 (keys, data, server_kb, files, lasting), visitors = samples[-1], wave * (VISITORS * tables + 1)
-                print(f"{wave:4} {visitors:9} {keys:7} {data:9.0f} {server_kb:18.0f} {files:9} {lasting:12.0f}", flush=True)
+                print(
+                    f"{wave:4} {visitors:9} {keys:7} {data:9.0f} {server_kb:18.0f} {files:9} {lasting:12.0f}",
+                    flush=True,
+                )
     return samples
 
 

@@ -188,7 +188,9 @@ async def test_the_snapshot_before_an_upgrade_has_the_store_as_it_was(older_stor
     with private_redis(tmp_path / "back") as url:
         back = await stored(url, key_prefix)
     assert back["{site}:store"] == older_store["{site}:store"]
-    assert {key: back[key] for key in older_store if ":room:" in key or ":player:" in key}.items() <= older_store.items()
+    assert {
+        key: back[key] for key in older_store if ":room:" in key or ":player:" in key
+    }.items() <= older_store.items()
 
 
 async def test_no_snapshot_means_no_upgrade_unless_none_is_wanted(older_store, serve, redis_url, key_prefix, tmp_path):
