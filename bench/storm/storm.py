@@ -17,9 +17,9 @@ from bench.storm.kinds import KINDS
 from bench.storm.racers import History
 from bench.storm.redises import Redises
 from bench.storm.stage import Stage
-from spider_race.settings import DAY_MS, StoreSettings
+from spider_race.settings import StoreSettings
 from spider_race.store import processes
-from spider_race.store.store import Store
+from spider_race.store.store import DAY_MS, Store
 
 _SHARDS = 4  # few, so that a slot which moves has races in it
 

@@ -13,7 +13,7 @@ from spider_race.store import migrations
 from spider_race.store.migrations.migration import Migration
 from spider_race.store.migrations.upgrading import Upgrade
 from spider_race.store.private import private_redis
-from tests.client.bots import program
+from tests.client.bots import program, read_until
 from tests.faults.support import opened
 from tests.migration import export
 from tests.support.server import ServerProcess
@@ -76,10 +76,7 @@ async def test_workers_may_take_any_time_over_it(own_redis):
     node.call("SET", "sr:{site}:alive:0123456789ab", 1, "EX", 15)  # an older server, just killed
     flags = ("--port", str(server.port), "--workers", "2", "--pool-size", "0", "--redis-url", own_redis.url)
     async with program(sys.executable, "-c", impatient, "serve", *flags) as process:
-        log = ""
-        while "Spider Race is at" not in log:
-            assert (line := await process.stdout.readline()), log
-            log += line.decode()
+        log = (await read_until(process, "Spider Race is at")).string
         assert log.count("The store is upgraded") == 1 and "hung" not in log
         await assert_whole(server, names)
         server.drop_peers()

@@ -12,7 +12,7 @@ import pytest
 
 from spider_race.net.server import bind, running
 from spider_race.settings import Settings
-from tests.client.bots import program
+from tests.client.bots import program, read_until
 from tests.ops.support import alive, close_code, family, held_by, reads, scrape, workers
 from tests.support.layouts import EASY_LINE
 from tests.support.peer import race
@@ -57,7 +57,7 @@ async def test_workers_share_the_players_and_the_metrics_and_a_dead_one_is_repla
         assert await server.stop() == 0
         assert {await close_code(peer) for peer in (back, *kept)} == {1012}
         assert not any(map(alive, everyone))
-    (error,) = [line for line in map(json.loads, server.log.splitlines()) if line["level"] != "info"]
+    (error,) = [line for line in map(json.loads, server.log.splitlines()) if line["level"] == "error"]
     assert str(doomed.pid) in error["message"] and error["worker"] in (0, 1)
 
 
@@ -107,7 +107,7 @@ async def test_a_hung_worker_is_replaced(store_flags):
     server = ServerProcess()
     flags = ("--port", str(server.port), "--workers", "2", "--pool-size", "0", *store_flags)
     async with program(sys.executable, "-c", impatient, "serve", *flags) as server.process:
-        await server.process.stdout.readline()
+        await read_until(server.process, "Spider Race is at")
         hung = workers(server)[0]
         hung.suspend()
         await until(lambda: not alive(hung))

@@ -158,14 +158,14 @@ async def test_a_private_redis_that_has_lost_its_data_names_the_newest(serve, re
 
 def test_an_upgrade_that_is_begun_again_keeps_its_first_snapshot(redis_url, tmp_path):
     settings = Settings(data_dir=tmp_path)
-    before_upgrade("unix:///another", settings)
+    before_upgrade("unix:///another", settings, FIRST)
     assert not names(tmp_path)
-    before_upgrade(redis_url, settings)
+    before_upgrade(redis_url, settings, FIRST)
     (first,) = (tmp_path / "snapshots").iterdir()
     content = first.read_bytes()
     with redis.Redis.from_url(redis_url) as client:
         client.set("half", "migrated")
-    before_upgrade(redis_url, settings)
+    before_upgrade(redis_url, settings, FIRST)
     assert names(tmp_path) == [first.name] and first.read_bytes() == content
 
 

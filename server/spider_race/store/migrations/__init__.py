@@ -8,7 +8,8 @@ import asyncio
 
 from ...game.refusal import Refusal
 from ...settings import Settings
-from ..private.snapshots import before_upgrade
+from .. import clock
+from ..private.snapshots import before_upgrade, day_of
 from ..store import Store
 from . import archive, events, indexes, lasting, matches, moderation, reviews, rooms
 from .migration import Migration, Step
@@ -37,7 +38,8 @@ async def upgrade(store: Store, url: str, settings: Settings) -> None:
     """Returns once the store has today's format."""
 
     async def snapshot() -> None:
-        await asyncio.to_thread(before_upgrade, url, settings)
+        today = day_of((await clock.read(store)).redis_time)
+        await asyncio.to_thread(before_upgrade, url, settings, today)
 
     await Upgrade(Migration(store, settings), STEPS, snapshot).run()
 

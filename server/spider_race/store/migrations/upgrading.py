@@ -116,6 +116,6 @@ class Upgrade:
         """Each primary's own account of its epoch and its slots, in which one that is moving stands in brackets."""
         if not self._store.redis.clustered:
             return b""
-        # In lower case, the command's answer is not taken apart by redis-py.
-        lines = b"\n".join((await self._store.redis.call_each("cluster nodes")).values()).splitlines()
+        # In two words, the command's answer is not taken apart by redis-py.
+        lines = b"\n".join((await self._store.redis.call_each("CLUSTER", "NODES")).values()).splitlines()
         return b" ".join(sorted(line.split(maxsplit=6)[6] for line in lines if b"myself" in line))

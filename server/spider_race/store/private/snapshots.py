@@ -76,11 +76,10 @@ class Snapshots:
                 return
 
 
-def before_upgrade(url: str, settings: Settings) -> None:
+def before_upgrade(url: str, settings: Settings, today: date) -> None:
     """Saves the private Redis, to be kept for a month. It is the only way back, so a failure stops the upgrade."""
     if not settings.snapshots or (snapshots := Snapshots.of(url, settings)) is None:
         return
-    today = datetime.now(UTC).date()
     try:
         snapshots.take(url, SnapshotFile(today).set_aside("before-upgrade", today))
     except Refusal as refusal:
