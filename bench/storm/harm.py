@@ -18,7 +18,8 @@ from spider_race.store.keys import Keys
 
 Fault = Callable[[], Awaitable[None]]
 
-_STEPS_MS = (60_000, 3_600_000, 365 * 86_400_000)
+# Not a year back, which may be before the release, where a server that is killed would not start again.
+_STEPS_MS = (-3_600_000, -60_000, 0, 60_000, 3_600_000, 365 * 86_400_000)
 
 
 class Harm:
@@ -164,8 +165,7 @@ class Harm:
     def _step_clock(self) -> None:
         """It stays wrong through the faults that follow, until the next step."""
         wait_for("the servers", lambda: all(server.up for server in self._servers))
-        others = [sign * step for sign in (-1, 0, 1) for step in _STEPS_MS if sign * step != self._wrong_by]
-        self.set_clock(self._chance.choice(others))
+        self.set_clock(self._chance.choice([step for step in _STEPS_MS if step != self._wrong_by]))
 
     def _misset(self, wrong_by: int) -> None:
         key = self._keys.site("clock", "misset")
@@ -176,7 +176,7 @@ class Harm:
             self._misset(wrong_by)
             node = self._redises.home(self._keys.site("store"))
             steering = msgpack.decode(node.call("GET", self._keys.site("clock", "steering")), type=Steering)
-            return abs(wrong_by + steering.held) < _STEPS_MS[0] / 2
+            return abs(wrong_by + steering.held) < 30_000
 
         self._wrong_by = wrong_by
         wait_for("the servers to notice the clock's step", held_off)
