@@ -60,7 +60,7 @@ def store_of(export: Path, races: int, settings: Settings) -> Iterator[Row]:
 
 
 def fill(client: redis.Redis, rows: Iterator[Row]) -> None:
-    writes = client.pipeline(transaction=False)
+    writes: Any = client.pipeline(transaction=False)
     for row in rows:
         command, *values = row["write"]
         writes.execute_command(command, row["key"], *(value.encode("latin-1") for value in values))

@@ -90,7 +90,7 @@ def test_names_that_differ_by_such_a_mark_are_not_namesakes():
     [
         "# Ours, for the school\nrat # seen in May\n// later\n-----\nbad egg\n🖕\n",
         "Refused words;;\r\n;;\r\nrat;;\r\nbad egg;;\r\n🖕;;",
-        'sep=,\nAutumn term,\nReason,Word\n"rude, and common",Rat\n,bad egg\nrude,🖕',
+        'sep=,\nAutumn term,\nReason,Word\n"rude,\nand common",Rat\n,bad egg\nrude,🖕',
         "word\nrat\nRAT\n\nbad egg\n🖕",
     ],
 )
@@ -103,6 +103,7 @@ def test_a_list_is_read_as_people_save_it():
     for typed, cause in (
         ("*", "no letter"),
         ("Class of 2026\n\nrat\ntoad", "looks like a title"),
+        ('"rat\ntoad', "not closed"),
         ("r*t", "first or last"),
         ("+rat*", "begins with"),
         ("x" * 41, "at most 40"),

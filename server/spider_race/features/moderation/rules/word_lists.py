@@ -2,6 +2,7 @@
 
 import csv
 import re
+from collections.abc import Iterable
 
 from ....game.refusal import Refusal
 from .words import clean_word, could_match
@@ -12,19 +13,23 @@ _TITLE = re.compile(r"(?=.* ).*(\bwords\b|\bord\b|liste?\b)")
 _TITLE_ROWS = 5
 
 
-def _cells(line: str) -> list[str]:
-    row = next(csv.reader([re.sub(r"[;\t]", ",", line.replace("\ufeff", ""))], skipinitialspace=True))
-    return [" ".join(cell.strip(" \"'").split()).lower() for cell in row]
+def _rows(lines: Iterable[str]) -> list[list[str]]:
+    plain = (re.sub(r"[;\t]", ",", line).strip("\ufeff ") + "\n" for line in lines)
+    try:
+        rows = list(csv.reader(plain, skipinitialspace=True, strict=True))
+    except csv.Error:
+        raise Refusal("bad_message", 'A " is not closed, or has more behind it than a comma.') from None
+    return [[" ".join(cell.strip(" \"'").split()).lower() for cell in row] for row in rows]
 
 
 def listed_words(text: str) -> list[str]:
     """All that is typed, as whatever is on the list must be possible to take off."""
-    return [cell for line in text.splitlines() for cell in _cells(line) if cell]
+    return [cell for row in _rows(text.splitlines()) for cell in row if cell]
 
 
 def split_words(text: str) -> list[str]:
     """One to a line, or parted by commas, semicolons or tabs. Dividers, comments and headings are passed over."""
-    rows = [_cells(_COMMENT.sub("", line)) for line in text.splitlines() if not _COMMENT.fullmatch(line)]
+    rows = _rows(_COMMENT.sub("", line) for line in text.splitlines() if not _COMMENT.fullmatch(line))
     words = [clean_word(cell) for row in _body(rows) for cell in row if could_match(cell)]
     if text.strip() and not words:
         raise Refusal("bad_message", "That holds no word: only comments, or signs that are no letter, digit or emoji.")
