@@ -9,6 +9,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
+from playwright.async_api import Frame
 
 from tests.browser.covered import covered
 
@@ -127,7 +128,8 @@ async def axe(page):
         await page.evaluate(AXE.read_text() + ";0")
     # Its preloading of style sheets would be requests of its own.
     found = await page.evaluate("axe.run({ preload: false, resultTypes: ['violations'] }).then((it) => it.violations)")
-    return await covered(page) + [
+    # An iframe has the size that its embedder gives it.
+    return ([] if isinstance(page, Frame) else await covered(page)) + [
         f"{violation['id']}: {node['target']} {node['failureSummary']}"
         for violation in found
         if violation["impact"] in {"serious", "critical"}

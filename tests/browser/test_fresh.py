@@ -44,7 +44,7 @@ async def test_open_pages_follow_a_recording_that_is_raced(server, visit):
     ada, bo = await server.client("Ada"), await server.client("Bo")
     first = await recorded(server, ada, win_after=100)
     own, ratings = (
-        await visit(f"{server.url}/match", token=ada.token),
+        await visit(f"{server.url}/me", token=ada.token),
         await visit(f"{server.url}/ratings?suits=1&all=1"),
     )
     await expect(own.get_by_text("Waits for an opponent")).to_be_visible()
@@ -55,7 +55,8 @@ async def test_open_pages_follow_a_recording_that_is_raced(server, visit):
     await verdict(server, first)
     await expect(own.get_by_text("You beat Bo")).to_be_visible(timeout=30_000)  # with no help from the visitor
     await expect(own.get_by_text("Waits for an opponent")).to_have_count(0)
-    await come_back(ratings)
+    await come_back(own, ratings)
+    await expect(own.locator(".profile-record").first).to_contain_text("1579")
     await expect(ratings.get_by_role("row", name="Ada")).to_contain_text("1579")
     await own.get_by_role("button", name="Got it").click()
     await expect(own.get_by_text("You beat Bo")).to_have_count(0)

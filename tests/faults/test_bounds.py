@@ -19,6 +19,7 @@ from tests.support.waiting import until
 # Keys without an expiry, and what bounds each.
 BOUNDED = {
     "store|runs|clock(:steering)?|accounts|daily:today": "one of each",
+    r"player:\w+(:races|:signin)?": "a player who has raced lasts",
     r"daily:.*|player:\w+:(daily|days)|event:.*": "results last for good",
     "due": "an entry goes when its work is done",
     r"pool:\d": "--pool-size",
@@ -68,7 +69,7 @@ async def test_when_everyone_has_left_the_processes_are_empty_and_the_keys_run_o
         await pass_time(store, 400 * DAY_MS)
         await nothing_due(store)
     left = [key.decode().partition("}:")[2] for key in await every_key(store)]
-    assert [key for key in left if re.match("room|player|verdict|ticket|series", key)] == []
+    assert [key for key in left if re.match("room|verdict|ticket|series", key)] == []
 
 
 async def test_a_socket_is_freed_without_the_collector_and_keeps_no_headers(server):

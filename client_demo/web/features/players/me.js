@@ -45,7 +45,7 @@ export async function show({ root, signal, setTitle }) {
     dataPanel(player, token, signal),
   );
   const added = profilePanels({ profile, own: true, signal });
-  root.append(h("div", { class: "page narrow" }, head, records(profile), added, races, own));
+  root.append(h("div", { class: "page narrow" }, head, records(profile, signal), added, races, own));
 }
 
 /**

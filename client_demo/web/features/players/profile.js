@@ -2,8 +2,9 @@
 
 import { api } from "../../app/api.js";
 import { formatDate, formatNumber, formatPlace, formatSuits, formatTime } from "../../app/format.js";
+import { keepFresh } from "../../app/fresh.js";
 import { profilePanels } from "../../app/profile-panels.js";
-import { h } from "../../dom.js";
+import { fill, h } from "../../dom.js";
 import { translator } from "../../i18n.js";
 import { badge, homeButton, notice } from "../../ui/controls.js";
 import { icon } from "../../ui/icons.js";
@@ -39,7 +40,7 @@ export async function show({ root, params, signal, setTitle }) {
     const [profile, races] = await Promise.all([api(`players/${id}`, { signal }), racesPanel(id, signal)]);
     setTitle(profile.name);
     const added = profilePanels({ profile, own: false, signal });
-    root.append(h("div", { class: "page narrow" }, heading(profile), records(profile), added, races));
+    root.append(h("div", { class: "page narrow" }, heading(profile), records(profile, signal), added, races));
   } catch (error) {
     if (/** @type {any} */ (error).status !== 404) throw error;
     setTitle(t("nobody"));
@@ -68,13 +69,21 @@ export function heading({ player, name, bot, created_at, streak }, ...actions) {
   );
 }
 
+/** A recording can be raced, and move a rating, while the page is open. @param {Profile} first @param {AbortSignal} signal */
+export function records(first, signal) {
+  const element = h("div", { class: "profile-records" }, recordCards(first));
+  const read = () => api(`players/${first.player}`, { signal });
+  keepFresh({ read, draw: (profile) => fill(element, recordCards(profile)) }, signal);
+  return element;
+}
+
 /** @param {Profile} profile */
-export function records({ player, records: all }) {
+function recordCards({ player, records: all }) {
   /** @type {(label: string, value: string) => HTMLElement} */
   const fact = (label, value) => h("div", null, h("dt", null, t(label)), h("dd", null, value));
   /** @type {(n: number, total: number) => string} */
   const share = (n, total) => (total ? t("share", { n: formatNumber(n), total: formatNumber(total) }) : "–");
-  const cards = all.map(({ suits, races, wins, best_ms, rated }) =>
+  return all.map(({ suits, races, wins, best_ms, rated }) =>
     h(
       "section",
       { class: ["panel profile-record", !races && "is-empty"] },
@@ -86,7 +95,7 @@ export function records({ player, records: all }) {
             ratingText(rated),
             h(
               "a",
-              { href: `ratings?suits=${suits}&around=${player}` },
+              { href: `ratings?suits=${suits}&around=${player}`, "data-key": suits },
               t("placed", { place: formatPlace(rated.place) }),
             ),
           )
@@ -100,5 +109,4 @@ export function records({ player, records: all }) {
       ),
     ),
   );
-  return h("div", { class: "profile-records" }, cards);
 }
