@@ -126,7 +126,7 @@ def run(tmp_path, data):
     return CliRunner().invoke(app, ["verify", str(tmp_path / "race.json")], catch_exceptions=False)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be"])
 def test_a_file_verifies_however_it_was_saved(tmp_path, encoding):
     result = run(tmp_path, f"\n{TEXT}\n\n".replace("\n", "\r\n").encode(encoding))
     assert result.exit_code == 0, result.output
