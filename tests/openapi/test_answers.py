@@ -84,6 +84,7 @@ async def host_events(check):
     ada, bo = check.site.ada, check.site.bo
     later = check.server.hub.clock.now() + 3_600_000
     await check("POST /api/events/{code}/title", {"title": "Saturday"})
+    await check("POST /api/events/{code}/note", {"note": "Cake"})
     await check("POST /api/events/{code}/close", {"round": 2})
     await check("POST /api/events/{code}/host", {"player": bo.player})
     await check("POST /api/events/{code}/remove", {"player": ada.player}, token=bo.token)
@@ -116,6 +117,7 @@ async def operate(check):
         await check(f"POST /api/admin/players/{{player}}/{deed}", body, player=check.site.bo.player)
     await check("POST /api/admin/matches/{code}/void")
     doomed = await check("POST /api/events", {"title": "Doomed"})
+    await check("POST /api/admin/events/{code}/title", {"title": "Plain"}, code=doomed["code"])
     await check("POST /api/admin/events/{code}/end", code=doomed["code"])
     await check("POST /api/admin/restart", {"minutes": 5})
     await check("GET /api/admin/summary")

@@ -51,3 +51,5 @@ class Event(Struct, frozen=True):
     rounds: tuple[Round, ...]
     table: tuple[Entrant, ...]  # the first 50
     me: Part
+    note: str = ""
+    programs: bool = True  # whether a program may enter

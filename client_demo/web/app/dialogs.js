@@ -14,12 +14,38 @@ import { CHOICES, preference, setPreference } from "./preferences.js";
 import { loadCss } from "./router.js";
 
 const t = translator("app");
+const guests = translator("guests");
 
 const MOST_SIDE_BY_SIDE = 4;
 
 const LONGEST_NAME = 32;
 
 export function askName() {
+  nameDialog(t("yourName"));
+}
+
+/**
+ * Before joining a group, asks a player who still has a suggested name for the one that the others know.
+ * @returns {Promise<boolean>} whether to go on
+ */
+export async function introduce() {
+  const { name } = await connection.greeted();
+  const has = (/** @type {string} */ list) =>
+    guests(list)
+      .split(",")
+      .some((word) => name.includes(word.trim()));
+  if (!has("moods") || !has("animals")) return true;
+  const text = h("p", null, h("strong", null, t("elsewhere")), " ", t("elsewhereHelp"));
+  return nameDialog(t("knownAs"), text);
+}
+
+/**
+ * @param {string} title
+ * @param {HTMLElement} [advice]
+ * @returns {Promise<boolean>} whether a name was saved
+ */
+function nameDialog(title, advice) {
+  let saved = false;
   const input = h("input", { value: connection.me?.name ?? "", autocomplete: "nickname", spellcheck: "false" });
   const problem = problemLine();
   /** @param {Event} event */
@@ -32,6 +58,7 @@ export function askName() {
     }
     try {
       await connection.request({ type: "rename", name });
+      saved = true;
       box.close();
     } catch (error) {
       problem.textContent = errorText(error);
@@ -39,12 +66,13 @@ export function askName() {
   };
   const links = contributed("account").map(({ href, label }) => h("a", { href }, label()));
   const box = dialog(
-    t("yourName"),
+    title,
     h(
       "form",
       { class: "stack", onsubmit: save },
       field(t("name"), input, t("nameHelp")),
       problem,
+      advice,
       h(
         "div",
         { class: "row spread" },
@@ -55,6 +83,7 @@ export function askName() {
   );
   input.focus();
   input.select();
+  return new Promise((resolve) => box.signal.addEventListener("abort", () => resolve(saved)));
 }
 
 /**

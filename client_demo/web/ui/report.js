@@ -8,7 +8,8 @@ const t = translator("moderation");
 
 /**
  * Those whose names are shown, and where their results are from, if they have any.
- * @typedef {{players: {player: string, name: string, kind?: string}[], round?: string, room?: string}} Subject
+ * @typedef {{players: {player: string, name: string, kind?: string}[], round?: string, room?: string,
+ *   event?: string}} Subject
  */
 
 /**
@@ -19,8 +20,8 @@ export function reportButton(subject) {
   const report = features.find((feature) => feature.report)?.report;
   const others = () =>
     subject.players.filter(({ player, kind = "" }) => player !== connection.me?.player && !/bot|ghost/.test(kind));
-  if (!report || !others().length) return null;
-  const label = t(subject.round || subject.room ? "report" : "reportName");
+  if (!report || !(subject.event || others().length)) return null;
+  const label = t(subject.event ? "reportEvent" : subject.round || subject.room ? "report" : "reportName");
   const onclick = () => report({ ...subject, players: others() });
   return h(
     "div",

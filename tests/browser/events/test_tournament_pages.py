@@ -51,6 +51,7 @@ async def test_a_sprint_is_set_in_the_hosts_zone_and_read_in_each_readers(server
     assert await flaws(host) == []
     made = await (await shown_on(host, server)).get()
     assert (made["rules"]["time_limit"], made["start"], made["cut"]) == (180, "together", True)
+    assert not made["programs"]
     assert 2 ** made["planned"] > 2500  # it plays on until two are left
 
     reader = await visit(host.url, timezone_id="Asia/Kolkata", locale="nb-NO")
@@ -59,6 +60,9 @@ async def test_a_sprint_is_set_in_the_hosts_zone_and_read_in_each_readers(server
         await reader.get_by_role("link", name="Legg i kalenderen").first.click()
     assert f"{day:%Y%m%d}T110000Z" in (await (await download.value).path()).read_text()
     await button(reader, "Bli med").click()
+    await expect(reader.get_by_role("dialog")).to_contain_text("på en annen enhet?")
+    await reader.get_by_label("Navn", exact=True).fill("Kari")
+    await button(reader, "Lagre").click()
     await expect(host.locator(".event-hero")).to_contain_text("1 entrant")
     assert await flaws(reader) == []
     await agree(reader, "Trekk meg")
@@ -66,6 +70,7 @@ async def test_a_sprint_is_set_in_the_hosts_zone_and_read_in_each_readers(server
 
 
 @pytest.mark.slow
+@pytest.mark.timeout(300)
 async def test_a_knockout_as_an_entrant_a_caster_and_a_stream_see_it(server, visit):
     boss, token = await server.client("Boss"), (await server.client("Ada")).token
     settings = {"title": "Friday sprint", "rounds": 5, "cut": True, "pause": 600, "delay": 0, "rules": NOW}
@@ -164,6 +169,7 @@ async def test_a_latecomer_a_lost_link_and_a_hidden_tab_all_get_their_cards(serv
         away = Racer(await visit(address(event), script=HIDEABLE + SENSES))
         for each in (cut_off, away):
             await each.press("Enter")
+            await each.press("Save")
             await expect(each.button("Withdraw")).to_be_visible()
         await away.page.evaluate("hide(true)")
         wire.cut()
@@ -179,6 +185,7 @@ async def test_a_latecomer_a_lost_link_and_a_hidden_tab_all_get_their_cards(serv
         await away.seated()
         late = Racer(await visit(address(event), size=PHONE))
         await late.press("Enter and play now")
+        await late.press("Save")
         await late.seated()
         assert await late.cards() == await away.cards() == await cut_off.cards()
 

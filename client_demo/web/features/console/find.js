@@ -9,6 +9,7 @@ import { dataTable } from "../../ui/standings.js";
 import { announce } from "../../ui/toast.js";
 import { deedButton, playerLink, screen, wordsOf } from "./parts.js";
 import { playerBadges } from "./player.js";
+import { retitleButton } from "./retitle.js";
 import { roomTitle } from "./room.js";
 import { admin } from "./session.js";
 
@@ -75,10 +76,10 @@ function players(rows) {
 
 /**
  * @param {{code: string, title: string, host: string | null, host_name: string | null, phase: string,
- *   entrants: number, ends_at: number}[]} rows
+ *   entrants: number, ends_at: number, note: string}[]} rows
  */
 function events(rows) {
-  const items = rows.map(({ code, title, host, host_name, phase, entrants, ends_at }) => {
+  const items = rows.map(({ code, title, host, host_name, phase, entrants, ends_at, note }) => {
     const state = t(phase === "finished" ? "find.ended" : "find.endsBy", { when: formatDate(ends_at) });
     const deeds = [false, true].map((cancel) =>
       deedButton({
@@ -97,7 +98,7 @@ function events(rows) {
         h("p", { class: "help" }, `${t("find.entrants", { n: formatNumber(entrants) })} · ${state}`),
         host && host_name && h("p", { class: "help" }, `${t("find.host")} `, playerLink(host, host_name)),
       ),
-      phase !== "finished" && h("div", { class: "row" }, deeds),
+      h("div", { class: "row" }, retitleButton({ code, title, note }), phase !== "finished" && deeds),
     );
   });
   return panel(t("today.events"), h("ul", { class: "console-list" }, items));

@@ -9,6 +9,7 @@ import { pager } from "../../ui/pager.js";
 import { banButton, renameButton, voidButton } from "./deeds.js";
 import { replayButton, resultActions, resultFacts, roundTitle } from "./evidence.js";
 import { deedButton, playerLink, screen } from "./parts.js";
+import { retitleButton } from "./retitle.js";
 import { admin } from "./session.js";
 
 const t = translator("queue");
@@ -27,6 +28,7 @@ const PAGE = 10;
  * @property {string[]} signs
  * @property {{by: string, name: string, at: number, note: string}[]} reports
  * @property {import("./evidence.js").Result | null} result
+ * @property {{code: string, title: string, note: string} | null} event
  */
 
 /** @param {import("../../app/router.js").Page} page */
@@ -46,12 +48,14 @@ export async function show(page) {
 }
 
 /** @param {Case} found */
-function casePanel({ id, player, name, opened_at, round, room, rated, signs, reports, result }) {
+function casePanel({ id, player, name, opened_at, round, room, rated, signs, reports, result, event }) {
   const about = round
     ? h("a", { href: `admin/rounds/${round}` }, roundTitle(round))
     : room
       ? h("a", { href: `admin/rooms/${room}` }, t("race", { code: room }))
-      : t("name");
+      : event
+        ? [t("event"), " ", player && playerLink(player, name)]
+        : t("name");
   const lines = reports.map((report) =>
     h(
       "li",
@@ -63,7 +67,7 @@ function casePanel({ id, player, name, opened_at, round, room, rated, signs, rep
   );
   const dismiss = deedButton({
     label: t("dismiss.label"),
-    title: t("dismiss.title", { name }),
+    title: t("dismiss.title", { name: event?.title ?? name }),
     text: t(result?.standing === "flagged" ? "dismiss.flagged" : "dismiss.text"),
     done: t("dismiss.done"),
     path: `queue/${id}/dismiss`,
@@ -74,9 +78,14 @@ function casePanel({ id, player, name, opened_at, round, room, rated, signs, rep
     h(
       "div",
       null,
-      h("h2", null, playerLink(player, name)),
-      h("p", { class: "soft" }, about, ` · ${formatDate(opened_at)}`),
+      h(
+        "h2",
+        null,
+        event ? h("a", { href: `e/${event.code}` }, h("bdi", null, event.title)) : playerLink(player, name),
+      ),
+      h("p", { class: "soft" }, [about].flat(), ` · ${formatDate(opened_at)}`),
     ),
+    event?.note && h("p", { dir: "auto" }, event.note),
     result && resultFacts(result, signs.length ? signs : result.signs),
     lines.length > 0 && h("ul", { class: "stack tight" }, lines),
     h(
@@ -85,8 +94,8 @@ function casePanel({ id, player, name, opened_at, round, room, rated, signs, rep
       round && result && resultActions(round, result),
       room && replayButton(room, false),
       room && rated && voidButton(room),
-      renameButton({ player, name }),
-      banButton({ player, name }),
+      event ? retitleButton(event) : renameButton({ player, name }),
+      player && banButton({ player, name }),
       dismiss,
     ),
   );

@@ -7,7 +7,7 @@ import { translator } from "../../i18n.js";
 import { button } from "../../ui/controls.js";
 import { embedLink, overlayLink, spectatorLink } from "../../ui/links.js";
 import { formOf } from "./data.js";
-import { formatPeriod } from "./words.js";
+import { formatPeriod, formatWeekday } from "./words.js";
 
 const t = translator("events");
 
@@ -23,6 +23,8 @@ export function aboutPanel(event) {
   const { planned: n, period, pause, best_of, cut } = event;
   const lines = [
     t(`${formOf(event)}Rule`, { n, period: formatPeriod(period), pause: formatPeriod(pause) }),
+    !!event.weekdays && t("weekdaysRule", { days: event.weekdays.map(formatWeekday).join(", ") }),
+    !event.programs && t("peopleRule"),
     t("orderRule"),
     n > 1 && t("pointsRule"),
     !!best_of && !cut && t("bestRule", { n: best_of }),

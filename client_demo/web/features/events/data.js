@@ -9,6 +9,9 @@ import { translator } from "../../i18n.js";
 
 const t = translator("events");
 
+export const LONGEST_TITLE = 80;
+export const LONGEST_NOTE = 300;
+
 /**
  * @typedef {"challenge" | "league" | "tournament"} Form
  * @typedef {{place: number, player: string, name: string, kind: string, points: number, played: number, out: number | null}} Row
@@ -64,6 +67,9 @@ const t = translator("events");
  * @property {boolean} public
  * @property {boolean} members
  * @property {number} delay
+ * @property {number[] | null} weekdays
+ * @property {boolean} programs
+ * @property {string} note
  * @property {boolean} admits
  * @property {boolean} caster
  * @property {boolean} casting
@@ -113,6 +119,7 @@ export async function createEvent(form, settings) {
   // Not for its host: a rename, a ban or a deletion does not reach a title.
   const date = formatDate(settings.opens_at ?? serverNow(), { day: "numeric", month: "long" });
   const body = {
+    programs: false,
     ...settings,
     title: settings.title || t(`${form}Of`, { date }),
     ...(form === "league" && { timezone }),

@@ -1,7 +1,7 @@
 // The top of an event's page: what it is, where it stands, and what this player can do about it.
 
 import { connection } from "../../app/connection.js";
-import { playingAs } from "../../app/dialogs.js";
+import { introduce, playingAs } from "../../app/dialogs.js";
 import { formatNumber } from "../../app/format.js";
 import { shareUrl, site, url } from "../../app/site.js";
 import { h } from "../../dom.js";
@@ -45,7 +45,7 @@ export function hero(signal) {
       h("p", { class: "eyebrow" }, kindOf(event)),
       h("h1", { class: title.length > LONG_TITLE && "is-long" }, h("bdi", null, title)),
     ]);
-    facts.show([host_name, entrants], () => factsOf(event));
+    facts.show([host_name, entrants, event.note], () => factsOf(event));
     state.show([stateOf(event), event.ends_at], (life) => [stateLine(event, life), dateLine(event)]);
     const top = phase === "finished" && event.ended !== "cancelled" && event.table.filter(({ place }) => place <= 3);
     winners.show(top, () => top && podium(event));
@@ -84,10 +84,11 @@ export function hero(signal) {
 }
 
 /** @param {Event} event */
-function factsOf({ host_name, entrants, rules, cut, members }) {
+function factsOf({ host_name, entrants, rules, cut, members, note }) {
   // The marks keep a right-to-left name from turning the rest around.
   const host = host_name !== null && t("hostedBy", { name: `\u2068${host_name}\u2069` });
   return [
+    note && h("p", { class: "soft", dir: "auto" }, note),
     h(
       "p",
       { class: "soft" },
@@ -206,6 +207,7 @@ function mainButton(event, kind, signal) {
     const losesKey = event.caster && event.host === connection.me?.player;
     const question = { title: t("enterTitle"), text: t("enterText"), yes: t("enter"), signal };
     if (losesKey && !(await confirmDialog(question))) return;
+    if (!me?.entered && !isGuestAt(event) && !(await introduce())) return;
     // The page goes to the room that answers.
     await connection.request({ type, event: code }).catch((error) => {
       // The page has said so already, and whatever signs people in hears of the refusal and shows the way.

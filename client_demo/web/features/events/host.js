@@ -13,7 +13,7 @@ import { pager } from "../../ui/pager.js";
 import { racerName } from "../../ui/racers.js";
 import { dataTable } from "../../ui/standings.js";
 import { sheetButton } from "./about.js";
-import { formOf, readEvent } from "./data.js";
+import { formOf, LONGEST_NOTE, LONGEST_TITLE, readEvent } from "./data.js";
 import { offeredStart, startFault, startField, startInstant } from "./start.js";
 
 const t = translator("events");
@@ -21,7 +21,6 @@ const t = translator("events");
 /** @typedef {import("./data.js").Event} Event */
 /** @typedef {import("./data.js").Row} Row */
 
-const LONGEST_TITLE = 80;
 const PAGE = 50;
 const CROWN = "M5 19h14M5 15.5 3.5 7l5 3.5L12 5l3.5 5.5 5-3.5L19 15.5z";
 
@@ -69,6 +68,12 @@ export function hostPanel(newest, changed, signal) {
     input.select();
   }
 
+  function changeNote() {
+    const input = h("input", { value: newest().note, maxlength: LONGEST_NOTE, autocomplete: "off" });
+    const save = async () => changed(await post("note", { note: input.value }));
+    askFor({ title: t("host.noteYes"), yes: t("host.save"), save }, field(t("note"), input));
+  }
+
   function startAgain() {
     const input = h("input", { type: "datetime-local", value: offeredStart(formOf(event)) });
     const save = async () => changed(await post("season", { opens_at: startInstant(input.value) }));
@@ -89,6 +94,7 @@ export function hostPanel(newest, changed, signal) {
       (phase === "waiting" || between) && control("start", "play", () => ask("start"), "primary"),
       closes && control("close", "flag", () => ask("close", { round: open }, { n: open })),
       control("title", "pencil", rename),
+      control("note", "pencil", changeNote),
       control("entrants", "friends", () => showEntrants(event, ask)),
       start === "together" && !over && control("caster", "eye", showCasterLink),
       phase === "running" && control("end", "trophy", () => ask("end")),

@@ -9,9 +9,9 @@ import { fill, h, setText } from "../../dom.js";
 import { translator } from "../../i18n.js";
 import { button, field, panel, problemLine, segmented, select, suitsPicker, toggle } from "../../ui/controls.js";
 import { delayPicker, durations, LIMITS, undoPicker } from "../../ui/pickers.js";
-import { createEvent } from "./data.js";
+import { createEvent, LONGEST_NOTE, LONGEST_TITLE } from "./data.js";
 import { offeredStart, startFault, startField, startInstant } from "./start.js";
-import { DAY, formatPeriod } from "./words.js";
+import { DAY, formatPeriod, formatWeekday } from "./words.js";
 
 const t = translator("events");
 const settings = translator("settings");
@@ -22,7 +22,7 @@ const settings = translator("settings");
 
 /** @type {Form[]} */
 const FORMS = ["challenge", "league", "tournament"];
-const LONGEST_TITLE = 80;
+const WEEK = [1, 2, 3, 4, 5, 6, 7];
 const MOST_ROUNDS = 366;
 const SPRINT = /** @type {const} */ ({ suits: 1, limit: 180, pause: 30 });
 const LIMIT_FOR_A_SUIT = 900;
@@ -47,6 +47,9 @@ function blank(form) {
     cut: false,
     public: false,
     members: false,
+    programs: false,
+    note: "",
+    weekdays: WEEK,
     .../** @type {{}} */ (form === "tournament" && SPRINT),
   };
 }
@@ -102,12 +105,16 @@ export function show({ root, params, signal, setTitle }) {
 }
 
 /** @param {Draft} draft */
-function faultOf({ when, best, rounds }) {
+function faultOf({ when, best, rounds, period, weekdays }) {
+  if (period === DAY && !weekdays.length) return t("noWeekdays");
   return startFault(when) || (Number(best) > Number(rounds) ? t("bestTooMany") : "");
 }
 
 /** @param {Form} form @param {Draft} draft */
-function requestFor(form, { title, suits, undo, limit, rounds, best, when, period, pause, cut, delay, ...who }) {
+function requestFor(
+  form,
+  { title, suits, undo, limit, rounds, best, when, period, pause, cut, delay, weekdays, ...who },
+) {
   return {
     title: title.trim(),
     rules: { suits, undo, time_limit: limit ?? suits * LIMIT_FOR_A_SUIT },
@@ -115,6 +122,7 @@ function requestFor(form, { title, suits, undo, limit, rounds, best, when, perio
     best_of: best ? Number(best) : undefined,
     opens_at: startInstant(when),
     ...(form === "tournament" ? { start: "together", pause, cut, delay } : { period }),
+    weekdays: period === DAY && weekdays.length < WEEK.length ? weekdays : undefined,
     ...who,
   };
 }
@@ -122,7 +130,7 @@ function requestFor(form, { title, suits, undo, limit, rounds, best, when, perio
 /**
  * What is typed goes into the draft with no redraw, which would move the caret.
  * @param {Draft} draft
- * @param {"title" | "rounds" | "best" | "when"} key
+ * @param {"title" | "note" | "rounds" | "best" | "when"} key
  * @param {import("../../dom.js").Props} props
  */
 function typed(draft, key, props) {
@@ -177,6 +185,19 @@ function mainFields(form, draft, change) {
   return [field(t("title"), title), particular[form](), form !== "tournament" && suits].flat();
 }
 
+/** @param {Draft} draft @param {Change} change */
+function weekdaysField({ weekdays }, change) {
+  const switches = WEEK.map((day) =>
+    toggle({
+      label: formatWeekday(day),
+      key: `weekday-${day}`,
+      value: weekdays.includes(day),
+      onchange: (on) => change({ weekdays: on ? [...weekdays, day] : weekdays.filter((it) => it !== day) }),
+    }),
+  );
+  return h("fieldset", { class: "field" }, h("legend", null, t("weekdays")), switches);
+}
+
 /** @param {Draft} draft */
 function bestField(draft) {
   return field(
@@ -216,10 +237,12 @@ function presets({ suits, limit }, change) {
 /** @param {Form} form @param {Draft} draft @param {Change} change */
 function moreFields(form, draft, change) {
   const limit = draft.limit ?? draft.suits * LIMIT_FOR_A_SUIT;
-  /** @param {"public" | "members"} key */
+  /** @param {"public" | "members" | "programs"} key */
   const flag = (key) =>
     toggle({ label: t(key), key, value: draft[key], help: t(`${key}Help`), onchange: (on) => change({ [key]: on }) });
   return [
+    field(t("note"), typed(draft, "note", { maxlength: LONGEST_NOTE, autocomplete: "off" })),
+    form === "league" && draft.period === DAY && weekdaysField(draft, change),
     form === "tournament" ? !draft.cut && bestField(draft) : whenField(draft),
     select({
       label: settings("limit"),
@@ -231,6 +254,7 @@ function moreFields(form, draft, change) {
     undoPicker(draft.undo, (undo) => change({ undo })),
     form === "tournament" && delayPicker(t("delay"), draft.delay, (delay) => change({ delay })),
     flag("public"),
+    flag("programs"),
     (site.jwt || site.oidc) && flag("members"),
   ];
 }

@@ -7,6 +7,7 @@ import { fill, h } from "../../dom.js";
 import { translator } from "../../i18n.js";
 import { invitePanel } from "../../room/invite.js";
 import { waiting } from "../../ui/controls.js";
+import { reportButton } from "../../ui/report.js";
 import { aboutPanel, linksPanel, seasonLinks } from "./about.js";
 import { formOf, isInTournament, readEvent } from "./data.js";
 import { attendEvent } from "./follow.js";
@@ -94,7 +95,7 @@ function screen({ setTitle }, first, { newest, changed }, signal) {
     host.show([hosting, phase, open, !next_at], (life) => hosting && hostPanel(() => event, changed, life));
     invite.hidden = !admits;
     about.show([event.opens_at], () => aboutPanel(event));
-    links.show(null, () => linksPanel(event));
+    links.show(hosting, () => [linksPanel(event), !hosting && reportButton({ players: [], event: code })]);
   }
 
   /** Somebody who begins an `own` round changes nothing else. @param {import("./data.js").Live} news */

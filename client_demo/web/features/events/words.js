@@ -27,6 +27,11 @@ export function formatPeriod(seconds) {
   return (seconds / DAY).toLocaleString(language(), { style: "unit", unit: "day", unitDisplay: "long" });
 }
 
+/** @param {number} day from 1 for Monday, as 1 January 2024 was */
+export function formatWeekday(day) {
+  return new Date(2024, 0, day).toLocaleDateString(language(), { weekday: "long" });
+}
+
 /** A clock, or the nearest number of days while there are many. @param {number} ms */
 export function formatLeft(ms) {
   const days = ms / 1000 / DAY;

@@ -14,15 +14,15 @@ const t = translator("moderation");
 const LONGEST_NOTE = 200;
 
 /** @param {import("../../ui/report.js").Subject} subject */
-export function askReport({ players, round, room }) {
+export function askReport({ players, round, room, event }) {
   let player = players.length === 1 ? players[0].player : "";
   let about = "name";
   const note = h("input", { maxlength: LONGEST_NOTE, autocomplete: "off" });
   const problem = problemLine();
   const onsubmit = submitting(async () => {
-    problem.textContent = player ? "" : t("choose");
-    if (!player) return;
-    const body = { player, note: note.value, ...(about === "result" && { round, room }) };
+    problem.textContent = player || event ? "" : t("choose");
+    if (problem.textContent) return;
+    const body = { player, event, note: note.value, ...(about === "result" && { round, room }) };
     try {
       await api("reports", { method: "POST", body, token: (await connection.greeted()).token });
     } catch (error) {
@@ -36,15 +36,16 @@ export function askReport({ players, round, room }) {
   const form = h(
     "form",
     { class: "stack", onsubmit },
-    select({
-      label: t("player"),
-      value: player,
-      options: player ? options : [{ value: "", label: t("choose") }, ...options],
-      onchange(value) {
-        player = value;
-        problem.textContent = "";
-      },
-    }),
+    !event &&
+      select({
+        label: t("player"),
+        value: player,
+        options: player ? options : [{ value: "", label: t("choose") }, ...options],
+        onchange(value) {
+          player = value;
+          problem.textContent = "";
+        },
+      }),
     (round || room) &&
       segmented({
         label: t("about"),
@@ -59,6 +60,6 @@ export function askReport({ players, round, room }) {
     problem,
     h("div", { class: "row end" }, button(t("send"), { kind: "primary", submit: true })),
   );
-  const box = dialog(t(round || room ? "report" : "reportName"), form);
-  form.querySelector("select")?.focus();
+  const box = dialog(t(event ? "reportEvent" : round || room ? "report" : "reportName"), form);
+  (form.querySelector("select") ?? note).focus();
 }

@@ -8,7 +8,7 @@ from ...net.session import Session
 from ..webhook import Webhook
 from .api.attempts import Attempts
 from .api.hosting import Hosting
-from .api.operating import COMMANDS, get_events, post_end
+from .api.operating import COMMANDS, get_events, post_end, post_title
 from .api.reading import Reading
 from .api.socket import SocketApi
 from .messages import Attempt, BoardsView, Enter, EventView, FollowEvent, LiveView, UnfollowEvent, Withdraw
@@ -19,8 +19,9 @@ from .service.scoring import rescore
 from .service.steward import Steward
 from .store.seasons import DUE, DUE_AFTER_EARLY_END, DUE_AT_END
 from .views import results
+from .views.names import HostsWords, hosts_words
 
-__all__ = ["COMMANDS", "feature"]
+__all__ = ["COMMANDS", "HostsWords", "feature", "hosts_words"]
 
 
 def feature(hub: Hub) -> Feature:
@@ -54,6 +55,7 @@ def feature(hub: Hub) -> Feature:
             "GET /api/events/{code}/invite.svg": reading.get_invite,
             "POST /api/events": hosting.create,
             "POST /api/events/{code}/title": hosting.retitle,
+            "POST /api/events/{code}/note": hosting.set_note,
             "POST /api/events/{code}/start": hosting.start,
             "POST /api/events/{code}/close": hosting.close,
             "POST /api/events/{code}/remove": hosting.remove,
@@ -64,6 +66,7 @@ def feature(hub: Hub) -> Feature:
             "POST /api/events/{code}/caster": hosting.caster,
             "GET /api/admin/events": partial(get_events, events),
             "POST /api/admin/events/{code}/end": post_end,
+            "POST /api/admin/events/{code}/title": partial(post_title, events),
         },
         refusals={"event_full": 400, "no_such_event": 404, "not_open": 400},
         pages=["e", "events", "embed", "overlay"],

@@ -116,6 +116,9 @@ class EventView(EventSummary, frozen=True, kw_only=True, tag="event"):
     public: bool
     members: bool
     delay: int
+    weekdays: list[int] | None
+    programs: bool
+    note: str
     admits: bool
     caster: bool
     rounds: list[RoundView]

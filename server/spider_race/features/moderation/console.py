@@ -13,6 +13,7 @@ from ...net.messages import Text
 from ...net.operators import AtConsole, Nothing, Reasoned
 from ...race.links import code_in
 from ...race.replay import Replay
+from ..events import HostsWords
 from ..replay import replay_file
 from ..rounds import Entry, EntryView, Leaderboard, RoundName, Standing
 from . import queue
@@ -52,6 +53,7 @@ class CaseView(Struct):
     signs: tuple[Sign, ...]  # as they were when the win came in; none for a flagged one
     reports: list[ReportView]
     result: WeighedResult | None  # of a round
+    event: HostsWords | None  # `player` is then its host, or empty
 
 
 class Queue(Struct):
@@ -109,11 +111,13 @@ class ConsoleApi:
         offset, inquiry = query.offset, Inquiry(self._hub)
         waiting = await queue.waiting(self._store, inquiry.names, await self._moderation.cases.all())
         views, name = [], inquiry.names.name
-        for case, entry, race in waiting[offset : offset + query.limit]:
+        for case, entry, race, event in waiting[offset : offset + query.limit]:
             reports = [ReportView(each.by, name(each.by), each.at, each.note) for each in case.reports]
             result = await self._result(inquiry, case.round, case.player, entry) if case.round and entry else None
-            about = (case.id, case.player, name(case.player), case.opened_at, case.round, case.room)
-            views.append(CaseView(*about, bool(race and race.after), case.signs, reports, result))
+            player = (event and event.host) or case.player
+            await inquiry.names.learn([player])
+            about = (case.id, player, name(player), case.opened_at, case.round, case.room)
+            views.append(CaseView(*about, bool(race and race.after), case.signs, reports, result, event))
         return Queue(len(waiting), offset, views)
 
     async def _result(self, inquiry: Inquiry, round_name: str, player: str, entry: Entry) -> WeighedResult:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from ...live.slices import slices
 from ...store.store import Store
+from ..events import HostsWords, hosts_words
 from ..players import Raced, recent_races
 from ..rounds import Entry, Leaderboard, Names
 from .rules.cases import Case, name_digest
@@ -15,6 +16,11 @@ class Waiting(NamedTuple):
     case: Case
     entry: Entry | None  # of a case about a round
     race: Raced | None  # of a case about a room
+    event: HostsWords | None
+
+
+def words_digest(event: HostsWords) -> str:
+    return name_digest(event.title, event.note)
 
 
 async def waiting(store: Store, names: Names, cases: Iterable[Case]) -> list[Waiting]:
@@ -28,7 +34,8 @@ async def waiting(store: Store, names: Names, cases: Iterable[Case]) -> list[Wai
 async def _look_up(store: Store, case: Case) -> Waiting:
     entry = await Leaderboard(store, case.round).entry(case.player) if case.round else None
     races = await recent_races(store, case.player) if case.room else []
-    return Waiting(case, entry, next((race for race in races if race.code == case.room), None))
+    event = await hosts_words(store, case.event) if case.event else None
+    return Waiting(case, entry, next((race for race in races if race.code == case.room), None), event)
 
 
 def _still_stands(found: Waiting, names: Names) -> bool:
@@ -36,8 +43,10 @@ def _still_stands(found: Waiting, names: Names) -> bool:
         named = names.named(player)
         return named is not None and not named.banned
 
-    case, entry, race = found
+    case, entry, race, event = found
     reported = any(is_welcome(report.by) for report in case.reports)
+    if case.event:
+        return reported and event is not None and case.name_digest == words_digest(event)
     if not is_welcome(case.player) or not (reported or case.flagged or case.signs):
         return False
     if case.round:

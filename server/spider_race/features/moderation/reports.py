@@ -4,15 +4,18 @@ import zlib
 from typing import Annotated
 
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from ...game.refusal import Refusal
 from ...net.call import Call
 from ...net.endpoint import Bearer
 from ...net.limits import Quota
 from ...net.messages import Text
-from ...race.names import clean_line
+from ...race.names import clean_code, clean_line
 from ...store import players
+from ..events import hosts_words
 from ..rounds import Leaderboard, RoundName, round_of
+from .queue import words_digest
 from .rules.cases import LONGEST_NOTE, Case, Report, is_past_share, name_digest
 from .service import Moderation
 
@@ -20,9 +23,10 @@ PER_PLAYER, PER_ADDRESS = 10, 60  # an hour
 
 
 class Complaint(Struct, forbid_unknown_fields=True):
-    """About the player's name, or with `round` or `room` about their result there."""
+    """About the player's name, or with `round` or `room` about their result there. Or about an `event`."""
 
-    player: Text
+    player: Text = ""
+    event: Text | None = None
     round: RoundName | None = None
     room: Text | None = None
     note: Annotated[str, Meta(max_length=2000)] = ""
@@ -41,28 +45,40 @@ class Reports:
         )
 
     async def post(self, call: Call, reporter: Bearer, body: Complaint) -> Reported:
-        """Reports a player's name, or a result of theirs, to the operator."""
+        """Reports a player's name, or a result of theirs, or an event's title and note, to the operator."""
         by, complaint, now = reporter.id, body, call.hub.clock.now()
         player, note = complaint.player.strip().lower(), " ".join(complaint.note.split())
         if player == by:
             raise Refusal("not_allowed", "You cannot report yourself.")
         if complaint.round and complaint.room:
             raise Refusal("bad_message", "Give `round` or `room`, not both.")
+        if bool(complaint.event) == bool(player):
+            raise Refusal("bad_message", "Give either `player` or `event`.")
         network = zlib.crc32(call.address.encode()) >> 16
         reports = (Report(by, now, note and clean_line(note, "note", LONGEST_NOTE), network),)
         self._of_player.check(by)
         self._of_address.spend(call.address)
         self._of_player.spend(by)
-        if not (players.ID.fullmatch(player) and (named := await players.named(call.hub.store, player))):
-            raise Refusal("no_such_player", "No player has that id.")
-        round_name, room = await _result(call, player, complaint)
-        digest = None if round_name or room else name_digest(player, named.name)
-        case = Case(player, now, digest, round_name, room, reports=reports)
+        about = _about_event(call, complaint.event, now) if complaint.event else _about(call, player, complaint, now)
+        case = replace(await about, reports=reports)
         if self._limited and is_past_share(case, await self._moderation.waiting()):
             raise Refusal("queue_full", "The operator has yet to see your earlier reports. Try again another day.")
         if not await self._moderation.open(case):
             raise Refusal("queue_full", "The operator has too many reports waiting. Try again another day.")
-        return Reported(player)
+        return Reported(case.event or player)
+
+
+async def _about(call: Call, player: str, complaint: Complaint, now: int) -> Case:
+    if not (players.ID.fullmatch(player) and (named := await players.named(call.hub.store, player))):
+        raise Refusal("no_such_player", "No player has that id.")
+    round_name, room = await _result(call, player, complaint)
+    return Case(player, now, None if round_name or room else name_digest(player, named.name), round_name, room)
+
+
+async def _about_event(call: Call, code: str, now: int) -> Case:
+    if (event := await hosts_words(call.hub.store, clean_code(code))) is None:
+        raise Refusal("no_such_event", "There is no such event.")
+    return Case("", now, words_digest(event), event=event.code)
 
 
 async def _result(call: Call, player: str, complaint: Complaint) -> tuple[str | None, str | None]:

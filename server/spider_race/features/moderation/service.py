@@ -81,7 +81,7 @@ class Moderation:
     async def open(self, case: Case) -> bool:
         """False if the queue is full. A deletion changes the player first, so it sees the case or this sees it."""
         added = await self.cases.add(case, self.waiting)
-        people = {case.player, *(report.by for report in case.reports)}
+        people = {case.player, *(report.by for report in case.reports)} - {""}
         for gone in people - (await players.names(self._store, people)).keys():
             await self.forget(gone)
         return added
@@ -89,7 +89,7 @@ class Moderation:
     async def dismiss(self, operator: Operator, name: str, reason: str) -> None:
         if not (case := next((case for case in await self.cases.all() if case.id == name and not case.closed), None)):
             raise Refusal("not_found", "That is no longer in the queue.")
-        about = round_in_words(case.round) if case.round else case.room or "name"
+        about = round_in_words(case.round) if case.round else case.room or case.event or "name"
         await operator.record("dismiss", case.player, about, reason)
         await self._close(name)
 

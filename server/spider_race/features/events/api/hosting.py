@@ -17,7 +17,7 @@ from ...rounds.rules import find_zone
 from ..messages import EventView
 from ..rules import event as course
 from ..rules import plan as plans
-from ..rules.plan import LONGEST_TITLE, Instant, Plan, Wishes, wrong
+from ..rules.plan import LONGEST_NOTE, LONGEST_TITLE, Instant, Plan, Wishes, wrong
 from ..service.events import Change, Events
 from ..service.people import People
 from ..store.seasons import Season
@@ -27,6 +27,10 @@ from .finding import find
 
 class _Title(Struct, forbid_unknown_fields=True):
     title: str
+
+
+class _Note(Struct, forbid_unknown_fields=True):
+    note: str
 
 
 class _Round(Struct, forbid_unknown_fields=True):
@@ -52,15 +56,17 @@ class Hosting:
     async def create(self, call: Call, host: Bearer, body: Wishes) -> Created[EventView]:
         """Makes an event. The sender is its host, and not yet an entrant."""
         settings = call.hub.settings
-        title, zone = await _title(call, body.title), find_zone(body.timezone or settings.timezone)
+        title, zone = await clean_title(call, body.title), find_zone(body.timezone or settings.timezone)
         if zone is None:
             raise wrong("timezone", "is not a time zone. Give a name such as Europe/Oslo or UTC")
         if body.members and not settings.has_accounts:
             raise wrong("members", "needs a site on which people sign in")
         plan = plans.plan(body, zone.key)
         plans.opening(plan, body.opens_at, self._events.now())
+        note = await clean_note(call, body.note)
         _charge(call, plan)
-        return await self._view(await self._events.create(host.id, _sharer(call), title, plan, body.opens_at), host)
+        season = await self._events.create(host.id, _sharer(call), title, plan, body.opens_at, note)
+        return await self._view(season, host)
 
     async def _code(self, call: Call, by: Player) -> str:
         return (await find(self._events, call, call.path["code"], player=by.id)).event.code
@@ -73,8 +79,13 @@ class Hosting:
 
     async def retitle(self, call: Call, host: Bearer, body: _Title) -> EventView:
         """Gives an event a new title. For its host."""
-        title = await _title(call, body.title)
+        title = await clean_title(call, body.title)
         return await self._change(call, host, lambda event, _: replace(event, title=title))
+
+    async def set_note(self, call: Call, host: Bearer, body: _Note) -> EventView:
+        """Changes the note on an event's page. For its host."""
+        note = await clean_note(call, body.note)
+        return await self._change(call, host, lambda event, _: replace(event, note=note))
 
     async def start(self, call: Call, host: Bearer) -> EventView:
         """Opens the first round now, or in a tournament's pause the next. For the host."""
@@ -114,11 +125,20 @@ class Hosting:
         return CasterKey(await self._events.caster_key(await self._code(call, host), host.id))
 
 
-async def _title(call: Call, text: str) -> str:
+async def clean_title(call: Call, text: str) -> str:
+    return await _clean(call, text, "title", LONGEST_TITLE)
+
+
+async def clean_note(call: Call, text: str) -> str:
+    line = " ".join(text.split())
+    return line and await _clean(call, line, "note", LONGEST_NOTE)
+
+
+async def _clean(call: Call, text: str, field: str, longest: int) -> str:
     try:
-        return await require_allowed(call.hub, clean_line(text, "title", LONGEST_TITLE), "title")
+        return await require_allowed(call.hub, clean_line(text, field, longest), field)
     except Refusal as refusal:
-        raise Refusal(refusal.code, refusal.message, field="title") from None
+        raise Refusal(refusal.code, refusal.message, field=field) from None
 
 
 def _sharer(call: Call) -> str | None:

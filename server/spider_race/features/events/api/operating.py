@@ -1,4 +1,4 @@
-"""The operator finds and ends events, also those that are not public."""
+"""The operator finds, retitles and ends events, also those that are not public."""
 
 from typing import Annotated
 
@@ -16,6 +16,8 @@ from ..rules import event as course
 from ..rules.event import Event, EventPhase, Halt
 from ..service.events import Events
 from ..store.seasons import DUE, no_such_event
+from .finding import find
+from .hosting import clean_note, clean_title
 
 MOST_LISTED, _MOST_READ = 50, 1000
 
@@ -32,6 +34,7 @@ class FoundEvent(Struct):
     phase: EventPhase
     entrants: int
     ends_at: int
+    note: str
 
 
 class FoundEvents(Struct):
@@ -41,6 +44,11 @@ class FoundEvents(Struct):
 
 class _Ending(Reasoned):
     cancel: bool = False
+
+
+class _Retitling(Reasoned, kw_only=True):
+    title: str
+    note: str = ""
 
 
 async def get_events(events: Events, operator: AtConsole, query: _EventSearch) -> FoundEvents:
@@ -54,9 +62,20 @@ async def get_events(events: Events, operator: AtConsole, query: _EventSearch) -
         if code in named or (event.phase != "finished" and query.text.casefold() in event.title.casefold()):
             host = await players.named(events.store, event.host) if event.host else None
             who = (event.host, host.name if host else None)
-            found.append(FoundEvent(code, event.title, *who, event.phase, len(season.table.rows), event.ends_at))
+            entrants = len(season.table.rows)
+            found.append(FoundEvent(code, event.title, *who, event.phase, entrants, event.ends_at, event.note))
     found.sort(key=lambda event: (event.code not in named, -event.entrants, event.code))
     return FoundEvents(found[:MOST_LISTED], len(found) > MOST_LISTED or len(unfinished) == _MOST_READ)
+
+
+async def post_title(events: Events, call: Call, operator: AtConsole, body: _Retitling) -> Nothing:
+    """Replaces an event's title and note, in all its seasons."""
+    event = (await find(events, call, call.path["code"])).event
+    title, note = await clean_title(call, body.title), await clean_note(call, body.note)
+    await operator.record("retitle", event.host or "", f"{event.code}, {title}", body.reason)
+    for number in range(1, event.season + 1):
+        await events.reword(event.code, number, title, note)
+    return Nothing()
 
 
 async def end(operator: Operator, text: str, cancel: bool, reason: str) -> Event:

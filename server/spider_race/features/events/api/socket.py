@@ -64,6 +64,8 @@ class SocketApi:
         season = await self._find(session, text)
         if season.event.plan.members and not session.signed_in:
             raise Refusal("sign_in_first", "This event is for members who have signed in.")
+        if session.player.bot and not season.event.plan.programs:
+            raise Refusal("not_allowed", "This event is for people, and this player is a program.")
         return await self._events.enter(
             season.event.code,
             session.player.id,

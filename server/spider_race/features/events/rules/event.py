@@ -73,6 +73,7 @@ class Event(Record, frozen=True):
     dropped: tuple[int, ...] = ()  # of a finished season: the entrants' numbers that its table leaves out for good
     revision: int = 0  # how often the title or a time has changed, which a calendar file must say
     revised_at: int = 0
+    note: str = ""
 
     @property
     def phase(self) -> EventPhase:
@@ -120,7 +121,8 @@ def next_season(event: Event, opens_at: int, now: int) -> Event:
         raise Refusal("not_allowed", "The next season can begin once this one is over.")
     if event.season >= MOST_SEASONS:
         raise Refusal("not_allowed", f"An event has at most {MOST_SEASONS} seasons: make a new one.")
-    return replace(create(event.code, event.title, event.host, event.plan, opens_at, now), season=event.season + 1)
+    fresh = create(event.code, event.title, event.host, event.plan, opens_at, now)
+    return replace(fresh, season=event.season + 1, note=event.note)
 
 
 def wants_deal(event: Event, now: int) -> bool:

@@ -13,7 +13,7 @@ from ....race.room import Record, Rules, default_rules
 from ...rounds.rules import run_out_at
 
 MOST_ROUNDS = 366
-LONGEST_TITLE = 80
+LONGEST_TITLE, LONGEST_NOTE = 80, 300
 
 _DAY = 86_400
 _FURTHEST_AHEAD_MS = 366 * _DAY * 1000
@@ -41,6 +41,9 @@ class Wishes(Struct, frozen=True, forbid_unknown_fields=True):
     public: bool = False
     members: bool = False
     delay: Annotated[int, Meta(ge=0, le=600)] = 30
+    weekdays: Annotated[frozenset[Annotated[int, Meta(ge=1, le=7)]], Meta(min_length=1)] | None = None
+    programs: bool = True
+    note: str = ""
 
 
 class Plan(Record, frozen=True):
@@ -57,6 +60,8 @@ class Plan(Record, frozen=True):
     public: bool
     members: bool
     delay: int
+    weekdays: frozenset[int] | None = None  # from 1 for Monday. A round stays open until the next of them.
+    programs: bool = True
 
     @property
     def together(self) -> bool:
@@ -67,8 +72,12 @@ class Plan(Record, frozen=True):
         if self.period % _DAY or not periods:
             return opens_at + 1000 * self.period * periods
         seconds, ms = divmod(opens_at, 1000)
-        local = datetime.fromtimestamp(seconds, ZoneInfo(self.timezone)) + timedelta(seconds=self.period * periods)
-        return int(local.timestamp()) * 1000 + ms
+        local, days = datetime.fromtimestamp(seconds, ZoneInfo(self.timezone)), self.period // _DAY * periods
+        if self.weekdays:
+            this_week = sorted((day - local.isoweekday()) % 7 or 7 for day in self.weekdays)  # in days from now
+            weeks, rest = divmod(periods - 1, len(this_week))
+            days = 7 * weeks + this_week[rest]
+        return int((local + timedelta(days=days)).timestamp()) * 1000 + ms
 
     def ends_by(self, opens_at: int, rounds: int) -> int:
         """When so many rounds are over, if each takes as long as it can."""
@@ -99,6 +108,8 @@ def wrong(field: str, why: str) -> Refusal:
 def plan(wishes: Wishes, timezone: str) -> Plan:
     if wishes.cut and wishes.start != "together":
         raise wrong("cut", "is for tournaments, whose `start` is `together`")
+    if wishes.weekdays and (wishes.start != "own" or wishes.period != _DAY):
+        raise wrong("weekdays", "is for a league with a round a day, whose `period` is 86400")
     if wishes.best_of and wishes.best_of > wishes.rounds:
         raise wrong("best_of", f"is {wishes.best_of}, but `rounds` is only {wishes.rounds}")
     given = {name: value for name, value in asdict(wishes.rules).items() if value is not UNSET}
@@ -109,6 +120,13 @@ def plan(wishes: Wishes, timezone: str) -> Plan:
 
 
 def opening(plan: Plan, wished: int | None, now: int) -> int:
+    """When the first round opens: as wished, or at that hour on the next of the league's weekdays."""
+    at = _earliest(plan, wished, now)
+    weekday = datetime.fromtimestamp(at // 1000, ZoneInfo(plan.timezone)).isoweekday()
+    return plan.turns_at(at, 1) if plan.weekdays and weekday not in plan.weekdays else at
+
+
+def _earliest(plan: Plan, wished: int | None, now: int) -> int:
     """An `own` round may have opened already, so that a league can turn at midnight and still begin today."""
     if wished is None:
         return now

@@ -49,12 +49,14 @@ class Events:
     def round(self, event: Event, number: int) -> RoundStore:
         return RoundStore(self.store, event.code, event.season, number)
 
-    async def create(self, host: str, address: str | None, title: str, plan: Plan, opens_at: int | None) -> Season:
+    async def create(
+        self, host: str, address: str | None, title: str, plan: Plan, opens_at: int | None, note: str = ""
+    ) -> Season:
         """`address` is the one whose share of the public list it counts towards, if any."""
         now = self.now()
         draft = course.create(self.hub.rooms.new_code(), title, host, plan, plans.opening(plan, opens_at, now), now)
         async with self._listed(draft, host, address):
-            event = await self._begun(draft, at_once=opens_at is None)
+            event = await self._begun(replace(draft, note=note), at_once=opens_at is None)
             if await self.seasons.creation(event).run() is None:
                 raise Refusal("unavailable", "The new event's code was taken. Try again.")
         await self._follow_player(host)
@@ -116,6 +118,13 @@ class Events:
         if len(event.rounds) > len(season.event.rounds):
             await processes.announce(self.store, TOPIC, code)
         return await self.seasons.read(code)
+
+    @retried
+    async def reword(self, code: str, number: int, title: str, note: str) -> None:
+        """For the operator, who can also change a past season."""
+        season = await self.seasons.read(code, number)
+        event = course.revise(season.event, replace(season.event, title=title, note=note), season.table, self.now())
+        await self.seasons.write(event, self.seasons.unchanged(season)).commit()
 
     async def keep_time(self, code: str) -> Season:
         """Closes and opens the rounds that the clock calls for."""

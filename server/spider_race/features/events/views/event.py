@@ -15,6 +15,7 @@ from ..rules.table import Row
 from ..service.events import Events
 from ..store.rounds import Column, columns
 from ..store.seasons import Season
+from .names import EntrantNames
 
 PAGE = 50
 
@@ -29,7 +30,8 @@ class EventReader:
 
     def __init__(self, events: Events, season: Season) -> None:
         self._events, self._event, self._table = events, season.event, season.table
-        self._now, self.names = events.now(), Names(events.store)
+        self._now = events.now()
+        self.names: Names = EntrantNames(events.store, season.table)
 
     async def view(self, offset: int = 0, limit: int = PAGE, player: str | None = None) -> EventView:
         event, plan, rows = self._event, self._event.plan, self._table.rows[offset : offset + limit]
@@ -44,6 +46,9 @@ class EventReader:
             public=plan.public,
             members=plan.members,
             delay=plan.delay,
+            weekdays=sorted(plan.weekdays) if plan.weekdays else None,
+            programs=plan.programs,
+            note=event.note,
             admits=event.admits(self._now),
             caster=event.caster_key is not None,
             rounds=[round_view(each, self._now) for each in event.rounds],
@@ -52,6 +57,7 @@ class EventReader:
         )
 
     async def listed(self, player: str | None) -> ListedEvent:
+        self.names = Names(self._events.store)  # a list shows no entrant, so there are none to compare
         at = self._event.open_round(self._now)
         return ListedEvent(
             **await self._summary(player), round=len(self._event.rounds), closes_at=at.closes_at if at else None

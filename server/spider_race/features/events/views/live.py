@@ -6,13 +6,13 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from ....game.board import RUNS_TO_WIN
-from ...rounds import Names
 from ...rounds.rules import reached
 from ..messages import LiveRow, LiveView
 from ..rules import event as course
 from ..rules import points
 from ..service.events import Events
 from ..store.seasons import Season
+from .names import EntrantNames
 
 _TOP, _TOP_FOR_RACERS = 16, 5
 _BESIDE_THE_LINE = 3
@@ -40,7 +40,7 @@ async def read_live(events: Events, season: Season) -> Live:
         staying = bisect_right(ranked, safe, key=lambda each: first[each[0]])
         line = ranked[max(0, staying - _BESIDE_THE_LINE) : staying + _BESIDE_THE_LINE]
 
-    names = Names(events.store)
+    names = EntrantNames(events.store, table)
     await names.learn(player for _, player in ranked[:_TOP] + line)
 
     def row(score: int, player: str) -> LiveRow:

@@ -8,13 +8,14 @@ from ....game.refusal import Refusal
 from ....race import course
 from ....store.ranking import Page
 from ....store.store import DAY_MS
-from ...rounds import Entry, Names
+from ...rounds import Entry
 from ..messages import OwnScoredEntry, Rival, RoundPage, ScoredEntry
 from ..rules import points, rivals
 from ..service.events import Events
 from ..store.rounds import columns
 from ..store.seasons import Season
 from .event import round_view
+from .names import EntrantNames
 
 _RIVALS = 3
 
@@ -25,7 +26,8 @@ class RoundReader:
         if not found:
             raise Refusal("not_found", "That round has not opened.")
         self._events, self._season, self._round = events, season, found[0]
-        self._stored, self._names = events.round(season.event, self._round.number), Names(events.store)
+        self._stored = events.round(season.event, self._round.number)
+        self._names = EntrantNames(events.store, season.table)
 
     async def page(self, offset: int, limit: int, player: str | None) -> RoundPage:
         page = await self._stored.board.ranking().page(offset, limit)

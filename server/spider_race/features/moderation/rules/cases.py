@@ -23,7 +23,10 @@ class Report(Struct, frozen=True, gc=False):
 
 
 class Case(Struct, frozen=True, omit_defaults=True):
-    """About a player's name, their entry in a round, or their result in another race."""
+    """About a player's name, their entry in a round, or their result in another race.
+
+    One about an `event` has no player, as the title and note outlast their host.
+    """
 
     player: str
     opened_at: int
@@ -34,9 +37,12 @@ class Case(Struct, frozen=True, omit_defaults=True):
     signs: tuple[Sign, ...] = ()
     reports: tuple[Report, ...] = ()
     closed: bool = False
+    event: str | None = None
 
     @property
     def id(self) -> str:
+        if self.event:
+            return f"event:{self.event}"
         return f"{self.player}:{self.round or self.room or 'name'}"
 
     @property
