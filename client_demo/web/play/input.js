@@ -92,7 +92,7 @@ export class PlayerInput {
     }
     this.selected = null;
     this.#hinting = { list, at: (at + 1) % list.length };
-    const { why, action, steps = 1 } = list[this.#hinting.at];
+    const { why, action, steps = 1 } = this.#hinting.list[this.#hinting.at];
     this.#hinted = action;
     this.#board.mark({ hint: action });
     this.#narrator.notice(t(why, action.type === "move" ? { ...moveWords(position, action), n: steps } : {}));
