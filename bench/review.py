@@ -58,7 +58,7 @@ def reviewed(game: Game) -> float:
         steps.append(time.process_time() - began)
     review = work.review(game, "")
     print(
-        f"  {log.length(game.played)} actions: {sum(steps):.1f} s in {len(steps)} steps, longest {max(steps):.1f} s;"
+        f"  {log.length(game.played)} actions: {sum(steps):.1f} s in {len(steps)} steps, first {steps[0]:.1f} s;"
         f" winnable at {review.winnable and review.winnable.seq}; misses at {[miss.seq for miss in review.misses]}",
         flush=True,
     )

@@ -91,12 +91,12 @@ async def test_there_is_no_review_and_no_playing_on_until_the_deal_is_public(ser
     assert (await server.get(f"/api/rooms/{code}/review/nobody")).json()["code"] == "no_such_player"
 
 
-def holding_back(server, monkeypatch):
-    """Each step of the review of a game of one action waits at a gate. Gives the gate, and the steps held at it."""
+def holding_back(server, monkeypatch, holds=lambda game, work: len(game.played) == 8):
+    """Steps of reviews wait at a gate: by default, those of a game of one action. Gives the gate, and those held."""
     run, gate, held = server.hub.compute.long.run, asyncio.Event(), []
 
     async def gated(function, game, work):
-        if len(game.played) == 8:
+        if holds(game, work):
             held.append(game)
             await gate.wait()
         return await run(function, game, work)

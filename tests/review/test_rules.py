@@ -22,7 +22,7 @@ RULES = [Rules(), Rules(undo="safe"), Rules(undo="off", relaxed=True), Rules(fac
 
 @pytest.fixture(autouse=True)
 def little_effort(monkeypatch):
-    monkeypatch.setattr(winnable, "EFFORTS", dict.fromkeys((1, 2, 4), (1500, 4000)))
+    monkeypatch.setattr(winnable, "EFFORTS", dict.fromkeys((1, 2, 4), (winnable.Effort(1500), winnable.Effort(4000))))
 
 
 @pytest.mark.parametrize("rules", RULES)
@@ -170,7 +170,7 @@ def _joins(board):
 def test_without_a_known_line_the_solver_looks_for_one_and_may_find_none(monkeypatch):
     game = recorded(Rules(), RoomDeal("review"), [])
     assert after(game, reviewed(game).winnable).won
-    monkeypatch.setattr(winnable, "EFFORTS", {1: (1, 2)})
+    monkeypatch.setattr(winnable, "EFFORTS", {1: [winnable.Effort(1), winnable.Effort(2)]})
     assert reviewed(game).winnable is None
 
 

@@ -11,7 +11,7 @@ from tests.browser.racer import SPOT, Racer
 from tests.browser.replay.test_opponent_pages import begun, room_of
 from tests.browser.wire import CUT_OFF, Wire
 from tests.review.games import by_bot, easy_69_thrown_away
-from tests.review.test_route import DEAL, lost, ready, unhurried  # noqa: F401
+from tests.review.test_route import DEAL, holding_back, lost, ready, unhurried  # noqa: F401
 from tests.support.layouts import EASY_LINE
 from tests.support.peer import race
 
@@ -38,11 +38,17 @@ async def follow_hint(racer):
     return None
 
 
-async def test_from_the_result_to_a_miss_its_puzzle_and_on_to_practice(server, visit):
+async def test_from_the_result_to_a_miss_its_puzzle_and_on_to_practice(server, visit, monkeypatch):
     ada, code, path = await lost(server, DEAL, DEAL)
+    gate, _ = holding_back(server, monkeypatch, lambda game, work: work)
     page = await visit(f"{server.url}/r/{code}", token=ada.token)
     await page.get_by_role("link", name="Review").click()
+    # The misses come first, and a puzzle that is begun stays when the rest arrives.
+    await button(page, "Try again").click(timeout=SOON)
+    await expect(page.get_by_role("progressbar")).to_be_visible()
+    gate.set()
     await expect(page.get_by_role("heading", level=1)).to_contain_text("A win was still there", timeout=SOON)
+    await expect(page.locator(".review-goal")).to_be_visible()
     review = await ready(server, path)
     await expect(page.locator(".chart-mark")).to_have_count(len(review["misses"]) + 1)
     assert await axe(page) == []

@@ -30,25 +30,26 @@ const when = (/** @type {number} */ seq) => (seq ? t("atMove", { seq }) : t("atS
 
 /**
  * The one sentence that the page opens with, and what it rests on.
- * @param {Review} review @param {Game} game @param {boolean} mine
+ * @param {Review} review @param {Game} game @param {boolean} mine @param {boolean} whole nothing more is to come
  */
-export function verdict({ winnable, misses, blunder, unlucky }, game, mine) {
+export function verdict({ winnable, misses, blunder, unlucky }, game, mine, whole) {
   const [whose, name, n] = [mine ? "Mine" : "Theirs", nameOf(game), misses.length];
   const text = n ? t("missCount", { n }) : t("noMisses");
   if (game.status === "won") return { title: t(`won${whose}`, { name }), text };
   if (blunder) return { title: t("blunder", { seq: blunder.seq + 1 }), text: t(blunder.why) };
+  if (!whole) return { title: t("review"), text };
   if (unlucky) return { title: t(`flawless${whose}`, { name }), text: t("badLuck") };
   if (!winnable) return { title: t("noWin"), text };
   if (winnable.seq === game.seq) return { title: t("winAtEnd"), text };
   return { title: winnable.seq ? t("winAt", { seq: winnable.seq }) : t("winAtStart"), text };
 }
 
-/** @param {Review} review @returns {Moment[]} one or none */
+/** @param {Review} review @returns {Moment | null} */
 export function blunderMoment({ blunder }) {
-  if (!blunder) return [];
+  if (!blunder) return null;
   const { seq, actions, why } = blunder;
   const title = t("blunder", { seq: seq + 1 });
-  return [{ id: "blunder", sign: "!", kind: "miss", seq, title, text: t(why), line: actions }];
+  return { id: "blunder", sign: "!", kind: "miss", seq, title, text: t(why), line: actions };
 }
 
 /** @param {Review} review @returns {Moment[]} */

@@ -16,7 +16,8 @@ from .store import Slot
 
 class Working(Struct):
     player: str
-    progress: float  # from 0 to 1
+    progress: float = 0  # from 0 to 1
+    so_far: Review | None = None  # It has all the misses, but a later win may still be found.
 
 
 async def get_review(call: Call) -> Annotated[msgspec.Raw, Answer(shape=Review)] | Accepted[Working]:
@@ -33,7 +34,7 @@ async def get_review(call: Call) -> Annotated[msgspec.Raw, Answer(shape=Review)]
         if await slot.ask(call.as_asker(await _asking_player(call)), hub.clock.now()):
             call.limits.reviews.owe(call.address, 1)
     call.reply.headers["retry-after"] = "1"
-    return Working(player, request.progress if request else 0)
+    return Working(player, request.progress, request.so_far) if request else Working(player)
 
 
 async def _asking_player(call: Call) -> str | None:

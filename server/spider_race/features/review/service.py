@@ -55,7 +55,8 @@ class Reviewer:
             while work is None or not is_done(game, work):
                 if not (asker := await self._still_asked_by(slot)):
                     return None
-                await slot.note(Request(asker, work.progress if work else 0))
+                if work:
+                    await slot.note(Request(asker, work.progress, work.review(game, slot.player)))
                 # The first step finds the misses, so it is always waited for.
                 async with asyncio.timeout_at(deadline if work else None):
                     work = await self._hub.compute.long.run(step, game, work)

@@ -18,6 +18,7 @@ _WANTED_MS = 60_000  # A request that nobody has repeated for this long gives wa
 class Request(Struct):
     asker: Asker
     progress: float = 0
+    so_far: Review | None = None
 
 
 class Slot:

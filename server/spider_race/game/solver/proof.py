@@ -67,9 +67,9 @@ def solve(layout: Layout, *, face_up: bool = False, positions: int = POSITIONS) 
     return solve_from(Board(layout, undo="off", face_up=face_up), positions)
 
 
-def solve_from(board: Board, positions: int) -> list[Action] | None:
-    """As `solve`, from a game under way and by its rules. The board is left as it is."""
-    for width, prices, dogged in ATTEMPTS[board.layout.suits]:
+def solve_from(board: Board, positions: int, first: int = 0, last: int | None = None) -> list[Action] | None:
+    """As `solve`, from a game under way and by its rules, with a slice of the attempts. The board is left as it is."""
+    for width, prices, dogged in ATTEMPTS[board.layout.suits][first:last]:
         beam = Beam(board.layout, board.face_up, width, prices, positions, dogged)
         line = beam.search_from(board)
         if line and _wins(deepcopy(board), line):

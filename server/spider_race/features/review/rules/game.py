@@ -1,8 +1,6 @@
 """A recorded game, and the way that it took once what was undone is left out."""
 
 from collections.abc import Iterator
-from itertools import takewhile
-from operator import eq
 from typing import NamedTuple, Self
 
 from ....game.actions import Action, Restart, Undo
@@ -17,11 +15,12 @@ class Game(NamedTuple):
     deal: RoomDeal
     played: bytes  # its log
     cut_off: bool = False  # the race ended while the player was still playing
+    had_hints: bool = True  # the honest player's, which only practice offers
 
     @classmethod
     def of(cls, room: Room, logs: Logs, player: str, now: int) -> Self:
         cut_off = public_seat(room, player, now).done_at is None
-        return cls(room.rules, room.deal, public_game(room, logs, player, now), cut_off)
+        return cls(room.rules, room.deal, public_game(room, logs, player, now), cut_off, room.policy.hints)
 
     def board(self, seq: int = 0) -> Board:
         """The position after action `seq`."""
@@ -33,10 +32,6 @@ class Path(NamedTuple):
 
     actions: list[Action]
     seqs: list[int]  # the last `seq` at which the game stood after none of them, one of them, and so on
-
-    def shared_with(self, line: list[Action]) -> int:
-        """For how many actions the path and the line are the same."""
-        return sum(takewhile(bool, map(eq, self.actions, line)))
 
 
 def last_path(played: bytes) -> Path:

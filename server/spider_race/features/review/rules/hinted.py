@@ -7,6 +7,17 @@ from .game import Game, Path
 _RECENT_MOVES = 6  # each costs a search
 
 
+def followed_for(game: Game, path: Path) -> int:
+    """For how many actions from the opening the player did just as the hints say."""
+    board = game.board()
+    while line := next_line(Seen.at(board)):
+        for action in line:
+            if path.actions[board.seq : board.seq + 1] != [action]:
+                return board.seq
+            board.play(action)
+    return board.seq
+
+
 def was_hinted(game: Game, path: Path, point: int) -> bool:
     """Whether the action at `point` ends a stretch that a hint gives.
 

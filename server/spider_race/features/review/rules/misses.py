@@ -8,13 +8,13 @@ from msgspec import Struct
 
 from ....game.actions import Deal, Move
 from ....game.cards import DESCENDING, RANK
-from ....game.honest import Line, Seen, describe, improves, next_line, play_out
+from ....game.honest import Line, Seen, describe, improves, next_line
 from ....race import log
 from .game import Game, Path, paths
-from .hinted import was_hinted
+from .hinted import followed_for, was_hinted
 
 MOST_MISSES = 5
-_MOST_POINTS = 30  # five tries at the deal; a game of many restarts is judged on its longest
+_MOST_TRIES = 5  # A game of many restarts is judged on its last try and its longest ones.
 # A gain at the end of many moves was there, but nobody would call it an oversight.
 _LONGEST_LINE = 12
 _MOVES_FOR_EACH_GAIN = 2
@@ -44,7 +44,7 @@ class _Point(NamedTuple):
 def misses(game: Game) -> list[Miss]:
     """The largest first. Only a deal, a restart or the end is judged: until then, a move may merely be put off."""
     board, judged, found = game.board(), set(), []
-    for point in sorted(islice(_points(game), _MOST_POINTS), key=lambda point: point.seq):
+    for point in sorted(_points(game), key=lambda point: point.seq):
         seen = Seen.at(log.catch_up(board, game.played[: point.seq * log.SIZE]))
         if board.won or seen in judged:
             continue
@@ -55,16 +55,17 @@ def misses(game: Game) -> list[Miss]:
     blamed = (
         Miss(point.seq, line.actions, point.before, line.turned, line.opened, line.joined, line.removed)
         for line, point in found
-        if point.before != "deal" or not was_hinted(game, point.path, point.along)
+        if not (point.before == "deal" and game.had_hints and was_hinted(game, point.path, point.along))
     )
     return list(islice(blamed, MOST_MISSES))
 
 
 def _points(game: Game) -> Iterator[_Point]:
-    last, by_hints = log.length(game.played), play_out(game.board())
-    for path in sorted(paths(game.played), key=lambda path: (path.seqs[-1] != last, -len(path.actions))):
+    last = log.length(game.played)
+    tries = sorted(paths(game.played), key=lambda path: (path.seqs[-1] != last, -len(path.actions)))
+    for path in tries[:_MOST_TRIES]:
         length, ends = len(path.actions), path.seqs[-1] == last
-        followed = path.shared_with(by_hints)
+        followed = followed_for(game, path)
         for along in range(followed, length):
             if isinstance(path.actions[along], Deal):
                 yield _Point(path.seqs[along], "deal", path, along)

@@ -11,7 +11,7 @@ from .loss import Blunder, left_too_few, threw_win_away, was_unlucky
 from .misses import Miss, misses
 from .winnable import Search, Winnable
 
-_USUAL_STEPS = 10
+_USUAL_STEPS = 15
 
 
 class Review(Struct, frozen=True):

@@ -1,21 +1,35 @@
 """The last point from which the solver, knowing every card, finds a win.
 
 Only the path to the end is searched, as whatever was undone either came before a later point of it or branched off
-beyond. A win from one point is a win from all before it, so the last is found by halving. A search that fails proves
-nothing, so a harder one then tries to push the point on.
+beyond. A win from one point is a win from all before it, and most wins are lost by a deal. So a round tries the end and
+the points before the deals, from the latest back, and then goes outward from the last win. A search that fails proves
+nothing, so each round searches harder than the one before. The last round is dear, and only goes outward.
 """
 
 from typing import NamedTuple
 
 from msgspec import Struct
 
-from ....game.actions import Action, unpack_line
+from ....game.actions import Action, Deal, unpack_line
 from ....game.solver import solve_from
 from ....race import log
 from .game import Game, Path, last_path
 
-# By suit count: the positions that one search may build in each round.
-EFFORTS = {1: (5_000, 40_000), 2: (10_000, 50_000), 4: (30_000, 150_000)}
+
+class Effort(NamedTuple):
+    """How many positions one search may build, and which of the solver's ever wider attempts it makes."""
+
+    positions: int
+    first: int = 0
+    last: int | None = None
+
+
+# By suit count, for each round. At four suits, a wide attempt takes too long to make it twice or to break it off.
+EFFORTS = {
+    1: [Effort(5_000), Effort(40_000)],
+    2: [Effort(10_000), Effort(50_000)],
+    4: [Effort(100_000, attempt, attempt + 1) for attempt in range(4)],
+}
 
 
 class Winnable(Struct, frozen=True):
@@ -38,7 +52,7 @@ def begin(game: Game) -> Search:
     end = len(path.actions)
     if log.is_won(game.played):
         return Search(Winnable(path.seqs[end], []), end, end + 1, 1, len(EFFORTS[game.rules.suits]))
-    search = Search(None, -1, end + 1, end + 1)
+    search = Search(None, -1, end + 1, 1)
     if line := game.deal.solution(game.rules.face_up):  # the rules passed it when the deal was proven
         search = _with_win(search, path, 0, unpack_line(line))
     return _settled(search, game, path)
@@ -51,12 +65,20 @@ def is_done(game: Game, search: Search) -> bool:
 def narrowed(game: Game, search: Search) -> Search:
     """After one more run of the solver."""
     path = last_path(game.played)
-    point = search.won + min(search.stride, (search.failed - search.won) // 2)
-    if line := solve_from(game.board(path.seqs[point]), EFFORTS[game.rules.suits][search.round]):
-        search = _with_win(search, path, point, line)._replace(stride=4 * search.stride)
+    efforts = EFFORTS[game.rules.suits]
+    landmark = _landmark(search, path) if search.round < len(efforts) - 1 else None
+    point = landmark or search.won + min(search.stride, (search.failed - search.won) // 2)
+    if line := solve_from(game.board(path.seqs[point]), *efforts[search.round]):
+        search = _with_win(search, path, point, line)._replace(stride=1 if landmark else 4 * search.stride)
     else:
         search = search._replace(failed=point)
     return _settled(search, game, path)
+
+
+def _landmark(search: Search, path: Path) -> int | None:
+    """The latest point still in question that is the end, or comes right before a deal."""
+    between = range(search.failed - 1, search.won, -1)
+    return next((point for point in between if path.actions[point : point + 1] in ([], [Deal()])), None)
 
 
 def _with_win(search: Search, path: Path, point: int, line: list[Action]) -> Search:
