@@ -94,7 +94,7 @@ async def test_the_front_page_fetches_the_code_of_events_only_for_a_player_who_h
     page = await visit(server.url, size=PHONE, token=ada.token)
     await expect(page.locator(".playing-as")).to_contain_text("Ada")
     await page.wait_for_load_state("networkidle")
-    assert set(await page.evaluate(FETCHED)) == {""}
+    assert set(await page.evaluate(FETCHED)) == {"", "index.js"}
 
     later = server.hub.clock.now() + 3 * 86_400_000
     await make(server, ada, title="Later", start="together", opens_at=later)

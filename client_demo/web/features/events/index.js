@@ -1,9 +1,10 @@
 import { api } from "../../app/api.js";
 import { connection } from "../../app/connection.js";
+import { keepFresh } from "../../app/fresh.js";
 import { orReload } from "../../app/reachable.js";
 import { loadCss } from "../../app/router.js";
 import { recall } from "../../app/storage.js";
-import { everyInSight } from "../../app/timers.js";
+import { h } from "../../dom.js";
 import { translator } from "../../i18n.js";
 
 const t = translator("events");
@@ -12,8 +13,6 @@ const LIST = "features/events/list.css";
 const TABLES = "features/events/tables.css";
 const PAGE = ["room/room.css", "playback/chart.css", "features/events/page.css", TABLES];
 const STAGE = ["table/table.css", "room/room.css", "features/events/page.css", "features/events/watch.css", TABLES];
-
-const EMPTY_LIST_MS = 60_000;
 
 connection.on("online", async () => recall("tournament") && (await orReload(import("./call.js"))).listenForRounds());
 
@@ -27,16 +26,20 @@ async function listed(which, signal) {
   const read = () => api(which === "mine" ? "me/events" : "events", { token: connection.me?.token, signal });
   // The greeting may change who we are, or find that the token is stale.
   await connection.greeted();
-  let { events } = await read();
-  while (!events.length) {
-    const waited = new AbortController();
-    await new Promise((resolve) => everyInSight(EMPTY_LIST_MS, () => resolve(null), waited.signal));
-    waited.abort();
-    if (signal.aborted) return null;
-    ({ events } = await read().catch(() => ({ events })));
+  const place = h("div", { class: "contents" });
+  /** @type {ReturnType<typeof import("./list.js").eventList> | undefined} */
+  let list;
+  /** @param {{events: import("./data.js").Listed[]}} answer */
+  async function draw({ events }) {
+    if (!list && events.length) {
+      const [{ eventList }] = await Promise.all([orReload(import("./list.js")), loadCss(LIST)]);
+      list ??= eventList(which, signal);
+      place.append(list.element);
+    }
+    list?.draw(events);
   }
-  const [{ eventList }] = await Promise.all([orReload(import("./list.js")), loadCss(LIST)]);
-  return eventList(which, events, read, signal);
+  keepFresh({ read, draw }, signal).refresh();
+  return place;
 }
 
 /**

@@ -2,29 +2,25 @@
 
 import { connection } from "../../app/connection.js";
 import { formatNumber } from "../../app/format.js";
-import { everyInSight } from "../../app/timers.js";
 import { h } from "../../dom.js";
 import { translator } from "../../i18n.js";
 import { badge } from "../../ui/controls.js";
 import { placeOf } from "../../ui/leaderboard.js";
-import { reader, slot } from "./redraw.js";
+import { slot } from "./redraw.js";
 import { formatWhen, kindOf, stateLine } from "./words.js";
 
 const t = translator("events");
 
 /** @typedef {import("./data.js").Listed} Listed */
 
-const REFRESH_MS = 15_000;
 /** More would push the ways to play out of sight. */
 const MOST_UNFOLDED = 3;
 
 /**
  * @param {"mine" | "public"} which
- * @param {Listed[]} first
- * @param {() => Promise<{events: Listed[]}>} read
  * @param {AbortSignal} signal
  */
-export function eventList(which, first, read, signal) {
+export function eventList(which, signal) {
   const [shown, folded] = [
     slot(signal, h("ul", { class: "event-cards" })),
     slot(signal, h("ul", { class: "event-cards" })),
@@ -33,7 +29,7 @@ export function eventList(which, first, read, signal) {
   const more = h("details", { class: "more" }, summary, folded.element);
   const heading = h("h2", null, t(which === "mine" ? "yourEvents" : "publicEvents"));
   const element = h("section", { class: "event-list" }, heading, shown.element, more);
-  const draw = (/** @type {{events: Listed[]}} */ { events }) => {
+  const draw = (/** @type {Listed[]} */ events) => {
     const waiting = events.filter(waitsForMe).length;
     const split = Math.max(waiting, which === "mine" ? MOST_UNFOLDED : 2 * MOST_UNFOLDED);
     const [above, below] = [events.slice(0, split), events.slice(split)];
@@ -43,10 +39,7 @@ export function eventList(which, first, read, signal) {
     more.hidden = below.length === 0;
     element.hidden = events.length === 0;
   };
-  draw({ events: first });
-  const { soon } = reader(read, draw, signal);
-  everyInSight(REFRESH_MS, soon, signal);
-  return element;
+  return { element, draw };
 }
 
 /** A tournament waits only for its entrants, and not for a host who watches. @param {Listed} event */
