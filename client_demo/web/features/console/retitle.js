@@ -7,12 +7,12 @@ const t = translator("console");
 
 /** @param {{code: string, title: string, note: string}} event */
 export function retitleButton({ code, title, note }) {
-  const [newTitle, newNote] = [h("input", { value: title, required: true }), h("input", { value: note })];
-  return deedButton({
-    ...wordsOf("retitle", { title }),
-    path: `events/${code}/title`,
-    fields: [field(t("retitle.newTitle"), newTitle), field(t("retitle.newNote"), newNote)],
-    body: () => ({ title: newTitle.value, note: newNote.value }),
-    mild: true,
-  });
+  const more = () => {
+    const [newTitle, newNote] = [h("input", { value: title, required: true }), h("input", { value: note })];
+    return {
+      fields: [field(t("retitle.newTitle"), newTitle), field(t("retitle.newNote"), newNote)],
+      body: () => ({ title: newTitle.value, note: newNote.value }),
+    };
+  };
+  return deedButton({ ...wordsOf("retitle", { title }), path: `events/${code}/title`, more, mild: true });
 }
