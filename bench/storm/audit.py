@@ -77,7 +77,7 @@ def _game(game: Game, stored: Stored) -> Iterator[str]:
         yield f"the log is not the actions that were answered ({len(actions)} stored, {len(game.actions)} answered)"
         return
     for seq, (sent, answered) in game.times.items():
-        if not sent - _CLOCK_SLACK_MS < (room.starts_at or 0) + log.at(played, seq).ms < answered + _CLOCK_SLACK_MS:
+        if not sent - _CLOCK_SLACK_MS < (room.starts_at or 0) + log.came_at(played, seq) < answered + _CLOCK_SLACK_MS:
             yield f"the time of action {seq} is not when it was made"
             break
     board = room.rules.board(room.layout())
@@ -87,6 +87,8 @@ def _game(game: Game, stored: Stored) -> Iterator[str]:
         due = msgspec.to_builtins(view(board, game.player, [column["index"] for column in seen["columns"]]))
         if any(seen[name] != value for name, value in due.items()):
             yield f"board {seen['seq']} is not what the log gives"
+        if "credit" in seen and seen["credit"] != log.credit(played[: seen["seq"] * log.SIZE]):
+            yield f"the credit in board {seen['seq']} is not what the log gives"
     if game.finished:
         told = {seat["player"]: (seat["place"], seat["seq"]) for seat in game.finished["players"]}
         kept = {seat.player: (seat.result.place, seat.result.seq) for seat in room.players if seat.result}

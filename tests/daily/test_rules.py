@@ -40,7 +40,13 @@ def test_a_time_zone_is_read_in_any_case():
 def test_the_pace_rule_turns_at_four_moves_a_second():
     deal = proven("daily-seed-0")
     line = unpack_line(deal.line)
-    least = (len(line) - 5) * 250
+    board, joins = Rules().board(deal.layout(1)), 0
+    for action in line:
+        headway, stock = board.headway, board.stock
+        board.play(action)
+        joins = joins + 1 if not stock and board.headway == headway + 1 else 0
+    least = (len(line) - 5 - joins) * 250
+    assert joins
 
     def flagged(actions, ms):
         return pace.too_fast(log.record(Rules().board(deal.layout(1)), [(ms, action) for action in actions]))

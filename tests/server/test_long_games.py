@@ -10,7 +10,7 @@ from tests.support.peer import race
 from tests.watch.support import DEAL, UNDO, finish, heard, spectator
 
 ENTRIES = st.tuples(
-    st.integers(0, 2**32 - 1),
+    st.integers(0, log.MS_MASK),
     st.sampled_from([1, 0x919, 0x1000, 0x2000, 0x3000]),
     st.integers(0, 0x35),
     st.integers(0, 5),

@@ -36,9 +36,9 @@ async def conversation(server, layout, tried):
         await ada.send(**message)
     await ada.sync()
     ada.heard.append((await server.get(f"/api/rooms/{code}")).json())
-    varying = {"code", "series", "starts_at", "ends_at", "now", "token"}
+    varying = {"code", "series", "starts_at", "ends_at", "now", "token", "credit"}
     kept = [{k: v for k, v in m.items() if k not in varying or m["type"] == "error"} for m in ada.heard]
-    untimed = re.sub(r"('best': \[\d+, \d+), \d+", r"\1", str(kept))
+    untimed = re.sub(r"('best': \[\d+, \d+), \d+\], 'credit': \d+", r"\1", str(kept))
     return untimed.replace(ada.player, "me")
 
 

@@ -44,6 +44,7 @@ class Board(Struct, frozen=True):
     headway: int
     collected: str = ""
     can_undo: bool = False
+    credit: int = 0  # the ms given back so far for waits; only on your own board
 
     @property
     def won(self) -> bool:

@@ -29,6 +29,7 @@ class Racer(Struct, frozen=True):
     person: str | None = None  # in a rated match, the player whose game a ghost plays
     rating: int | None = None
     best: tuple[int, int, int] | None = None  # the runs, headway and ms that rank the racer
+    credit: int = 0  # the ms by which the racer's own clock is behind the server's
 
 
 class Points(Struct, frozen=True):

@@ -70,7 +70,9 @@ class State:
         if held is None and len(board.columns) < 10:
             return
         columns = {column.index: column for column in (held.columns if held else ()) + board.columns}
-        self.boards[board.player] = structs.replace(board, columns=tuple(columns[index] for index in range(10)))
+        whole = tuple(columns[index] for index in range(10))
+        credit = board.credit or (held.credit if held else 0)  # an answer has it only when it has grown
+        self.boards[board.player] = structs.replace(board, columns=whole, credit=credit)
 
 
 def _puts_out(error: Message) -> bool:

@@ -68,7 +68,8 @@ def _report(replay: Replay) -> list[str]:
         reached = f"headway {game.headway}" if isinstance(game.headway, int) else "their best"
         label = "" if game.kind == "human" else f" ({game.kind})"
         outcome = f"won in {clock}" if game.status == "won" else f"reached {reached} at {clock}"
-        lines.append(f"{game.place:3}. {game.name}{label}: {outcome}")
+        credit = f", with {game.credit / 1000:g} s given back" if game.credit else ""
+        lines.append(f"{game.place:3}. {game.name}{label}: {outcome}{credit}")
     return lines
 
 

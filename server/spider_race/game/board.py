@@ -15,7 +15,7 @@ UndoRule = Literal["free", "safe", "off"]
 ALL_COLUMNS = tuple(range(COLUMNS))
 RUNS_TO_WIN = SETS
 FULL_HEADWAY = 140
-_FACE_DOWN_AT_START = 44
+FACE_DOWN_AT_START = 44
 _three_bytes, _four_bytes = struct.Struct("3B").pack, struct.Struct("4B").pack
 
 
@@ -28,6 +28,7 @@ class Board:
 
     __slots__ = (
         "_history",
+        "_seen",
         "collected",
         "columns",
         "down",
@@ -35,6 +36,7 @@ class Board:
         "headway",
         "layout",
         "relaxed",
+        "revealed_at",
         "seq",
         "stock",
         "undo_rule",
@@ -46,6 +48,8 @@ class Board:
         self.relaxed = relaxed
         self.face_up = face_up
         self.seq = 0
+        self.revealed_at = 0  # the `seq` of the last action that showed a card for the first time
+        self._seen = 0  # a bit for each hidden card and each deal that has been shown; no undo clears it
         self._open()
 
     def _open(self) -> None:
@@ -54,7 +58,7 @@ class Board:
         self.stock = DEALS
         self.collected = ""  # the suit of each removed run, in order
         links = sum(a - b == 1 for column in self.columns for a, b in pairwise(column)) if self.face_up else 0
-        self.headway = _FACE_DOWN_AT_START - sum(self.down) + links
+        self.headway = FACE_DOWN_AT_START - sum(self.down) + links
         # A stack of what each step overwrote: some thirty bytes a move, where objects would take ten times that.
         self._history = bytearray()
 
@@ -135,7 +139,7 @@ class Board:
                 self.headway += 1
             columns[index] = column + card
             self._collect(index)
-        self._shown()
+        self._shown(self.stock)
         return ALL_COLUMNS
 
     def _turn(self, index: int) -> None:
@@ -143,7 +147,7 @@ class Board:
         if down and down == len(self.columns[index]):
             self.down[index] = down - 1
             self.headway += 1
-            self._shown()
+            self._shown(COLUMNS * down + index)
 
     def _collect(self, index: int) -> None:
         """A removed run is worth the twelve links that leave with it, so only a turned card adds headway."""
@@ -153,7 +157,10 @@ class Board:
             self.columns[index] = column[:-13]
             self._turn(index)
 
-    def _shown(self) -> None:
+    def _shown(self, bit: int) -> None:
+        if not self._seen >> bit & 1:
+            self._seen |= 1 << bit
+            self.revealed_at = self.seq + 1
         if self.undo_rule == "safe":
             self._history.clear()
 

@@ -29,6 +29,7 @@ class BoardView(Struct, gc=False, omit_defaults=True, tag="board"):
     collected: str
     can_undo: bool
     action: Action | None = None
+    credit: int = 0  # only for the racer: in a whole board, and when it has grown
 
 
 def view(board: Board, player: str, changed: Sequence[int] = ALL_COLUMNS, action: Action | None = None) -> BoardView:

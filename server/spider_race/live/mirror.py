@@ -141,6 +141,7 @@ class Mirror:
         frames = visit.peer.encode(self.view())
         if visit.epoch is not None:
             self.visits.append(visit)
+            frames = visit.peer.round_trip.ping() + frames
             frames += visit.deal_in(snapshot.room, snapshot.logs.get(visit.player, b""), board)
         visit.peer.write(frames)
         if watching:

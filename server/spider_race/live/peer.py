@@ -8,6 +8,7 @@ from msgspec import Meta, Struct
 
 from ..game import actions
 from ..game.refusal import Refusal
+from .round_trip import RoundTrip
 
 logger = logging.getLogger(__name__)
 
@@ -44,6 +45,7 @@ class Peer(Protocol):
     closed: bool
     encode: Encoder  # one for each format, shared by all who speak it
     write: Callable[[bytes], None]  # takes what `encode` made, or several of those joined; never waits
+    round_trip: RoundTrip
 
     def send(self, message: Struct) -> None: ...
 

@@ -7,7 +7,7 @@ from typing import Protocol
 from ..game.board import RUNS_TO_WIN, Board
 from ..game.refusal import Refusal
 from ..game.view import view
-from ..race import log
+from ..race import log, own_clock
 from ..race.room import Room
 from ..store.appender import Append, Appender
 from ..store.redis.client import Unavailable
@@ -53,6 +53,7 @@ class Racer:
     __slots__ = (
         "_appender",
         "_board",
+        "_credit",
         "_drained",
         "_epoch",
         "_key",
@@ -61,10 +62,12 @@ class Racer:
         "_peer",
         "_player",
         "_recover",
-        "_starts_at",
+        "_room",
         "_table",
         "_unanswered",
+        "_waits_since",
         "_writer",
+        "_zero",
         "failed",
         "seated",
     )
@@ -85,10 +88,13 @@ class Racer:
         assert room.starts_at is not None
         keys = writer.store.keys
         self._writer, self._table, self._peer, self._recover = writer, table, peer, recover
-        self._player, self._epoch, self._starts_at = player, epoch, room.starts_at
+        self._player, self._epoch = player, epoch
         self._key, self._appender = keys.room(room.code), writer.appenders[keys.shard_of(room.code)]
         self._board = log.catch_up(board or room.rules.board(room.layout()), played)
-        self._last_ms = log.last_ms(played)
+        self._last_ms, self._credit = log.last_ms(played), log.credit(played)
+        self._zero = room.starts_at + self._credit  # the instant from which their own clock counts
+        # When the answer left that they must wait for, or 0. A newcomer's is the whole board.
+        self._waits_since = writer.clock.now() if self._board.revealed_at == self._board.seq else 0
         self._unanswered: list[tuple[SentAction, bytes]] = []  # each with its answer
         self._drained: asyncio.Future[None] | None = None
         self.failed = False
@@ -98,7 +104,8 @@ class Racer:
     def follow(self, room: Room) -> None:
         seat = room.seat(self._player)
         racing = seat is not None and seat.status == "racing" and not self._board.won
-        self._limit = room.ends_at - self._starts_at if racing and room.ends_at else 0
+        self._limit = own_clock.runs_out_at(room, self._credit) - self._zero if racing else 0
+        self._room, self._last_ms = room, max(self._last_ms, room.placed_ms)
 
     @property
     def stored_board(self) -> Board | None:
@@ -109,14 +116,16 @@ class Racer:
         """The frame that shows it. Nothing may be unanswered, or it would show a card that is not stored."""
         played, seq = self._table.logs.get(self._player, b""), self._board.seq
         last = log.at(played, seq).action if 0 < seq <= log.length(played) else None
-        return self._peer.encode(view(self._board, self._player, action=last))
+        shown = view(self._board, self._player, action=last)
+        shown.credit = self._credit
+        return self._peer.encode(shown)
 
     def play(self, action: SentAction) -> Refusal | None:
         """A refusal leaves all as it was. It is for `judge` to send one, in its turn."""
         board, writer, seq = self._board, self._writer, action.seq
         if self.failed or len(self._unanswered) >= _MOST_UNANSWERED:
             return Unavailable("an earlier action was not stored")
-        ms = writer.clock.now() - self._starts_at
+        ms = writer.clock.now() - self._zero
         if ms < self._last_ms:
             ms = self._last_ms
         if ms >= self._limit:
@@ -129,13 +138,26 @@ class Racer:
             shown = view(board, self._player, board.play(action))
         except Refusal as refusal:
             return refusal
+        credit = self._end_wait(ms) if self._waits_since else 0
+        if credit:
+            ms, shown.credit = ms - credit, self._credit
         self._last_ms, wins = ms, shown.runs == RUNS_TO_WIN
         if wins:
             self._limit = 0
         self._unanswered.append((action, self._peer.encode(shown)))
-        offset, entry = (seq - 1) * log.SIZE, log.entry(ms, action, board)
+        offset, entry = (seq - 1) * log.SIZE, log.entry(ms, action, board, credit)
         self._appender.add(self, (self._key, self._player, self._epoch, offset, ms, entry, wins))
         return None
+
+    def _end_wait(self, ms: int) -> int:
+        """Gives back what the wait before an action at `ms` has earned. The action stays later than the last one."""
+        waited = min(self._zero + ms - self._waits_since, ms - self._last_ms - 1)
+        self._waits_since = 0
+        if credit := own_clock.given_back(self._peer.round_trip.ms, waited):
+            self._credit += credit
+            self._zero += credit
+            self.follow(self._room)
+        return credit
 
     def judge(self, action: SentAction) -> None:
         """Call once `drained`: even a refusal can tell of a card that an unstored action turned."""
@@ -150,6 +172,9 @@ class Racer:
         _, player, _, offset, _, entry, wins = append
         action, answer = self._unanswered.pop(0)
         if self.seated:
+            if self._board.revealed_at == self._board.seq and not self._unanswered:
+                self._waits_since = self._writer.clock.now()
+                answer = self._peer.round_trip.ping() + answer
             self._writer.outbox.add(self._peer, answer)
         if action.id is not None:
             self._writer.outbox.add(self._peer, self._peer.confirmation(action.id))

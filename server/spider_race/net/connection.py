@@ -22,10 +22,11 @@ _quiet.setLevel(logging.WARNING)
 
 _SMALL_HEAD = 6  # of a client's frame of under 126 bytes: kind, size and mask
 _WHOLE_TEXT, _WHOLE_BINARY = 0x81, 0x82
-# The length of such a frame, by its first two bytes, if it is masked and holds a whole message.
+_EMPTY_PONG = b"\x8a\x80"
+# The length of such a frame, by its first two bytes, if it is masked and holds a whole message or answers a ping.
 _SMALL_FRAMES = {
     bytes((kind, 0x80 | size)): _SMALL_HEAD + size for kind in (_WHOLE_TEXT, _WHOLE_BINARY) for size in range(126)
-}
+} | {_EMPTY_PONG: _SMALL_HEAD}
 _CLOSE_SECONDS = 2
 _FINISH_SECONDS = 3
 _EARLY_SECONDS = 0.002  # a timer may ring this early, and one that is set for less would spin
@@ -89,10 +90,12 @@ class Connection(asyncio.Protocol):
                 self._parse(session, data[at:])
                 return
             message = apply_mask(data[at + _SMALL_HEAD : end], data[at + 2 : at + _SMALL_HEAD])
-            if data[at] == _WHOLE_TEXT:
+            if data[at] == _WHOLE_BINARY:
+                session.receive(message, False)
+            elif data[at] == _WHOLE_TEXT:
                 self._take_text(session, message)
             else:
-                session.receive(message, False)
+                session.ponged()
             at = end
 
     def _parse(self, session: Session, data: bytes) -> None:
@@ -109,6 +112,9 @@ class Connection(asyncio.Protocol):
     def _take(self, session: Session, frame: Frame) -> None:
         if frame.opcode is Opcode.TEXT or frame.opcode is Opcode.BINARY:
             self._text = frame.opcode is Opcode.TEXT
+        elif frame.opcode is Opcode.PONG:
+            session.ponged()
+            return
         elif frame.opcode is not Opcode.CONT:
             session.within_rate()
             return

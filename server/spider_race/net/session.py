@@ -12,6 +12,7 @@ from ..game.refusal import Refusal
 from ..live.hub import Hub
 from ..live.mirror import Visit
 from ..live.peer import ACTIONS, RequestId
+from ..live.round_trip import RoundTrip
 from ..race import log
 from ..race.room import Player
 from ..store import players
@@ -74,6 +75,7 @@ class Session(Caller):
         "instance",
         "known",
         "line",
+        "round_trip",
         "signed_in_until",
         "token",
         "visit",
@@ -87,6 +89,7 @@ class Session(Caller):
         self._switchboard, self.line = switchboard, line
         self.write = write
         self.encode, self._codec = codec.encode, codec
+        self.round_trip = RoundTrip(self.hub.clock)
         self.known: Player | None = None
         self.token = ""
         self.browser: str | None = None
@@ -174,6 +177,12 @@ class Session(Caller):
         if not message.seq % _CHARGED_AT_ONCE:
             self.limits.stored.owe(self.address, _CHARGED_AT_ONCE * log.SIZE / 1000)
         return True
+
+    def ponged(self) -> None:
+        if not self.round_trip.ponged():
+            self.within_rate()
+        elif ping := self.round_trip.ping():
+            self.write(ping)
 
     def within_rate(self, frames: int = 1) -> bool:
         """Counts frames, or work that costs as much, against the connection's allowance, and closes a flood."""

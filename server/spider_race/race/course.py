@@ -5,7 +5,7 @@ from collections.abc import Container
 from msgspec.structs import replace
 
 from ..game.refusal import Refusal
-from . import lobby, log
+from . import lobby, log, own_clock
 from .room import Ending, Logs, Room, Seat
 from .standings import add_to_tally, rank
 
@@ -43,16 +43,37 @@ def advance(room: Room, logs: Logs, now: int) -> Room:
         return room
 
     room = _note_finishers(room, logs, now)
+    room = _note_out_of_time(room, logs, now)
     if room.policy.whole_games and all(seat.scripted or seat.status != "racing" for seat in room.players):
         room = _note_finishers(room, logs, room.ends_at or now)
     assert room.ends_at is not None and room.starts_at is not None
-    done = [seat.done_at for seat in room.players if seat.done_at is not None]
+    done = [room.starts_at + ms for seat in room.players if (ms := own_clock.done_ms(room, seat, logs)) is not None]
     if len(done) == len(room.players) and max(done) <= room.ends_at:
         return _finish(room, logs, max(done), "done", now)
-    if now >= room.ends_at:
+    if now >= room.ends_at and not _deadlines(room, logs):
         in_full = room.ends_at == room.starts_at + 1000 * room.rules.time_limit
         return _finish(room, logs, room.ends_at, "time_limit" if in_full else "grace", now)
+    placed = [ms for ms, instant in _unplaced(room, logs) if now >= instant]
+    return replace(room, placed_ms=max(placed)) if placed else room
+
+
+def _deadlines(room: Room, logs: Logs) -> dict[str, int]:
+    """When each person who is still racing runs out of time."""
+    racing = (seat for seat in room.players if seat.status == "racing" and not seat.scripted)
+    return {seat.player: own_clock.runs_out_at(room, own_clock.behind(seat, logs)) for seat in racing}
+
+
+def _note_out_of_time(room: Room, logs: Logs, now: int) -> Room:
+    for player, instant in _deadlines(room, logs).items():
+        if now >= instant:
+            room = room.with_member(player, status="stopped")
     return room
+
+
+def _unplaced(room: Room, logs: Logs) -> list[tuple[int, int]]:
+    """The ms of each win that has no place yet, and the instant from which nobody can beat it."""
+    wins = (log.last_ms(logs.get(seat.player, b"")) for seat in room.players if seat.status == "won")
+    return [(ms, own_clock.all_past_at(room, logs, ms)) for ms in wins if ms > room.placed_ms]
 
 
 def _note_finishers(room: Room, logs: Logs, now: int) -> Room:
@@ -64,7 +85,7 @@ def _note_finishers(room: Room, logs: Logs, now: int) -> Room:
             seat = replace(seat, arrived=True)
         if not seat.scripted and seat.status != "won" and log.is_won(whole):
             won_at = room.starts_at + log.last_ms(whole)
-            seat = replace(seat, status="won", done_at=won_at)
+            seat = replace(seat, status="won", done_at=won_at + log.credit(whole))
             if room.rules.grace is not None:
                 ends_at = min(ends_at, won_at + 1000 * room.rules.grace)
         seats.append(seat)
@@ -107,7 +128,11 @@ def next_due(room: Room, logs: Logs) -> int | None:
     if room.phase == "countdown":
         return room.starts_at
     running = (seat.player for seat in room.players if _plays_whole_script(seat))
-    return min([room.ends_at, *(room.starts_at + log.last_ms(logs.get(player, b"")) for player in running)])
+    scripts_end = [room.starts_at + log.last_ms(logs.get(player, b"")) for player in running]
+    deadlines = list(_deadlines(room, logs).values()) or [room.ends_at]
+    # A script that outlasts the race has no end to note, even while a racer's own clock still runs.
+    noted = [instant for instant in scripts_end if instant <= room.ends_at]
+    return min(deadlines + noted + [instant for _, instant in _unplaced(room, logs)])
 
 
 def _lapsing(room: Room) -> bool:
@@ -179,7 +204,7 @@ def end(room: Room, logs: Logs, player: str, now: int) -> Room:
     if allowed_at is None or now < allowed_at:
         raise Refusal("not_allowed", "You can end the race once you are done and the others have been away a minute.")
     people_left = any(other.status == "racing" and not other.scripted for other in room.players)
-    return _finish(room, logs, now, "absence" if people_left else "early", now)
+    return _finish(room, logs, min(now, room.ends_at or now), "absence" if people_left else "early", now)
 
 
 def disconnect(room: Room, process: str, now: int, keep: Container[str | None] = ()) -> Room:

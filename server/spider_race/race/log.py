@@ -15,8 +15,12 @@ from ..game.refusal import Refusal
 
 Log = bytes | bytearray
 
-ENTRY = struct.Struct(">IHBB")  # ms; action; 16 * runs + deals left; headway
+ENTRY = struct.Struct(">IHBB")  # credit and ms; action; 16 * runs + deals left; headway
 SIZE = ENTRY.size
+# A day's ms take 27 bits. The five above them hold what was given back for the wait before the action.
+_MS_BITS = 27
+MS_MASK = (1 << _MS_BITS) - 1
+CREDIT_STEP = 10
 _BYTES = bytes(range(256))
 _RUNS = bytes(state >> 4 for state in _BYTES)
 _NO_ACTION = Move(0, 0, 1)  # what damaged bytes are read as; every board refuses it
@@ -30,7 +34,9 @@ class Entry(NamedTuple):
     headway: int
 
 
-def entry(ms: int, action: Action, after: Board) -> bytes:
+def entry(ms: int, action: Action, after: Board, credit: int = 0) -> bytes:
+    if credit:
+        ms |= credit // CREDIT_STEP << _MS_BITS
     return ENTRY.pack(ms, number(action), len(after.collected) << 4 | after.stock, after.headway)
 
 
@@ -41,7 +47,7 @@ def length(log: Log) -> int:
 def at(log: Log, seq: int) -> Entry:
     """The entry of action number `seq`, counted from 1."""
     ms, action, state, headway = ENTRY.unpack_from(log, (seq - 1) * SIZE)
-    return Entry(ms, BY_NUMBER.get(action, _NO_ACTION), state >> 4, state & 15, headway)
+    return Entry(ms & MS_MASK, BY_NUMBER.get(action, _NO_ACTION), state >> 4, state & 15, headway)
 
 
 def entries(log: Log) -> Iterator[Entry]:
@@ -57,8 +63,28 @@ def is_won(log: Log) -> bool:
 
 
 def played_by(log: Log, ms: int) -> int:
-    """How many of the actions had been made at `ms`."""
+    """How many of the actions had been made at `ms` on the racer's own clock."""
     return bisect_right(range(1, length(log) + 1), ms, key=lambda seq: at(log, seq).ms)
+
+
+def credits(log: Log) -> list[int]:
+    """The ms that were given back, for each wait that got any."""
+    return [(first >> 3) * CREDIT_STEP for first in log[::SIZE].translate(None, _BYTES[:8])]
+
+
+def credit(log: Log) -> int:
+    return sum(credits(log))
+
+
+def came_at(log: Log, seq: int) -> int:
+    """When an action reached the server, in ms since the start, with nothing given back."""
+    return at(log, seq).ms + credit(log[: seq * SIZE])
+
+
+def come_by(log: Log, ms: int) -> int:
+    """As `played_by`, with nothing given back."""
+    surely, at_most = played_by(log, ms - credit(log)), played_by(log, ms)
+    return bisect_right(range(1, at_most + 1), ms, surely, key=lambda seq: came_at(log, seq))
 
 
 def moves(log: Log) -> int:

@@ -22,7 +22,7 @@ class Told:
             ms, _, state, headway = log.ENTRY.unpack_from(played, told * log.SIZE)
             told, runs = told + 1, state >> 4
             if runs > best[0] or (runs == best[0] and headway > best[1]):
-                best = runs, headway, ms
+                best = runs, headway, ms & log.MS_MASK
             if seq - told < most:
                 news.append(Progress(player, told, runs, headway, state & 15, best))
         self.seqs[player], self._best[player] = seq, best

@@ -35,6 +35,7 @@ class PlayerView(Struct, gc=False, omit_defaults=True):
     ms: int | None
     end_at: int | None
     best: Best
+    credit: int
     person: str | None = None  # in a rated match, the player whose game a ghost plays
     rating: int | None = None
     played_on_from: int = 0  # this many actions were taken over from another game
@@ -138,11 +139,12 @@ def _player_view(room: Room, seat: Seat, name: str, played: log.Log, logs: Logs)
     if seat.result:
         runs, headway, place, ms = seat.result.runs, seat.result.headway, seat.result.place, seat.result.ms
     elif seat.status == "won":
-        wins = sorted(other.done_at or 0 for other in room.players if other.status == "won")
-        place, ms = wins.index(seat.done_at or 0) + 1, log.last_ms(played)
+        ms = log.last_ms(played)
+        if ms <= room.placed_ms:  # by the logs, which can hold a win that the room has yet to note
+            place = 1 + sum(log.is_won(game) and log.last_ms(game) < ms for game in logs.values())
     online = seat.scripted or seat.via is not None
     state = (seat.status, seq, runs, headway, stock, place, ms, course.end_at(room, seat))
-    view = PlayerView(seat.player, name, seat.kind, seat.ready, online, *state, reached)
+    view = PlayerView(seat.player, name, seat.kind, seat.ready, online, *state, reached, log.credit(played))
     view.played_on_from = room.played_on_from(played)
     if room.kind == "ghost" and seat.result and seat.status != "won" and log.is_won(logs.get(seat.player, b"")):
         view.whole_ms = log.last_ms(logs[seat.player])

@@ -55,6 +55,8 @@ class RoomStore:
         closed = []
         if after.starts_at is not None and after.ends_at is not None:
             fields += ["limit", after.ends_at - after.starts_at]
+        if after.placed_ms:
+            fields += ["placed", after.placed_ms]
         for seat in after.players:
             if after.phase == "racing" and seat.status == "racing" and not seat.scripted:
                 fields += [f"gate:{seat.player}", seat.epoch]

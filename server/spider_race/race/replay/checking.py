@@ -12,7 +12,7 @@ from ...game.board import RUNS_TO_WIN, Board
 from ...game.cards import CARDS
 from ...game.layout import Layout, parse_layout
 from ...game.refusal import Refusal
-from .. import log, standings
+from .. import log, own_clock, standings
 from .checksums import first_change, who
 from .document import FORMAT, Cards, Replay
 
@@ -123,14 +123,18 @@ def _cards(cards: Cards) -> Iterator[tuple[str, str]]:
 
 def _log(replay: Replay, index: int, layout: Layout) -> log.Log:
     board, played, before, whose = replay.rules.board(layout), bytearray(), 0, who(replay, index)
-    for seq, action in enumerate(replay.players[index].actions, 1):
+    game, waits = replay.players[index], 0
+    for seq, action in enumerate(game.actions, 1):
         if action.ms < before:
             _refuse(f"Action {seq} of {whose} is out of time order: its ms is {action.ms}, after one at {before}.")
         if action.ms > 1000 * replay.rules.time_limit:
             _refuse(f"Action {seq} of {whose} has the time {action.ms} ms, which is past the rule time_limit.")
+        waits += board.revealed_at == board.seq
         _play(board, action, whose)
         played += log.entry(action.ms, action, board)
         before = action.ms
+    if game.credit > (most := waits * own_clock.MOST_FOR_A_WAIT):
+        _refuse(f"The credit of {whose} is {game.credit} ms, but their {waits} waits give back {most} at most.")
     return played
 
 

@@ -67,6 +67,8 @@ def _game_values(game: Game, whose: str) -> Iterator[tuple[str, str]]:
     yield f"the number of actions of {whose}", f"{len(game.actions)} actions"
     for name in _OF_GAME:
         yield f"the {name} of {whose}", _text(getattr(game, name))
+    if game.credit:
+        yield f"the credit of {whose}", str(game.credit)
 
 
 def _text(value: object) -> str:

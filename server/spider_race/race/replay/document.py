@@ -60,6 +60,7 @@ class Game(Struct, kw_only=True):
     runs: Count | UnsetType = UNSET
     headway: Count | UnsetType = UNSET
     done_ms: Count | UnsetType | None = UNSET  # when they won or stopped; None if the end cut them off
+    credit: Count = 0  # the ms given back for waits, which every `ms` leaves out
     actions: list[TimedAction]
 
 

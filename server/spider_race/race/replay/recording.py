@@ -2,7 +2,7 @@
 
 from ...game.actions import unpack_line
 from ...game.refusal import Refusal
-from .. import course, log
+from .. import course, log, own_clock
 from ..room import Logs, Names, Room, Seat
 from .checksums import checksums
 from .document import FORMAT, Cards, Game, Replay, timed
@@ -46,13 +46,13 @@ def replay_of(room: Room, logs: Logs, names: Names, now: int) -> Replay:
         ended=room.ended,
         layout=Cards(**room.layout().written()),
         solution=unpack_line(line) if line else None,
-        players=[_game(seat, names[seat.player], played[seat.player], room.starts_at) for seat in room.players],
+        players=[_game(room, seat, names[seat.player], played) for seat in room.players],
     )
     replay.checksums = checksums(replay)
     return replay
 
 
-def _game(seat: Seat, name: str, played: log.Log, starts_at: int) -> Game:
+def _game(room: Room, seat: Seat, name: str, played: Logs) -> Game:
     assert seat.result
     return Game(
         player=seat.player,
@@ -64,6 +64,7 @@ def _game(seat: Seat, name: str, played: log.Log, starts_at: int) -> Game:
         seq=seat.result.seq,
         runs=seat.result.runs,
         headway=seat.result.headway,
-        done_ms=None if seat.done_at is None else seat.done_at - starts_at,
-        actions=[timed(entry.action, entry.ms) for entry in log.entries(played)],
+        done_ms=own_clock.done_ms(room, seat, played),
+        credit=log.credit(played[seat.player]),
+        actions=[timed(entry.action, entry.ms) for entry in log.entries(played[seat.player])],
     )

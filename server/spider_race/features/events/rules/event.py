@@ -14,6 +14,7 @@ from msgspec.structs import replace
 
 from ....game.refusal import Refusal
 from ....race import lobby
+from ....race.own_clock import MOST_CREDIT
 from ....race.room import Owner, Player, Record, Room, RoomDeal
 from ...rounds.rules import Round, run_out_at
 from . import points
@@ -146,7 +147,7 @@ def _open(event: Event, deal: RoomDeal, opens_at: int, now: int) -> Event:
     if plan.together:
         opens_at = opens_at if now - opens_at <= _ON_TIME_MS else now
         closes_at, starts_at = run_out_at(plan.rules, opens_at), opens_at + 1000 * plan.rules.countdown
-        opened = EventRound(deal, closes_at, number, opens_at, closes_at, starts_at)
+        opened = EventRound(deal, closes_at + MOST_CREDIT, number, opens_at, closes_at, starts_at)
         event = replace(event, next_at=None, ends_by=plan.ends_by(opens_at, plan.planned - number + 1))
     else:
         closes_at = plan.turns_at(event.opens_at, number)

@@ -14,5 +14,5 @@ def steps(played: log.Log) -> list[Step]:
     for ms, _, state, headway in log.ENTRY.iter_unpack(played):
         if (state, headway) != last:
             last = state, headway
-            changes.append((ms, state >> 4, headway, state & 15))
+            changes.append((ms & log.MS_MASK, state >> 4, headway, state & 15))
     return changes[:: -(1 + len(changes) // MOST_STEPS)][::-1]

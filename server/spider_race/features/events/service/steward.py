@@ -13,7 +13,7 @@ from ....race import course as race
 from ....race.room import Logs, Room
 from ....store.rooms import Snapshot
 from ...rounds import Entries
-from ...rounds.rules import entry
+from ...rounds.rules import entry, run_out_at
 from ..rules import event as course
 from ..rules.event import Event, EventRound
 from ..store.rounds import RoundStore
@@ -86,7 +86,9 @@ class Steward:
 
     async def _seal(self, event: Event, at: EventRound) -> None:
         stored = self._events.round(event, at.number)
-        stop = event.plan.together or event.halted == "cancelled"
+        # When a `together` round has had all its time, each attempt still has what its own clock has left.
+        cut_short = event.plan.together and at.closes_at < run_out_at(event.plan.rules, at.opens_at)
+        stop = cut_short or event.halted == "cancelled"
         for some in slices(await stored.playing(), _ROOMS_AT_ONCE):
             await asyncio.gather(*(self.seal_attempt(stored, player, stop=stop) for player in some))
 

@@ -69,7 +69,7 @@ class Evidence(Struct, frozen=True):
 
 
 def measure(played: log.Log) -> Play:
-    times = [0, *(entry[0] for entry in log.ENTRY.iter_unpack(played))]
+    times = [0, *(entry[0] & log.MS_MASK for entry in log.ENTRY.iter_unpack(played))]
     gaps = [later - sooner for sooner, later in pairwise(times)]
     return Play(
         actions=len(gaps),

@@ -53,7 +53,7 @@ class Reel:
         until, pictures = shown_until(room, self._sees, now), []
         if until > self._until:
             self._until = until
-            pictures = self._go_to(room, played, {player: log.played_by(played[player], until) for player in played})
+            pictures = self._go_to(room, played, {player: log.come_by(played[player], until) for player in played})
         elif self.backlog:
             pictures = self._go_to(room, played, self._goals)
         held = self._first_held(played)
@@ -68,7 +68,7 @@ class Reel:
         if not self._boards:
             return 0
         ahead = ((played[player], board.seq + 1) for player, board in self._boards.items())
-        return min((log.at(game, seq).ms for game, seq in ahead if seq <= log.length(game)), default=None)
+        return min((log.came_at(game, seq) for game, seq in ahead if seq <= log.length(game)), default=None)
 
     def _go_to(self, room: Room, played: Logs, goals: dict[str, int]) -> list[Picture]:
         behind = [player for player, goal in goals.items() if self._seq(player) != goal or player in self._unshown]

@@ -12,6 +12,8 @@ for i, action in ipairs(batch) do
   elseif not state[1] or ms >= tonumber(state[2]) then why = 'closed'
   elseif state[1] ~= epoch then why = 'replaced'
   elseif redis.call('STRLEN', log) ~= offset then why = 'stale'
+  -- A win that was held up on its way must not take a place that has been announced. It is sent and timed again.
+  elseif wins and ms < tonumber(redis.call('HGET', room, 'placed') or 0) then why = 'stale'
   end
 
   if why then
