@@ -146,7 +146,7 @@ async def test_a_daily_lobby_that_midnight_closes_leads_to_the_new_day(server, v
     await server.advance(86_400)
     await expect(player.page.get_by_text("A new day has begun")).to_be_visible()
     await player.page.reload()
-    await player.press("Go to today’s challenge")
+    await player.press("Go to today’s deal")
     await expect(player.button("Start")).to_be_visible()
     assert lobby_of_the_day["code"] not in player.page.url
 

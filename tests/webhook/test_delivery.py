@@ -83,7 +83,7 @@ async def test_a_daily_is_posted_once_when_its_deal_is_public(serve, receiver):
     assert await other.hub.due.handlers["daily.ended"](f"{date}:1") is None
     (post,) = receiver.posts
     assert post.body["text"].splitlines() == [
-        f"Spider Race · Daily challenge · {date} · 1 suit · 2 players",
+        f"Spider Race · Daily deal · {date} · 1 suit · 2 players",
         f"1. Ada · {won['ms'] // 60000}:{won['ms'] // 1000 % 60:02}",
         "2. @\u200beveryone · 0/8",
         f"https://club.example/spider/daily/{date}?suits=1",

@@ -51,6 +51,7 @@
  * @property {number} delay
  * @property {boolean} public
  * @property {"seed" | "kpatience" | "layout" | null} named
+ * @property {string} [deal_name]
  * @property {string | null} commitment
  * @property {string | null} seed
  * @property {boolean} caster

@@ -38,7 +38,7 @@ export function donePanel(view) {
   return h(
     "section",
     { class: ["race-done", won && "is-won"] },
-    icon(won ? "trophy" : "flag"),
+    icon(won ? "trophy" : "stop"),
     h("h2", null, title),
     wait,
     absence,

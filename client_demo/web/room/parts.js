@@ -36,9 +36,11 @@ export function kindText({ kind }, key, facts) {
   return found ? kinds(found, facts) : "";
 }
 
-/** @param {{kind: string, round?: number}} room */
-export function roomTitle({ kind, round = 1 }) {
+/** @param {Pick<Room, "kind"> & Partial<Room>} room */
+export function roomTitle({ kind, round = 1, named, deal_name }) {
   const title = kindText({ kind }, "title");
+  const name = deal_name?.replace(/^practice-/, "");
+  if (name) return t(named === "kpatience" ? "kpatienceDeal" : "numberedDeal", { kind: title, name });
   return round > 1 ? t("round", { kind: title, n: round }) : title;
 }
 

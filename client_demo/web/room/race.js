@@ -160,7 +160,7 @@ export function race(page, view) {
     field.ariaLabel = t("racers");
     const open = () => showMenu(view, racers.ranked(), giveUp);
     fill(menu, button(t("menu"), { icon: "menu", iconOnly: true, kind: "quiet", key: "menu", onclick: open }));
-    fill(stop, button(t("stop"), { icon: "flag", kind: "quiet", onclick: () => askStop(view, giveUp) }));
+    fill(stop, button(t("stop"), { icon: "stop", kind: "quiet", onclick: () => askStop(view, giveUp) }));
     stats.relabel();
     covered = "stale";
     follow();

@@ -44,7 +44,7 @@ export function result(page, view) {
     h(
       "section",
       { class: "result-hero banner felt on-felt" },
-      h("span", { class: ["result-medal", glad && "is-gold"] }, icon(glad ? "trophy" : "flag")),
+      h("span", { class: ["result-medal", glad && "is-gold"] }, icon(glad ? "trophy" : "cards")),
       h("p", { class: "eyebrow" }, roomTitle(room)),
       h("h1", { tabindex: -1 }, title),
       h(

@@ -39,8 +39,11 @@ export function rank(racers) {
 export function nameOf({ player, name }) {
   if (player === "ghost" && name === "Recorded player") return t("unnamed");
   const bot = botOf(player);
-  return bot ? t(bot.strength ? "honestName" : "botName", { pace: paceName(bot.pace), n: bot.strength ?? 0 }) : name;
+  return bot ? botName(bot.strength) : name;
 }
+
+/** @param {number} [strength] of the honest player; the bot that knows the deal has none */
+export const botName = (strength = 0) => t("botNames").split(",")[strength];
 
 /**
  * What the id of one of the server's bots says. Only the honest player has a strength.
@@ -61,11 +64,10 @@ export const paceName = (pace) => t(pace);
  */
 export function racerName({ player, name, kind = "human", person, rating }, me) {
   const bot = botOf(player);
-  const short = bot && (bot.strength ? t("strength", { n: bot.strength }) : paceName(bot.pace));
   return h(
     "span",
     { class: "who" },
-    h("bdi", { title: nameOf({ player, name }) }, short ?? nameOf({ player, name })),
+    h("bdi", { title: nameOf({ player, name }) }, nameOf({ player, name })),
     person && rating !== undefined && h("span", { class: "who-rating" }, rating),
     kind !== "human" && h("span", { class: "badge", title: t(bot?.strength ? "honestHelp" : `${kind}Help`) }, t(kind)),
     me !== undefined && player === me && h("span", { class: "badge badge-accent who-me" }, t("you")),
@@ -119,7 +121,7 @@ export function racerRow(racer, me) {
       racing: "",
       waiting: "",
     };
-    const mark = { offline: "unplugged", stopped: "flag", won: "trophy", racing: "", waiting: "" }[status];
+    const mark = { offline: "unplugged", stopped: "stop", won: "trophy", racing: "", waiting: "" }[status];
     const look = [now.name, now.person, status, words[status], now.warning, t("you")].join();
     if (look !== drawn) {
       fill(name, racerName(now, me));

@@ -1,6 +1,6 @@
 """What anyone may know of a room. The seed leaves by this way only, and only once it is public."""
 
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 
 from ..game.layout import DEALS
 from . import course, log
@@ -78,6 +78,7 @@ class RoomView(Struct, gc=False, kw_only=True, tag="room"):
     delay: int
     public: bool
     named: Naming | None
+    deal_name: str | UnsetType = UNSET
     commitment: str | None
     seed: str | None
     caster: bool
@@ -113,6 +114,7 @@ def room_view(room: Room, logs: Logs, names: Names, now: int) -> RoomView:
         delay=room.delay,
         public=room.public,
         named=room.deal.named,
+        deal_name=_deal_name(room),
         commitment=room.deal.commitment,
         seed=room.deal.seed if room.deal_is_public(now) else None,
         caster=room.organiser is not None,
@@ -129,6 +131,12 @@ def room_view(room: Room, logs: Logs, names: Names, now: int) -> RoomView:
         owner=OwnerView(room.owner.event, room.owner.season, room.owner.round) if room.owner else None,
         players=[_player_view(room, seat, names[seat.player], played[seat.player], logs) for seat in room.players],
     )
+
+
+def _deal_name(room: Room) -> str | UnsetType:
+    """Only in practice, and only what the player named. In a race, the host's seed would give the cards away."""
+    deal = room.deal
+    return str(deal.seed or deal.kpatience) if room.kind == "practice" and deal.named and not deal.cards else UNSET
 
 
 def _player_view(room: Room, seat: Seat, name: str, played: log.Log, logs: Logs) -> PlayerView:

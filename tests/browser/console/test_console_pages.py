@@ -113,7 +113,7 @@ async def test_under_a_sub_path_an_entry_is_removed_and_an_ended_session_is_noti
     await page.get_by_role("link", name="Find").click()
     await page.get_by_role("searchbox").fill(ada.room["code"].lower())
     await page.keyboard.press("Enter")
-    await page.get_by_role("link", name="Daily challenge").click()
+    await page.get_by_role("link", name="Daily deal").click()
     await expect(page.get_by_role("link", name="Secret replay (logged)")).to_be_visible()
     await expect(page.get_by_role("button", name="Restore")).to_be_hidden()
     await page.get_by_role("button", name="Remove the entry of Ada").click()

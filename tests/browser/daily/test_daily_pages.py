@@ -31,7 +31,7 @@ async def test_an_attempt_from_the_front_page_to_the_copied_result(server, visit
     day = await at(server, 12)
     await crowd(server, day, 24)
     page = await visit(server.url, size=PHONE, permissions=["clipboard-read", "clipboard-write"])
-    await page.get_by_role("link", name=re.compile("Daily challenge")).click()
+    await page.get_by_role("link", name=re.compile("Daily deal")).click()
     await page.get_by_role("button", name="Play today’s deal").click()
     await expect(page.get_by_text("your one attempt")).to_be_visible()
     await page.get_by_role("button", name="Start").click()
@@ -49,7 +49,7 @@ async def test_an_attempt_from_the_front_page_to_the_copied_result(server, visit
     await page.get_by_role("button", name="Copy my result").click()
     await expect(page.get_by_role("log")).to_contain_text("Copied")
     assert (await page.evaluate("navigator.clipboard.readText()")).splitlines() == [
-        f"Spider Race · Daily challenge {day} · 1 suit",
+        f"Spider Race · Daily deal {day} · 1 suit",
         "⬜" * 8,
         "0 runs, headway 0 · 25th of 25",
         f"{server.url}/daily?suits=1",

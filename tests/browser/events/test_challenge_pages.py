@@ -24,7 +24,7 @@ async def test_two_taps_give_a_link_and_each_plays_once_beside_those_who_played_
     await server.stock(SEEDS[0])
     ada_elsewhere = await server.client("Ada")
     page = await visit(server.url, size=PHONE, token=ada_elsewhere.token, script=SHARE_SHEET, permissions=CLIPBOARD)
-    await page.get_by_role("button", name=re.compile("Challenge friends")).tap()
+    await page.get_by_role("button", name=re.compile("Start a challenge")).tap()
     await button(page, "Send the link").tap()
     event = await shown_on(page, server)
     assert (await page.evaluate("shared"))["url"] == address(event)
@@ -42,7 +42,7 @@ async def test_two_taps_give_a_link_and_each_plays_once_beside_those_who_played_
     await cy.ask("attempt", event=event.code)  # and never starts
     await expect(page.get_by_text("1 attempt is not finished")).to_be_visible()
 
-    await button(page, "Play now").tap()
+    await button(page, "Play the deal").tap()
     await expect(page.get_by_role("link", name=title)).to_be_visible()
     await expect(page.get_by_text("Ranked", exact=True)).to_have_count(0)
     assert await flaws(page) == []
@@ -72,7 +72,7 @@ async def test_two_taps_give_a_link_and_each_plays_once_beside_those_who_played_
         "0 runs, headway 0 · 2nd of 2",
         address(event),
     ]
-    await expect(button(page, "Play now")).to_have_count(0)
+    await expect(button(page, "Play the deal")).to_have_count(0)
     await expect(page.get_by_role("link", name="Replay: <b>Bo")).to_have_count(0)
     assert await flaws(page) == []
 
@@ -113,7 +113,7 @@ async def test_a_guest_is_told_why_an_event_is_not_for_them(serve, visit):
     page = await visit(f"{server.url}/e/{event.code.lower()}", size=PHONE, locale="da-DK")
     await expect(page.locator(".event-hero .callout")).to_contain_text("for medlemmer, der er logget ind")
     assert await flaws(page) == []
-    await button(page, "Spil nu").tap()
+    await button(page, "Spil kabalen").tap()
     await expect(page.locator('[data-key="play"]:not([aria-busy])')).to_be_attached()
     assert (await event.get())["entrants"] == 0 and await page.locator(".toast").count() == 0
 

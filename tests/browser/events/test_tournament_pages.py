@@ -132,7 +132,7 @@ async def test_a_knockout_as_an_entrant_a_caster_and_a_stream_see_it(server, vis
     await page.reload()
     await expect(page.get_by_role("dialog")).to_be_visible()
     assert await flaws(page) == []
-    await page.get_by_role("link", name="Play now").tap()
+    await page.get_by_role("link", name="Play the deal").tap()
     await ada.seated()
     await dealt(server, {bo: 0})
     await expect(overlay.locator(".overlay-state")).to_have_text("The final")
@@ -184,7 +184,7 @@ async def test_a_latecomer_a_lost_link_and_a_hidden_tab_all_get_their_cards(serv
         await away.page.evaluate("hide(false)")
         await away.seated()
         late = Racer(await visit(address(event), size=PHONE))
-        await late.press("Enter and play now")
+        await late.press("Enter and play")
         await late.press("Save")
         await late.seated()
         assert await late.cards() == await away.cards() == await cut_off.cards()

@@ -20,7 +20,7 @@ async def sound(page):
     assert (await axe(page), await overflow(page)) == ([], 0)
 
 
-async def play_now(page, monkeypatch, label="Play now"):
+async def play_now(page, monkeypatch, label="Start without waiting"):
     usual = rules.default_rules
     with monkeypatch.context() as patch:
         patch.setattr(rules, "default_rules", lambda *given: replace(usual(*given), countdown=COUNTDOWN))
@@ -83,7 +83,7 @@ async def test_the_second_player_sees_who_it_is_only_with_the_cards(server, visi
     await page.locator(".notice .btn-primary").click()
     await expect(page.locator(".match-facts")).to_contain_text("1500")
     await server.advance(4)
-    await play_now(page, monkeypatch, "Spill nå")
+    await play_now(page, monkeypatch, "Start uten å vente")
     other = page.locator(".racer[data-player=ghost]")
     await expect(other).to_contain_text(re.compile("Motstander.*opptak"))
     await server.advance(COUNTDOWN)

@@ -105,6 +105,8 @@ async def test_the_leaderboard_leads_to_a_profile_and_its_replay(server, visit):
     await server.advance(600)
 
     page = await visit(f"{server.url}/ratings", size=PHONE, token=ada.token, color_scheme="dark")
+    await expect(page.get_by_text("1–25")).to_be_visible()
+    await page.get_by_role("radio", name="Established").tap()
     await expect(page.get_by_text("Nobody has come that far yet.")).to_be_visible()
     await page.get_by_role("radio", name="Everyone").tap()
     await expect(page.get_by_text("1–25")).to_be_visible()

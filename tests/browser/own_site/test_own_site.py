@@ -92,7 +92,7 @@ async def test_the_dailys_pages_follow_the_terms_chosen_in_the_console(server, v
     await expect(page.get_by_text("of up to 10 minutes. Every move is final.")).to_be_visible()
     await expect(page.locator(".daily-hero .segmented label")).to_have_text(["1 suit", "2 suits"])
     await page.get_by_role("radio", name="1 suit").click()
-    await expect(page.get_by_text("Today has no daily challenge with 1 suit.")).to_be_visible()
+    await expect(page.get_by_text("Today has no daily deal with 1 suit.")).to_be_visible()
     await page.get_by_role("link").filter(has_text="Ada").click()
     await expect(page.get_by_role("link", name="Ada", exact=True)).to_be_visible()
     await page.get_by_role("link", name="To today’s deal").click()

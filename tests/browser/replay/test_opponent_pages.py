@@ -58,7 +58,7 @@ async def test_beating_a_bot_gives_the_result_at_once_and_then_a_faster_one(serv
     await expect(page.get_by_text("This bot knows the deal")).to_be_visible()
     await page.get_by_role("button", name="Beginner Wins in about 12 minutes").click()
     room = await begun(server, page)
-    await expect(Racer(page).row("Beginner").get_by_title("A bot that knows the deal")).to_be_attached()
+    await expect(Racer(page).row("Anansi").get_by_title("A bot that knows the deal")).to_be_attached()
     await nearly_won(server, page, token, room.code)
     await expect(page.locator(".result-hero h1")).to_contain_text("You win")
     await page.get_by_role("button", name="Try a faster bot").click()
@@ -81,7 +81,7 @@ async def test_a_bot_is_named_in_the_players_language_and_stopping_ahead_of_it_i
     await expect(page.get_by_role("heading", level=1)).to_have_text("Du ga deg mens du ledet")
     await expect(page.locator(".is-gold")).to_have_count(0)
     await expect(page.get_by_role("table")).to_have_count(1)
-    await expect(page.get_by_role("main")).not_to_contain_text("Beginner")
+    await expect(page.get_by_role("main")).not_to_contain_text("Anansi")
 
 
 @pytest.mark.slow
@@ -92,8 +92,8 @@ async def test_a_friend_is_challenged_and_beats_the_ghost(server, visit):
     await ada.play(*EASY_FACE_UP_LINE)
     await ada.expect("room", phase="finished")
     mine = await visit(f"{server.url}/r/{code}", token=ada.token)
-    await mine.get_by_role("button", name="Challenge a friend").click()
-    link = await mine.get_by_label("Challenge link").input_value()
+    await mine.get_by_role("button", name="Share my ghost").click()
+    link = await mine.get_by_label("Ghost link").input_value()
 
     page = await visit(link, size=PHONE)
     await expect(page.get_by_role("heading", level=1)).to_have_text("Can you beat Ada?")
@@ -136,6 +136,7 @@ async def test_a_deal_is_random_typed_or_linked(server, visit):
     assert (await begun(server, page)).deal.seed == "bot"
 
     await page.go_back()
+    await page.get_by_text("A deal of your own").first.click()
     await page.get_by_role("radio", name="From KPatience").check()
     await page.get_by_label("Game number").fill("six")
     await page.keyboard.press("Enter")

@@ -133,7 +133,7 @@ async def test_a_daily_says_when_its_replay_opens(server, visit):
     await ada.play({"type": "deal"})
     await ada.ask("stop")
     page = await visit(f"{server.url}/r/{code}", token=ada.token)
-    await expect(page.get_by_text("a link to challenge a friend open on")).to_be_visible()
+    await expect(page.get_by_text("your ghost open on")).to_be_visible()
     await expect(page.get_by_role("link", name="Replay", exact=True)).to_have_count(0)
     await page.goto(f"{server.url}/replay/{code}")
     await expect(page.get_by_text("Others may still play it")).to_be_visible()

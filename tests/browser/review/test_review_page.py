@@ -128,7 +128,7 @@ async def test_the_move_that_threw_easy_69_away_is_named_and_from_there_the_hint
     for _ in (await ready(server, path))["winnable"]["actions"]:
         await follow_hint(racer)
     await expect(page.locator(".result-why")).to_contain_text("played on from move 91")
-    await expect(button(page, "Challenge a friend")).to_have_count(0)
+    await expect(button(page, "Share my ghost")).to_have_count(0)
     await page.get_by_role("link", name="Replay").click()
     await expect(button(page, "Practise this deal")).to_be_visible()
     await expect(page.get_by_role("link", name="ghost")).to_have_count(0)
@@ -218,7 +218,7 @@ async def test_the_bot_page_starts_the_honest_player_at_the_chosen_strength(serv
     room = await begun(server, page)
     assert room.players[1].player == "bot-expert-1"
     racer = Racer(page, "touch")
-    await expect(racer.row("Strength 1").get_by_title("A bot that sees only what you see")).to_be_attached()
+    await expect(racer.row("Pip").get_by_title("A bot that sees only what you see")).to_be_attached()
     await racer.confirm("Stop")
     await button(page, "End the race").tap()
     await button(page, "Race again").tap()

@@ -50,7 +50,7 @@ async def test_a_member_plays_ranked_and_leaves_nothing_behind_for_the_next_visi
     server, page, game = await club()
     await server.stock("daily")
     guest = await game.locator(".whoami").text_content()
-    await game.get_by_role("link", name="Daily challenge").click()
+    await game.get_by_role("link", name="Daily deal").click()
     await game.wait_for_url("**/daily")
     await game.get_by_role("button", name="Play today").click()
     await expect(game.get_by_text("Sign in on this site")).to_be_visible()

@@ -92,7 +92,7 @@ export function hostPanel(newest, changed, signal) {
       { class: "event-controls" },
       over && control(again, "repeat", startAgain, "primary"),
       (phase === "waiting" || between) && control("start", "play", () => ask("start"), "primary"),
-      closes && control("close", "flag", () => ask("close", { round: open }, { n: open })),
+      closes && control("close", "stop", () => ask("close", { round: open }, { n: open })),
       control("title", "pencil", rename),
       control("note", "pencil", changeNote),
       control("entrants", "friends", () => showEntrants(event, ask)),

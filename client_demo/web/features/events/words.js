@@ -89,5 +89,5 @@ export function stateLine(event, signal) {
     setText(what, words);
     if (until) setText(left, formatLeft(until - now));
   }, signal);
-  return h("p", { class: "event-state" }, icon(timed ? "clock" : "flag"), what, timed && left);
+  return h("p", { class: "event-state" }, icon(timed ? "clock" : "stop"), what, timed && left);
 }

@@ -32,6 +32,9 @@ export async function show({ root, query, signal, setTitle }) {
   /** @type {Where} */
   let where = { suits: chosenSuits(query), established: !around && !query.has("all"), offset, around };
 
+  let opening = true;
+
+  /** @returns {Promise<{board: Board, me: string | undefined, mine: number | undefined}>} */
   async function read() {
     const asked = where;
     const me = (connection.me ?? (await connection.greeted().catch(() => undefined)))?.player;
@@ -39,6 +42,11 @@ export async function show({ root, query, signal, setTitle }) {
       api("ratings", { query: { ...asked, limit: PAGE }, signal }),
       me && api(`players/${me}`, { signal }).catch(() => undefined),
     ]);
+    // A small site has nobody established, and its page should not open on an empty list.
+    if (opening && asked.established && !found.total) {
+      where = { ...asked, established: false };
+      return read();
+    }
     const mine = profile?.records.find((/** @type {any} */ it) => it.suits === asked.suits)?.rated?.place;
     return { board: /** @type {Board} */ ({ ...found, established: asked.established }), me, mine };
   }
@@ -48,6 +56,7 @@ export async function show({ root, query, signal, setTitle }) {
     const { suits, established, offset, total } = board;
     const turn = (/** @type {Partial<Where>} */ to) => {
       where = { suits, established, ...to };
+      opening = to.suits !== undefined;
       return load().catch(toastError);
     };
     if (offset > 0 && offset >= total) return turn({});

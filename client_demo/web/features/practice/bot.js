@@ -9,7 +9,7 @@ import { fill, h } from "../../dom.js";
 import { translator } from "../../i18n.js";
 import { busyWhile, segmented, suitsPicker, toggle } from "../../ui/controls.js";
 import { icon } from "../../ui/icons.js";
-import { paceName } from "../../ui/racers.js";
+import { botName, paceName } from "../../ui/racers.js";
 import { lastBot, PACES, STRENGTHS } from "./paces.js";
 
 const t = translator("practice");
@@ -47,11 +47,11 @@ export function show({ root, signal, setTitle }) {
       return h("li", null, h("button", props, h("span", { class: "pace-bolts" }, bolts), content));
     });
     const options = STRENGTHS.map((value) => ({ value, label: String(value) }));
-    const help = t(`strength${strength}`);
+    const help = t("meet", { name: botName(strength), about: t(`strength${strength}`) });
     fill(
       body,
       h("h1", null, t("botTitle")),
-      h("p", { class: "soft" }, t(knowing ? "botLead" : "honestLead")),
+      h("p", { class: "soft" }, t(knowing ? "botLead" : "honestLead", { name: botName(knowing ? 0 : strength) })),
       suitsPicker({ label: t("suits"), value: suits, onchange: setSuits }),
       !knowing &&
         segmented({ label: t("strength"), key: "strength", value: strength, options, help, onchange: setStrength }),

@@ -155,8 +155,10 @@ function namedDeal(start) {
   });
   choose(naming);
   const options = NAMINGS.map((value) => ({ value, label: t(value) }));
-  return panel(
-    t("named"),
+  return h(
+    "details",
+    { class: "panel more" },
+    h("summary", null, t("named")),
     h(
       "form",
       { class: "stack", onsubmit },

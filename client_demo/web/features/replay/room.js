@@ -1,4 +1,4 @@
-// On the result screen: the replay, and a challenge for a friend.
+// On the result screen: the replay, and the link to one's own ghost.
 
 import { api } from "../../app/api.js";
 import { formatDate } from "../../app/format.js";
@@ -24,7 +24,7 @@ function resultActions(view) {
     button(t("replay"), { icon: "chart", href: `replay/${view.room.code}` }),
     !!view.seat?.seq &&
       !view.seat.played_on_from &&
-      button(t("challenge"), { icon: "ghost", onclick: () => challenge(view) }),
+      button(t("share"), { icon: "ghost", onclick: () => shareGhost(view) }),
   ]);
 }
 
@@ -38,14 +38,14 @@ function resultPanel(view) {
 }
 
 /** @param {RoomView} view */
-async function challenge({ room, me, signal }) {
+async function shareGhost({ room, me, signal }) {
   // Asked first, so that nobody sends a link to a game that has no ghost.
   await api(`rooms/${room.code}/ghosts/${me}`, { signal });
   dialog(
-    t("challenge"),
-    h("p", null, t("challengeText")),
-    copyField(t("challengeLink"), shareUrl(`ghost/${room.code}/${me}`), { kind: "primary" }),
-    h("p", { class: "help" }, t("challengeKept", { n: site.replay_days }), " ", !site.reachable && t("localOnly")),
+    t("share"),
+    h("p", null, t("shareText")),
+    copyField(t("shareLink"), shareUrl(`ghost/${room.code}/${me}`), { kind: "primary" }),
+    h("p", { class: "help" }, t("shareKept", { n: site.replay_days }), " ", !site.reachable && t("localOnly")),
     h("div", { class: "row" }, button(t("raceYourself"), { icon: "ghost", href: `ghost/${room.code}/${me}` })),
   );
 }

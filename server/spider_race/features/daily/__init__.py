@@ -1,4 +1,4 @@
-"""The daily challenge: one deal a day for each suit count, one attempt each, and a leaderboard."""
+"""The daily deal: one deal a day for each suit count, one attempt each, and a leaderboard."""
 
 from functools import partial
 

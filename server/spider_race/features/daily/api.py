@@ -1,4 +1,4 @@
-"""The daily challenge, on the socket and over HTTP."""
+"""The daily deal, on the socket and over HTTP."""
 
 from functools import partial
 

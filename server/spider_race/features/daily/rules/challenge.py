@@ -1,4 +1,4 @@
-"""The daily challenge: a day's deal, and an attempt at it."""
+"""The daily deal: a day's deal, and an attempt at it."""
 
 from msgspec.structs import replace
 
