@@ -4,7 +4,9 @@ from collections.abc import Awaitable, Callable, Coroutine, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from ..race.notice import Facts, Notice
 from ..store.rooms import Snapshot
+from ..store.transaction import Transaction
 from .due import Handler
 from .mirror import Audience, Mirror, Visitor
 from .rooms import CommitHook
@@ -12,6 +14,9 @@ from .rooms import CommitHook
 PlayerHook = Callable[[str], Awaitable[object]]  # takes a player's id
 # Takes a player's id and a map, and adds what the feature knows of them.
 Describer = Callable[[str, dict[str, Any]], Awaitable[None]]
+# Takes a player's id and a notice for them. Returns facts that are not stored with it, such as a title, or None if it
+# does not hold. It is asked before the notice is made, and each time that it is shown.
+NoticeLookUp = Callable[[str, Notice], Awaitable[Facts | None]]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,6 +33,10 @@ class Hooks:
     on_enter: Callable[[Visitor], object] | None = None  # a connection has entered a room
     on_depart: Callable[[Visitor], object] | None = None  # it has closed, gone elsewhere, or stopped watching
     audience: Callable[[Mirror], Audience] | None = None
+
+    notices: Mapping[str, NoticeLookUp] = field(default_factory=dict)  # by the first part of a notice's topic
+    # Takes the change that gives a player a new notice, and may add writes in the player's shard.
+    on_notice: Callable[[Transaction, str, Notice], Awaitable[object]] | None = None
 
     on_standing: PlayerHook | None = None  # the player is banned or let back in, or has turned out to be a program
     on_delete: PlayerHook | None = None  # the player is gone from `store.players`
