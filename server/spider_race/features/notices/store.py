@@ -27,7 +27,8 @@ def adding(store: Store, player: str, held: Held, notice: Notice, now: int) -> T
     """Fails if the player is gone, or the topic has changed since `held` was read."""
     key, change = _key(store, player), store.transaction(store.keys.shard_of(player))
     old = held.get(notice.topic)
-    change.expect(1, "EXISTS", store.keys.player(player)).expect(old and msgpack.encode(old), "HGET", key, notice.topic)
+    change.expect(1, "EXISTS", store.keys.player(player))
+    change.expect(msgpack.encode(old) if old else None, "HGET", key, notice.topic)
     change.do("HSET", key, notice.topic, msgpack.encode(Kept(notice)))
     others = [kept for kept in held.values() if kept is not old]
     for topic in rules.making_way(others, now):
