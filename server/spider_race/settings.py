@@ -41,6 +41,7 @@ class Settings(StoreSettings):
     privacy_url: A[str | None, "Your privacy notice, for another such link."] = None
     webhook_url: A[str | None, "Post here when a daily or a public event ends. A secret: give it as a variable."] = None
     webhook_secret: A[str | None, "The key that signs those posts; by default, the address itself."] = None
+    outbound_hosts: A[str, "More hosts, comma-separated, that a club's chat or a push address may name."] = ""
     timezone: A[str, "The time zone in which the daily's day turns."] = "UTC"
     replay_days: A[int, "How long finished races and their replays are kept.", 1] = 30
     forget_after_days: A[int | None, "Delete a player who has been away this long; by default, never.", 1] = None

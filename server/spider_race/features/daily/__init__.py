@@ -33,7 +33,7 @@ def feature(hub: Hub) -> Feature:
         preloads={"daily": "features/daily/page.js"},
         due={
             "daily": hub.after_race(daily.enter),
-            deals.DUE_AT_END: Webhook.handler(hub, deals.DUE_AT_END, partial(results.notice, daily)),
+            deals.DUE_AT_END: Webhook.handler(hub, deals.DUE_AT_END, partial(results.result, daily)),
         },
         on_commit=daily.note_start,
         on_close=api.followers.remove,

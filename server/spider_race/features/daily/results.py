@@ -4,7 +4,8 @@ from msgspec import Struct
 
 from ...race.room import Suits
 from ..rounds import EntryView
-from ..webhook import TOP, Notice, Wording
+from ..sender import TOP, Bulletin, Wording
+from ..webhook import Result
 from .messages import PageQuery
 from .reader import Reader
 from .service import Daily
@@ -20,7 +21,7 @@ class DailyResult(Struct, frozen=True):
     top: list[EntryView]
 
 
-async def notice(daily: Daily, name: str, words: Wording) -> Notice | None:
+async def result(daily: Daily, name: str, words: Wording) -> Result | None:
     """`name` is DATE:SUITS. A deal that nobody played is no news."""
     date, _, suits = name.partition(":")
     if not await Leaderboard(daily.hub.store, date, int(suits)).version():
@@ -28,11 +29,11 @@ async def notice(daily: Daily, name: str, words: Wording) -> Notice | None:
     board = await Reader(daily).board(PageQuery(_SUITS[suits], date, limit=TOP))
     if board.public_at is None:
         return None
-    return Notice(
+    suit_count, players = words.count("format.suits", board.suits), words.count("daily.players", board.total)
+    rows = [(entry.place or 0, entry.name, words.outcome(entry.runs, entry.ms)) for entry in board.entries]
+    return Result(
         ended_at=board.public_at,
-        heading=[words.text("daily.title"), date, words.count("format.suits", board.suits)],
-        rows=[(entry.place or 0, entry.name, words.outcome(entry.runs, entry.ms)) for entry in board.entries],
-        players=board.total,
+        bulletin=Bulletin([words.text("daily.title"), date, suit_count, players], rows),
         path=f"daily/{date}?suits={suits}",
         data=DailyResult(date, board.suits, board.total, board.entries),
     )

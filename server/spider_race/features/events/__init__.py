@@ -76,7 +76,7 @@ def feature(hub: Hub) -> Feature:
             DUE: steward.run,
             DUE_AFTER_EARLY_END: partial(shorten_replays, events),
             "attempt": hub.after_race(steward.enter),
-            DUE_AT_END: Webhook.handler(hub, DUE_AT_END, partial(results.notice, events)),
+            DUE_AT_END: Webhook.handler(hub, DUE_AT_END, partial(results.result, events)),
         },
         topics={TOPIC: socket.followers.round_opened},
         on_restore=steward.close_known_deals,

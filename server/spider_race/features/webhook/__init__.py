@@ -4,8 +4,7 @@ A feature writes a due entry in the step that ends something, and gives `Webhook
 It declares nothing of its own, so `app.py` does not name it.
 """
 
-from .rules import TOP, Notice
+from .message import Result
 from .service import Webhook
-from .wording import Wording
 
-__all__ = ["TOP", "Notice", "Webhook", "Wording"]
+__all__ = ["Result", "Webhook"]

@@ -2,7 +2,8 @@
 
 from msgspec import Struct
 
-from ...webhook import TOP, Notice, Wording
+from ...sender import TOP, Bulletin, Wording
+from ...webhook import Result
 from ..messages import TableRow
 from ..service.events import Events
 from .event import EventReader
@@ -16,7 +17,7 @@ class EventResult(Struct, frozen=True):
     top: list[TableRow]
 
 
-async def notice(events: Events, name: str, words: Wording) -> Notice | None:
+async def result(events: Events, name: str, words: Wording) -> Result | None:
     """`name` is CODE:SEASON. An event that was cancelled, or that nobody played, is no news."""
     code, _, number = name.partition(":")
     season = await events.seasons.find(code, int(number))
@@ -25,11 +26,10 @@ async def notice(events: Events, name: str, words: Wording) -> Notice | None:
     view = await EventReader(events, season).view(limit=TOP)
     if not (top := [row for row in view.table if row.played]):
         return None
-    return Notice(
+    rows = [(row.place, row.name, words.count("events.points", row.points)) for row in top]
+    return Result(
         ended_at=season.event.ended_at,
-        heading=[view.title],
-        rows=[(row.place, row.name, words.count("events.points", row.points)) for row in top],
-        players=view.entrants,
+        bulletin=Bulletin([view.title, words.count("daily.players", view.entrants)], rows),
         path=f"e/{code}",
         data=EventResult(code, view.season, view.title, view.entrants, top),
     )

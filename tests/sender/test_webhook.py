@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from spider_race.features.webhook import service, store
+from spider_race.features.sender import store
 from spider_race.game.refusal import Refusal
 from spider_race.live.operator import Operator
 from tests.daily.support import SEEDS, at, begin, board, finish, go_to
@@ -14,11 +14,6 @@ from tests.support.server import ServerProcess
 from tests.support.waiting import until
 
 SECRET = "whsec_" + base64.b64encode(b"a key of twenty-four b..").decode()
-
-
-@pytest.fixture(autouse=True)
-def no_settling(monkeypatch):
-    monkeypatch.setattr(service, "SETTLING_MS", 0)
 
 
 def as_the_manual_checks(secret, post, now):

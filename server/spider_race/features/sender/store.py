@@ -3,7 +3,7 @@
 from msgspec import Struct, msgpack
 
 from ...store.store import Store
-from .rules import STALE_MS
+from .tries import STALE_MS
 
 
 class Delivery(Struct, frozen=True):

@@ -1,4 +1,4 @@
-"""A message's words, from the catalogue of the site's `--language`."""
+"""A message's words, from the page's catalogues."""
 
 import re
 
@@ -7,9 +7,10 @@ from ...own_site import OwnSite, languages
 
 
 class Wording:
-    def __init__(self, own: OwnSite) -> None:
-        self._locale = languages.locale_of(own.language) or languages.locale_of("en")
-        self._texts = [own.texts[code] for code in (own.language, "en")]
+    def __init__(self, own: OwnSite, language: str) -> None:
+        self.language = language
+        self._locale = languages.locale_of(language) or languages.locale_of("en")
+        self._texts = [own.texts[code] for code in (language, "en")]
         self.count("daily.players", 1)  # Babel reads its files at first use, which must not be in mid-race
 
     def text(self, *keys: str, **values: str) -> str:
