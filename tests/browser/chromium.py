@@ -72,8 +72,11 @@ class Visitors:
         self._browser = browser
         self._contexts, self._seen, self._allowed, self._hosts = [], [], [], set()
 
-    async def __call__(self, url, size=DESKTOP, token=None, script=None, **options):
-        """A phone's size also gives touch. `token` is the player to be, and `script` runs before the page's own."""
+    async def __call__(self, url, size=DESKTOP, token=None, script=None, finish="myself", **options):
+        """A phone's size also gives touch. `token` is the player to be, and `script` runs before the page's own.
+
+        Most tests play the easy layout's last moves by hand. With `finish=None` the page plays them, as by default.
+        """
         phone = min(size) < 500
         defaults = {"has_touch": phone, "is_mobile": phone, "reduced_motion": "reduce", "locale": "en-GB"}
         defaults["timezone_id"] = "UTC"  # in this machine's own, a day may have 23 hours
@@ -86,6 +89,8 @@ class Visitors:
         if token:
             keep = f"localStorage['spider-race.token'] ??= {json.dumps(json.dumps(token))}"
             await context.add_init_script(f"if (location.host) {keep}")
+        if finish:
+            await context.add_init_script(f"if (location.host) localStorage['spider-race.finish'] ??= '\"{finish}\"'")
         if script:
             await context.add_init_script(script)
         self.allow_origin(url)

@@ -5,8 +5,8 @@ import random
 from msgspec.structs import replace
 
 from spider_race.features.watch.rules.reel import Reel
-from spider_race.game.actions import unpack_line
-from spider_race.race import course, lobby, log, own_clock, replay
+from spider_race.game.actions import Move, unpack_line
+from spider_race.race import course, lobby, log, own_clock, pace, replay
 from spider_race.race.room import Player, Rules
 from spider_race.race.view import room_view
 from tests.support.layouts import proven
@@ -85,3 +85,20 @@ def test_nobody_plays_on_a_deal_that_has_become_public():
     for public_in, more in (None, 9000), (60_000, 9000), (2000, 2000), (0, 0), (-5000, 0):
         public_at = None if public_in is None else room.ends_at + public_in
         assert own_clock.runs_out_at(replace(room, public_at=public_at), 9000) == room.ends_at + more
+
+
+def test_an_ending_that_the_page_plays_at_once_never_makes_a_win_too_fast():
+    joined = 0
+    for seed in range(30):
+        deal = proven(f"ending-{seed}")
+        board, line, by_hand = Rules().board(deal.layout(1)), unpack_line(deal.line), 0
+        for action in line:
+            hidden, headway = board.stock or any(board.down), board.headway
+            board.play(action)
+            by_hand = board.seq if hidden or board.headway != headway + 1 else by_hand
+        least = pace.LEAST_MS_A_MOVE * sum(isinstance(action, Move) for action in line[:by_hand])
+        for ms, flagged in (least, False), (least // 2, True):
+            played = log.record(Rules().board(deal.layout(1)), [(ms, action) for action in line])
+            assert pace.too_fast(played) == flagged, seed
+        joined += len(line) - by_hand
+    assert joined > 60

@@ -19,6 +19,11 @@ export function formatTime(ms, decimals = 0) {
   return `${start}:${two(seconds)}${point}${fraction.slice(0, decimals)}`;
 }
 
+/** A short time in seconds, without its unit: 3.25. @param {number} ms */
+export function formatSeconds(ms) {
+  return formatNumber(ms / 1000);
+}
+
 /** A countdown reads 0:00 only when it has run out. @param {number} ms */
 export function formatTimeLeft(ms) {
   return formatTime(ms + 999);

@@ -17,6 +17,7 @@ export const CHOICES = {
   felt: ["green", "blue", "wine", "slate"],
   hand: ["right", "left"],
   sound: ["on", "off"],
+  finish: ["itself", "myself"],
   suits: SUIT_COUNTS,
   spectate: ["blind", "open"],
 };

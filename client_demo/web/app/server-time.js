@@ -2,6 +2,13 @@
 
 let offset = Date.now() - performance.now();
 let doubt = Number.POSITIVE_INFINITY;
+/** @type {number[]} */
+let roundTrips = [];
+
+/** The lesser of the last two, in ms, since one answer can wait behind the server's other work. */
+export function roundTrip() {
+  return roundTrips.length ? Math.min(...roundTrips) : 0;
+}
 
 /** Milliseconds since the Unix epoch, on the server's clock. */
 export function serverNow() {
@@ -16,6 +23,7 @@ export function serverNow() {
  */
 export function readServerTime(now, askedAt) {
   const half = (performance.now() - askedAt) / 2;
+  roundTrips = [...roundTrips.slice(-1), 2 * half];
   const reading = now - (askedAt + half);
   if (half <= doubt || Math.abs(reading - offset) > half + doubt) {
     offset = reading;

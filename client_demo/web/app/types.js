@@ -29,6 +29,7 @@
  * @property {number | null} ms
  * @property {number | null} end_at
  * @property {number[]} best runs, headway, and the ms at which they were first reached
+ * @property {number} credit the ms given back for waits, by which this racer's own clock is behind the server's
  * @property {number} [played_on_from] this many actions were taken over from another game
  * @property {number} [whole_ms] a ghost's winning time, if the race ended before the ghost got there
  * @property {string} [person] whose game a ghost plays, in a rated match

@@ -1,12 +1,14 @@
 /** The playable table: a board, the player's input, and the prediction that keeps both in step with the server. */
 
 import { errorText } from "../app/errors.js";
+import { preference } from "../app/preferences.js";
 import { playSound, toggleSound } from "../app/sound.js";
 import { h } from "../dom.js";
 import { translator } from "../i18n.js";
 import { BoardView } from "../table/board.js";
 import { RUNS } from "../table/position.js";
 import { Controls } from "./controls.js";
+import { finish } from "./finish.js";
 import { stuck } from "./hints.js";
 import { PlayerInput } from "./input.js";
 import { command, taken } from "./keys.js";
@@ -28,6 +30,7 @@ const t = translator("play");
  * @property {(action: import("./prediction.js").Numbered) => void} send
  * @property {(summary: Summary) => void} [onChange]
  * @property {() => Promise<Advice>} [advise] A better hint than the quick one, which serves when this fails.
+ * @property {boolean} [finishes] Whether it plays an ending in which only joining runs is left.
  * @property {string} [id] Names this seat in this race. With it, unanswered actions and undo outlast a reload.
  */
 
@@ -154,6 +157,7 @@ export class Game {
     }
     if (dropped) this.#narrator.notice(t("out_of_step"), { stay: true });
     this.#changed();
+    if (this.#position !== before) this.#finishIfEasy();
   }
 
   /** @param {{code: string, seq: number, message: string}} error */
@@ -196,6 +200,24 @@ export class Game {
     playSound(soundOf(before, now));
     this.#narrator.say(commentary(before, now, action));
     this.#warnIfStuck(now);
+    this.#changed();
+    this.#finishIfEasy();
+  }
+
+  /** Sends the rest of the game at once, if only joining runs is left. */
+  #finishIfEasy() {
+    const before = this.#position;
+    const wanted = this.#options.finishes && preference("finish") === "itself";
+    if (!wanted || !before || !this.#active || this.#prediction.shown?.blind) return;
+    const moves = finish(before);
+    if (!moves.length || !this.#prediction.actAll(moves)) return;
+    const now = this.#prediction.shown?.position ?? before;
+    this.#board.letGo();
+    this.#input.empty();
+    this.#last = null;
+    this.#draw(now, true);
+    playSound(soundOf(before, now));
+    this.#narrator.say(t("finishedItself", { n: moves.length }));
     this.#changed();
   }
 

@@ -74,6 +74,11 @@ export class Prediction {
     return null;
   }
 
+  /** Takes a line of legal moves, unless there is no room for them all. @param {Action[]} moves */
+  actAll(moves) {
+    return this.pending.length + moves.length <= MOST_PENDING && moves.every((move) => !this.act(move));
+  }
+
   /** The action that the last undo took back, unless the game has gone another way since. */
   get redo() {
     return this.shown?.undone.at(-1);

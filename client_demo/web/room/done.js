@@ -1,5 +1,6 @@
 import { connection } from "../app/connection.js";
 import { formatPlace, formatTime, formatTimeLeft } from "../app/format.js";
+import { serverNow } from "../app/server-time.js";
 import { h, setText } from "../dom.js";
 import { translator } from "../i18n.js";
 import { everyTick } from "../ui/clock.js";
@@ -17,10 +18,9 @@ const t = translator("race");
  * @param {import("../app/features.js").RoomView} view
  */
 export function donePanel(view) {
-  const { status, ms = 0 } = view.seat ?? {};
-  const won = status === "won";
-  const place = 1 + view.room.players.filter((racer) => racer.status === "won" && (racer.ms ?? 0) < (ms ?? 0)).length;
-  const title = won ? t("youWon", { place: formatPlace(place), time: formatTime(ms ?? 0, 1) }) : t("youStopped");
+  const won = view.seat?.status === "won";
+  const heading = h("h2");
+  const outOfTime = serverNow() >= (view.room.ends_at ?? 0);
   const wait = h("p", { class: "soft" });
   const absence = h("p", { class: "soft" });
   const end = button(t("end"), { kind: "primary", onclick: () => connection.request({ type: "end" }) });
@@ -28,20 +28,28 @@ export function donePanel(view) {
     const { room, seat } = view;
     const racing = room.players.filter((racer) => racer.status === "racing");
     const endAt = seat?.end_at ?? null;
-    const time = formatTimeLeft((room.ends_at ?? now) - now);
+    const title = seat && won ? winText(seat) : t(outOfTime ? "timeUp" : "youStopped");
+    if (title !== heading.textContent) announce(title);
+    setText(heading, title);
+    const time = formatTimeLeft((room.ends_at ?? now) + Math.max(0, ...racing.map(({ credit }) => credit)) - now);
     setText(wait, t("stillRacing", { n: racing.length, name: racing[0] ? nameOf(racing[0]) : "", time }));
     absence.hidden = endAt === null || room.players.some(isRecorded);
     end.hidden = endAt === null || now < endAt;
     setText(absence, end.hidden ? t("mayEndIn", { time: formatTimeLeft((endAt ?? 0) - now) }) : t("mayEnd"));
   }, view.signal);
-  announce(title);
   return h(
     "section",
     { class: ["race-done", won && "is-won"] },
     icon(won ? "trophy" : "stop"),
-    h("h2", null, title),
+    heading,
     wait,
     absence,
     h("div", { class: "row" }, end, hooked("doneActions", view), button(t("leaveDone"), { onclick: leave })),
   );
+}
+
+/** There is no place yet while a racer whose own clock is behind can still be quicker. @param {import("../app/types.js").Racer} seat */
+function winText({ place, ms }) {
+  const time = formatTime(ms ?? 0, 1);
+  return place ? t("youWon", { place: formatPlace(place), time }) : t("youCleared", { time });
 }

@@ -3,7 +3,6 @@
 import { connection } from "../app/connection.js";
 import { showPreferences } from "../app/dialogs.js";
 import { formatTime } from "../app/format.js";
-import { serverNow } from "../app/server-time.js";
 import { playSound } from "../app/sound.js";
 import { keepAwake } from "../app/wake-lock.js";
 import { fill, h, setText } from "../dom.js";
@@ -71,6 +70,7 @@ export function race(page, view) {
   const game = new Game(table, {
     rules: view.room.rules,
     id: tableId(view),
+    finishes: true,
     send: (/** @type {any} */ message) => connection.send(message),
     advise: view.room.policy.hints ? askForHint : undefined,
     onChange(/** @type {any} */ state) {
@@ -78,7 +78,7 @@ export function race(page, view) {
       if (cheering) holdUntil = performance.now() + CHEER_MS;
       runs = state.runs;
       stats.update(state);
-      const ms = serverNow() - (view.room.starts_at ?? 0);
+      const ms = stats.elapsed();
       racers.progress({ ...state, player: me, best: [state.runs, state.headway, ms] });
       Object.assign(element.dataset, { seq: state.seq, pending: Number(state.pending) });
     },

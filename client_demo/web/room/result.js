@@ -1,6 +1,6 @@
 // After the race: the standings and why, the tally, the next race, and the proof that the deal was fixed.
 
-import { formatPlace, formatTime } from "../app/format.js";
+import { formatPlace, formatSeconds, formatTime } from "../app/format.js";
 import { openRoom } from "../app/rooms.js";
 import { serverNow } from "../app/server-time.js";
 import { fill, h, setText } from "../dom.js";
@@ -52,6 +52,7 @@ export function result(page, view) {
         { class: "result-why" },
         room.called_off ? t("calledOffText") : [why(room, ranked, mine), " ", endedText(room)],
       ),
+      !!mine?.credit && h("p", { class: "result-credit" }, t("givenBack", { seconds: formatSeconds(mine.credit) })),
       uncountedMoves(view),
       h("div", { class: "row result-actions" }, nextRace(view), hooked("resultActions", view), playOn(view), home),
       following(view),

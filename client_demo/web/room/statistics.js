@@ -1,10 +1,12 @@
 import { formatTime, formatTimeLeft } from "../app/format.js";
+import { serverNow } from "../app/server-time.js";
 import { h, setText } from "../dom.js";
 import { translator } from "../i18n.js";
 import { score } from "../play/rules.js";
 import { DEALS } from "../table/position.js";
 import { everyTick } from "../ui/clock.js";
 import { announce } from "../ui/toast.js";
+import { ownClock } from "./own-clock.js";
 
 const t = translator("race");
 
@@ -23,30 +25,34 @@ export function statistics(view) {
     { class: "race-stats" },
     cells.map(({ name, label, value }) => h("div", { "data-stat": name }, label, value)),
   );
+  const clock = ownClock(view);
+  const digits = h("span");
+  time.value.append(digits, clock.link);
   let warned = false;
   everyTick((now) => {
-    const { room, seat } = view;
-    const left = (room.ends_at ?? Number.POSITIVE_INFINITY) - now;
+    const { room } = view;
+    const { elapsed, left } = clock.read(now);
     const won = room.players.some(({ status }) => status === "won");
     const hurry = room.phase === "racing" && (left < HURRY_MS || (won && room.rules.grace !== null));
-    const elapsed = Math.min(now, room.ends_at ?? now) - (room.starts_at ?? now);
-    setText(time.value, formatTime(seat?.status === "won" ? (seat.ms ?? elapsed) : elapsed));
+    setText(digits, formatTime(elapsed));
     setText(time.label, hurry ? t("left", { time: formatTimeLeft(left) }) : t("time"));
     element.classList.toggle("is-hurried", hurry);
     if (hurry && !warned) announce(time.label.textContent);
     warned = hurry;
   }, view.signal);
-  /** @param {{seq: number, score: number, stock: number}} state */
+  /** @param {{seq: number, runs: number, score: number, stock: number}} state */
   const update = (state) => {
+    clock.noteRuns(state.runs);
     setText(moves.value, state.seq);
     setText(points.value, state.score);
     setText(deals.value, state.stock);
   };
   const { seq = 0, runs = 0, stock = DEALS } = view.seat ?? {};
-  update({ seq, stock, score: score(seq, runs) });
+  update({ seq, runs, stock, score: score(seq, runs) });
   return {
     element,
     update,
+    elapsed: () => clock.read(serverNow()).elapsed,
     relabel() {
       for (const { name, label } of cells) setText(label, t(name));
     },

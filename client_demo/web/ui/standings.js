@@ -1,4 +1,4 @@
-import { formatNumber, formatTime } from "../app/format.js";
+import { formatNumber, formatSeconds, formatTime } from "../app/format.js";
 import { h } from "../dom.js";
 import { translator } from "../i18n.js";
 import { headwayBar, racerName, runSlots } from "./racers.js";
@@ -16,6 +16,7 @@ const t = translator("ui");
  * @property {number} headway
  * @property {number} seq
  * @property {number | null} ms
+ * @property {number} [credit]
  */
 
 /**
@@ -64,6 +65,11 @@ function headwayNote({ status, headway }) {
   return status !== "won" && h("span", { class: "data-note" }, `${t("headway")} ${headway}`);
 }
 
+/** @param {Standing} row */
+function creditNote({ credit }) {
+  return !!credit && h("span", { class: "data-note is-always" }, t("givenBack", { seconds: formatSeconds(credit) }));
+}
+
 /**
  * A finished race or a leaderboard, in the order given.
  * @template {Standing} T
@@ -86,7 +92,7 @@ export function standingsTable(rows, { me, label = t("standings"), href, extra =
   /** @type {Column<T>[]} */
   const columns = [
     { label: t("place"), cell: (row) => placeMark(row.place) },
-    { label: t("player"), cell: (row) => [name(row), headwayNote(row)], main: true },
+    { label: t("player"), cell: (row) => [name(row), headwayNote(row), creditNote(row)], main: true },
     {
       label: t("runs"),
       cell: (row) => [runSlots(row.runs), headwayBar(row.headway), h("span", { class: "sr-only" }, row.runs)],
