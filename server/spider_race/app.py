@@ -13,6 +13,7 @@ from .features import (
     practice,
     replay,
     review,
+    rivals,
     signin,
     watch,
 )
@@ -30,6 +31,7 @@ _PACKAGES = (
     practice,
     replay,
     review,
+    rivals,
     signin,
     watch,
     archive,

@@ -101,6 +101,14 @@ async def host_events(check):
     await check("POST /api/events/{code}/cancel", code=cup["code"])
 
 
+async def meet_rivals(check):
+    ada, bo = check.site.ada, check.site.bo
+    await check("POST /api/invitations", {"player": bo.player, "room": ada.room["code"]})
+    await check("POST /api/invitations/decline", {"player": ada.player, "room": ada.room["code"]}, token=bo.token)
+    assert (await check("PUT /api/me/blocked/{player}", player=bo.player))["blocked"]
+    await check("DELETE /api/me/blocked/{player}", player=bo.player)
+
+
 async def moderate(check):
     ada, bo = check.site.ada, check.site.bo
     await check("POST /api/reports", {"player": ada.player, "round": f"daily:{check.site.day}:1"}, token=bo.token)
@@ -152,7 +160,7 @@ async def server(serve, monkeypatch):
 async def test_every_route_gives_an_answer_that_fits_its_schema(server):
     site, document = await lived_in(server), (await server.get("/api/openapi.json")).json()
     check = Checker(server, site, document, (await sign_in(server)).cookie)
-    for visit in (read_everything, host_events, moderate, operate, come_and_go):
+    for visit in (read_everything, host_events, meet_rivals, moderate, operate, come_and_go):
         await visit(check)
         assert await unlisted_keys(server.hub.store) == [], "add a row to docs/reference/keys.md"
     # These need a provider, and return what mypy has checked.

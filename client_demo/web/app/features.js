@@ -22,6 +22,7 @@ export const features = [];
  * @property {() => Promise<{panels: ProfileHook}>} [profile] loads what it adds to a player's page
  * @property {string[]} [profileCss]
  * @property {(subject: import("../ui/report.js").Subject) => unknown} [report] what a `reportButton` does
+ * @property {(player: string) => unknown} [challenge] what a `challengeButton` does
  * @property {() => object | undefined | Promise<object | undefined>} [hello] fields to add to each `hello`
  * @property {(error: {code: string, message: string}) => void} [helloRefused] the visitor goes on without those fields
  */

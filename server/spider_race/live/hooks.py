@@ -42,5 +42,6 @@ class Hooks:
     on_delete: PlayerHook | None = None  # the player is gone from `store.players`
     on_ruling: Callable[[str], Awaitable[object]] | None = None  # an entry in the named round is removed or restored
     refuses: Callable[[str], Awaitable[object]] | None = None  # true for a name or title that may not be used
+    fellows: Callable[[str, str], Awaitable[bool]] | None = None  # true for two players who may invite each other
     profile: Describer | None = None  # anyone may read this
     export: Describer | None = None

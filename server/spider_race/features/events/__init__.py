@@ -17,11 +17,11 @@ from .service.events import TOPIC, Events
 from .service.people import People
 from .service.scoring import rescore
 from .service.steward import Steward
-from .store.seasons import DUE, DUE_AFTER_EARLY_END, DUE_AT_END
+from .store.seasons import DUE, DUE_AFTER_CHALLENGE, DUE_AFTER_EARLY_END, DUE_AT_END, Seasons
 from .views import results
 from .views.names import HostsWords, hosts_words
 
-__all__ = ["COMMANDS", "HostsWords", "feature", "hosts_words"]
+__all__ = ["COMMANDS", "DUE_AFTER_CHALLENGE", "HostsWords", "Seasons", "feature", "hosts_words"]
 
 
 def feature(hub: Hub) -> Feature:

@@ -118,6 +118,7 @@ class EventView(EventSummary, frozen=True, kw_only=True, tag="event"):
     delay: int
     weekdays: list[int] | None
     programs: bool
+    for_two: bool
     note: str
     admits: bool
     caster: bool

@@ -10,6 +10,7 @@ from ...live.hub import Hub
 from ...race.room import Player, Room
 from ...store import players, processes
 from ...store.transaction import Transaction
+from ..rivals import blocked_by
 from .rules import matching
 from .rules.matching import Ticket
 from .store import queue
@@ -36,13 +37,21 @@ class Matchmaker:
         orphans = [stored for ticket, stored in held.items() if not there[ticket.holder]]
         await asyncio.gather(*map(self._queues.withdraw, orphans))
 
-        ready = list(islice(matching.pairs([ticket for ticket in held if there[ticket.holder]], now), _PAIRED_AT_ONCE))
+        waiting = [ticket for ticket in held if there[ticket.holder]]
+        ready = list(islice(matching.pairs(waiting, now, await self._apart(waiting)), _PAIRED_AT_ONCE))
         dealt = await asyncio.gather(*(self._pair(held[one], held[other]) for one, other in ready))
         dry = [ticket.player for pair, had_deal in zip(ready, dealt, strict=True) if not had_deal for ticket in pair]
         if dry:
             await self._queues.mark_dry(suits, dry)
             return now + _DRY_RETRY_MS
         return now if ready or orphans else now + _TURN_MS
+
+    async def _apart(self, tickets: list[Ticket]) -> set[tuple[str, str]]:
+        """The pairs among these in which one has blocked the other."""
+        waiting = {ticket.player for ticket in tickets}
+        blocked = await asyncio.gather(*(blocked_by(self._hub.store, player) for player in waiting))
+        found = {(one, other) for one, others in zip(waiting, blocked, strict=True) for other in others & waiting}
+        return found | {(other, one) for one, other in found}
 
     async def _pair(self, one: StoredTicket, other: StoredTicket) -> bool:
         """False if there is no deal for them yet."""

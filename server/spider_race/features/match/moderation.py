@@ -15,6 +15,7 @@ from ...race.links import code_in
 from ...store import players
 from ...store.transaction import retried
 from ..players import void_race
+from ..rivals import Rivals
 from .rules import matching
 from .rules.rating import Change
 from .rules.recordings import Closed
@@ -42,6 +43,7 @@ async def void_match(operator: Operator, text: str, reason: str) -> tuple[Change
         for code in codes:
             await void_race(hub.store, player, code, "operator")
             await _void_outcome(hub, player, code)
+    await Rivals(hub).void_race(room)
     return given_back
 
 

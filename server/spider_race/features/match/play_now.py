@@ -13,6 +13,7 @@ from ...net.session import Session
 from ...race.room import Player, Room, Suits
 from ...store import players
 from ...store.transaction import Conflict, retried
+from ..rivals import kept_apart
 from .matchmaker import Matchmaker
 from .recording_keeper import withdrawal
 from .rules import recordings as rules
@@ -61,8 +62,10 @@ class PlayNow:
         assert code
         waiting = {held.recording: held for held in await self._recordings.oldest(ticket.suits, player.bot)}
         fitting = Fit().choices(waiting, player, ticket.points, now)
-        met = await meetings.met_too_often(hub.store, player.id, {each.player for each in fitting}, now)
-        for recording in [each for each in fitting if each.player not in met][:_MOST_TRIED]:
+        owners = {each.player for each in fitting}
+        barred = await meetings.met_too_often(hub.store, player.id, owners, now)
+        barred |= await kept_apart(hub.store, player.id, owners)
+        for recording in [each for each in fitting if each.player not in barred][:_MOST_TRIED]:
             if (first := await self._game_of(waiting[recording])) is None:
                 continue
             rating = (await Ratings(hub.store, ticket.suits).of(recording.player)).points

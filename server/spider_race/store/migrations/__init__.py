@@ -11,7 +11,7 @@ from ...settings import Settings
 from .. import clock
 from ..private.snapshots import before_upgrade, day_of
 from ..store import Store
-from . import archive, events, indexes, lasting, matches, moderation, reviews, rooms
+from . import archive, events, indexes, lasting, matches, moderation, reviews, rivals, rooms
 from .migration import Migration, Step
 from .upgrading import Upgrade, unfinished
 
@@ -30,6 +30,8 @@ STEPS: list[Step] = [
     indexes.point_at_series,
     indexes.drop_ended_work,
     reviews.drop_reviews,
+    rivals.gather_meetings,
+    rivals.begin_scores,
     archive.remove_old_files,
 ]
 

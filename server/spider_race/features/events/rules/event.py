@@ -19,7 +19,7 @@ from ....race.room import Owner, Player, Record, Room, RoomDeal
 from ...rounds.rules import Round, run_out_at
 from . import points
 from .plan import Plan
-from .table import Table
+from .table import MOST_ENTRANTS, Table
 
 MOST_SEASONS = 100
 
@@ -102,6 +102,11 @@ class Event(Record, frozen=True):
             return False
         last_chance = 1 if self.plan.cut else self.plan.planned
         return len(self.rounds) < last_chance or (len(self.rounds) == last_chance and bool(self.open_round(now)))
+
+    def has_room(self, newcomer: str, table: Table) -> bool:
+        if not self.plan.for_two:
+            return len(table.roster) < MOST_ENTRANTS
+        return len({*table.roster, self.host, newcomer}) <= 2
 
     def with_round(self, number: int, **changes: Any) -> "Event":
         rounds = tuple(replace(each, **changes) if each.number == number else each for each in self.rounds)

@@ -43,6 +43,7 @@ class Wishes(Struct, frozen=True, forbid_unknown_fields=True):
     delay: Annotated[int, Meta(ge=0, le=600)] = 30
     weekdays: Annotated[frozenset[Annotated[int, Meta(ge=1, le=7)]], Meta(min_length=1)] | None = None
     programs: bool = True
+    for_two: bool = False
     note: str = ""
 
 
@@ -62,6 +63,12 @@ class Plan(Record, frozen=True):
     delay: int
     weekdays: frozenset[int] | None = None  # from 1 for Monday. A round stays open until the next of them.
     programs: bool = True
+    for_two: bool = False  # only the host and one other can enter, and it ends when both have played
+
+    @property
+    def is_challenge(self) -> bool:
+        """Whether this is one deal among people who were given its link."""
+        return self.planned == 1 and not self.public
 
     @property
     def together(self) -> bool:
@@ -110,6 +117,8 @@ def plan(wishes: Wishes, timezone: str) -> Plan:
         raise wrong("cut", "is for tournaments, whose `start` is `together`")
     if wishes.weekdays and (wishes.start != "own" or wishes.period != _DAY):
         raise wrong("weekdays", "is for a league with a round a day, whose `period` is 86400")
+    if wishes.for_two and (wishes.start != "own" or wishes.rounds > 1 or wishes.public):
+        raise wrong("for_two", "is for a challenge: one round, whose `start` is `own`, and not `public`")
     if wishes.best_of and wishes.best_of > wishes.rounds:
         raise wrong("best_of", f"is {wishes.best_of}, but `rounds` is only {wishes.rounds}")
     given = {name: value for name, value in asdict(wishes.rules).items() if value is not UNSET}

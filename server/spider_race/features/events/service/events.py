@@ -180,8 +180,8 @@ class Events:
             raise not_open("finished" if event.phase == "finished" else "late")
         if player in table.numbers:
             change = self.seasons.marking(season, player, "left", on=False)
-        elif len(table.roster) >= MOST_ENTRANTS:
-            raise Refusal("event_full", f"This event has its {MOST_ENTRANTS} entrants.")
+        elif not event.has_room(player, table):
+            raise Refusal("event_full", f"This event has its {2 if event.plan.for_two else MOST_ENTRANTS} entrants.")
         else:
             before_new(event.plan)
             change = self.seasons.entering(season, player)

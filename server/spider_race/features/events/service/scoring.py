@@ -11,7 +11,7 @@ from ..rules import event as course
 from ..rules import points
 from ..rules.points import Line
 from ..store.rounds import Column, columns
-from ..store.seasons import Season, Tally
+from ..store.seasons import DUE_AFTER_CHALLENGE, Season, Tally
 from .events import Events
 
 _POINTS_AT_ONCE = 40_000  # entrants times rounds
@@ -72,6 +72,8 @@ async def score(events: Events, code: str, season_number: int, number: int, *, e
         event = course.revise(event, scored, table, events.now())
         stored.publish(event.rounds[number - 1].public_at, change)
         events.seasons.write(event, change)
+        if event.plan.is_challenge:
+            change.due(DUE_AFTER_CHALLENGE, f"{code}:{season_number}", 0)
     elif not at.over:
         counted[number] = order.version
     await events.seasons.write_tally(event, Tally(tuple(lines), counted, events.now()), change).commit()

@@ -62,7 +62,9 @@ class Steward:
         await scoring.score(self._events, event.code, event.season, number)
 
     async def _all_are_done(self, season: Season, at: EventRound) -> bool:
-        """Whether a `together` round can close before its time limit."""
+        """Whether a `together` round, or a challenge for two, can close before its time limit."""
+        if season.event.plan.for_two and len(season.table.roster) == 2:
+            return all(await self._events.round(season.event, at.number).board.entries(season.table.roster))
         if (gathered_at := course.gathered_at(season.event, self._now())) is None or self._now() < gathered_at:
             return False
         stored = self._events.round(season.event, at.number)

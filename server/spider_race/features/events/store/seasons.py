@@ -23,6 +23,7 @@ from ..rules.points import Line
 from ..rules.table import MOST_ENTRANTS, Mark, Table
 
 DUE, DUE_AFTER_EARLY_END, DUE_AT_END = "event", "shorten", "event.ended"
+DUE_AFTER_CHALLENGE = "challenge.ended"  # for CODE:SEASON; it moves the score if just two played
 TALLY_MS = 400  # the table is drawn up at most this often
 
 _MOST_KEPT = 128
@@ -163,6 +164,8 @@ class Seasons:
         """Writes that fail if the player has entered meanwhile, or the event has changed or filled up."""
         roster, change = self.key(season.event.code, "roster"), self.unchanged(season)
         change.expect(None, "LPOS", roster, player).expect(None, "LINDEX", roster, MOST_ENTRANTS - 1)
+        if season.event.plan.for_two:
+            change.expect(len(season.table.roster), "LLEN", roster)
         return change.do("RPUSH", roster, player)
 
     def marking(self, season: Season, player: str, mark: Mark, on: bool) -> Transaction:

@@ -48,6 +48,7 @@ class EventReader:
             delay=plan.delay,
             weekdays=sorted(plan.weekdays) if plan.weekdays else None,
             programs=plan.programs,
+            for_two=plan.for_two,
             note=event.note,
             admits=event.admits(self._now),
             caster=event.caster_key is not None,

@@ -36,13 +36,20 @@ def fit_from(one: Ticket, other: Ticket) -> int:
     return max(one.since, other.since, min(one.since, other.since) + 1000 * excess // GAP_PER_SECOND)
 
 
-def pairs(tickets: Sequence[Ticket], now: int) -> Iterator[tuple[Ticket, Ticket]]:
-    """Whoever has waited longest gets the nearest rating that fits. A program meets only a program."""
+def pairs(
+    tickets: Sequence[Ticket], now: int, apart: Container[tuple[str, str]] = ()
+) -> Iterator[tuple[Ticket, Ticket]]:
+    """Whoever has waited longest gets the nearest rating that fits. A program meets only a program.
+
+    `apart` has the ids of two players who must not meet, in both orders.
+    """
     waiting = sorted(tickets, key=lambda ticket: ticket.since)
     while waiting:
         first = waiting.pop(0)
         alike = (other for other in waiting if other.player != first.player and other.program == first.program)
-        fitting = (other for other in alike if fit_from(first, other) <= now)
+        fitting = (
+            other for other in alike if fit_from(first, other) <= now and (first.player, other.player) not in apart
+        )
         if second := min(fitting, key=lambda other: abs(other.points - first.points), default=None):
             waiting.remove(second)
             yield first, second

@@ -1,0 +1,1 @@
+"""Scores, blocks and who is online, in Redis."""
