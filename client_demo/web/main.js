@@ -3,6 +3,7 @@ import { features } from "./app/features.js";
 import { buildFrame } from "./app/frame.js";
 import { preferencesApplied } from "./app/preferences.js";
 import { prepareRouter, showForNewPlayer, startRouter } from "./app/router.js";
+import { startWorker } from "./app/service-worker.js";
 import "./app/sound.js";
 import { features as listed } from "./features/index.js";
 
@@ -33,4 +34,5 @@ const routes = [
 // The socket and the first page's files need not wait for the texts.
 if (prepareRouter(routes)?.frame !== false) connection.prepare();
 connection.on("switched", () => showForNewPlayer({ path: "", load: () => import("./pages/switched.js") }));
+startWorker();
 preferencesApplied.then(() => startRouter(routes, buildFrame()));

@@ -80,6 +80,7 @@ class Visitors:
         phone = min(size) < 500
         defaults = {"has_touch": phone, "is_mobile": phone, "reduced_motion": "reduce", "locale": "en-GB"}
         defaults["timezone_id"] = "UTC"  # in this machine's own, a day may have 23 hours
+        defaults["service_workers"] = "block"  # one fetches every file of the site
         context = await self._browser.new_context(viewport={"width": size[0], "height": size[1]}, **defaults | options)
         self._contexts.append(context)
         context.on("weberror", lambda event: self._seen.append(f"{event.error}\n{event.error.stack}"))

@@ -26,6 +26,7 @@ class Feature(Hooks):
     replies: Sequence[type[Struct]] = ()  # what it may send, for the schema
     routes: Mapping[str, Callable[..., Awaitable[Any]]] = field(default_factory=dict)  # "METHOD /path": an endpoint
     refusals: Mapping[str, int] = field(default_factory=dict)  # the codes that the core lacks, with their HTTP statuses
+    kept_offline: Sequence[str] = ()  # paths whose answers, the same for everyone, a browser keeps with its files
     pages: Sequence[str] = ()  # the first part of each path at which the browser has a page
     titles: Mapping[str, Titler] = field(default_factory=dict)  # by such a first part
     preloads: Mapping[str, str] = field(default_factory=dict)  # likewise: the module of a page that people arrive at

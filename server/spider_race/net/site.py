@@ -30,6 +30,7 @@ class Site(Switchboard):
         self.pages: set[str] = set()
         self.titles: dict[str, Titler] = {}
         self.preloads = {"": "pages/home.js", "r": "room/page.js"}
+        self.kept_offline: list[str] = []
         self.statuses = dict(STATUSES)
         hub.metrics.expect(STATUSES)
 
@@ -40,6 +41,7 @@ class Site(Switchboard):
         self.pages.update(feature.pages)
         self.titles |= feature.titles
         self.preloads |= feature.preloads
+        self.kept_offline += feature.kept_offline
         self.statuses |= feature.refusals
         self.hub.metrics.expect(feature.refusals)
         self.on_hello += filter(None, [feature.on_hello])

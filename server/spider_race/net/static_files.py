@@ -29,6 +29,7 @@ class SiteFiles(StaticFiles):
         # Some systems' tables say otherwise, and modules then do not load.
         mimetypes.add_type("text/javascript", ".js")
         self._own = own.files
+        self.names = _ours() | own.files.keys()
         everything = b"".join(path.encode() + data for path, data in sorted(own.files.items()))
         self.fingerprint = hashlib.sha256(_digest_of_ours() + everything).hexdigest()[:10]
 

@@ -15,6 +15,7 @@ from ..endpoint import Answer, Html
 from ..feature import Feature
 from ..site import Site
 from ..static_files import SiteFiles, needs
+from . import worker
 
 
 class _SiteQuery(Struct):
@@ -75,6 +76,7 @@ def install(site: Site) -> None:
         return _manifest(site.settings.site_name, own)
 
     site.install(Feature(routes={"GET /manifest.webmanifest": get_manifest}))
+    site.install(worker.feature(site, files))
     site.routes.append(Mount("/static/v/{fingerprint}", files))
     site.routes.append(Mount("/static", files))
     site.install(Feature(routes={"GET /api/site": get_site, "GET /{path:path}": get_page}, pages=["", "learn"]))

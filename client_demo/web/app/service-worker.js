@@ -1,0 +1,25 @@
+// The page's side of the service worker, which is ../worker.js.
+
+import { connection } from "./connection.js";
+import { url } from "./site.js";
+import { framed } from "./token.js";
+
+/** The worker fetches the whole release, which must not compete with the first page's own files. */
+const SETTLED_MS = 3000;
+
+/** Plain HTTP has no workers, and a frame is another site's page, which keeps nothing unasked. */
+export function startWorker() {
+  if (framed || !navigator.serviceWorker) return;
+  const workers = navigator.serviceWorker;
+  const registered = new AbortController();
+  const register = () => {
+    registered.abort();
+    setTimeout(() => workers.register(url("worker.js")).catch(console.warn), SETTLED_MS);
+  };
+  connection.on("online", register, registered.signal);
+  // Whoever has already gone on from an old front page keeps its release, as any tab does that was open before.
+  workers.onmessage = ({ data }) => {
+    const idle = location.href.split("#")[0] === url("") && !document.querySelector("dialog[open], [aria-busy=true]");
+    if (data === "outdated" && idle) location.reload();
+  };
+}
