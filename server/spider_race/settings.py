@@ -25,6 +25,9 @@ class Settings(StoreSettings):
     host: A[str, "The address to listen on."] = "127.0.0.1"
     port: A[int, "The port to listen on; 0 takes any free one.", 0] = 8080
     lan: A[bool, "Listen on every address, and put this machine's network address in invites."] = False
+    domain: A[str | None, "Serve HTTPS at NAME or NAME:PORT, with a certificate that is got and renewed."] = None
+    redirect_port: A[int, "With --domain, the port for plain HTTP, which only redirects; 0 for none.", 0] = 80
+    acme_url: A[str, "With --domain, the certificate authority."] = "https://acme-v02.api.letsencrypt.org/directory"
     public_url: A[str | None, "The address at which players reach the site, with its sub-path if it has one."] = None
     workers: A[int, "How many server processes share the port.", 1] = 1
     tls_cert: A[Path | None, "A certificate chain in PEM, to serve HTTPS without a proxy."] = None

@@ -5,6 +5,7 @@ import logging
 import socket
 import sys
 from functools import partial
+from urllib.parse import urlsplit
 
 from ..app import FEATURES, SETTINGS_CHECKS
 from ..game.refusal import Refusal
@@ -16,6 +17,7 @@ from ..settings import Settings
 from ..store.private import default_data_dir, private_redis
 from . import logs
 from .ending import Ending
+from .https import behind_caddy, with_domain
 from .process import serve_until_ended
 from .workers import supervise
 
@@ -26,6 +28,7 @@ MOST_WORKERS = 256
 
 def run(settings: Settings, ending: Ending) -> None:
     with logs.of_a_service(settings):
+        settings = with_domain(settings)
         _check(settings)
         _serve(settings, ending)
 
@@ -52,10 +55,14 @@ def _serve(settings: Settings, ending: Ending) -> None:
         metrics = None
         if settings.metrics_port is not None:
             metrics = stack.enter_context(bind(settings.metrics_host, settings.metrics_port, "--metrics-port"))
-        announce = partial(_announce, settings, Addresses(settings, listeners[0].getsockname()[1]), metrics)
-        url = settings.redis_url or stack.enter_context(
-            private_redis(settings.data_dir or default_data_dir(), settings.redis_memory_mb)
+        addresses, data_dir = (
+            Addresses(settings, listeners[0].getsockname()[1]),
+            settings.data_dir or default_data_dir(),
         )
+        announce = partial(_announce, settings, addresses, metrics)
+        url = settings.redis_url or stack.enter_context(private_redis(data_dir, settings.redis_memory_mb))
+        if settings.domain:
+            stack.enter_context(behind_caddy(settings, urlsplit(addresses.local).netloc, data_dir))
         if settings.workers == 1:
             serve_until_ended(running(FEATURES, settings, url, listeners[0], metrics), ending, announce)
         else:
@@ -78,7 +85,7 @@ def _announce(settings: Settings, addresses: Addresses, metrics: socket.socket |
     if addresses.invite_base:
         lines.append(f"Friends can join at {addresses.invite_base}")
     elif not addresses.reachable:
-        lines.append("Only this machine can reach it. Add --lan for your home network, or --public-url.")
+        lines.append("Only this machine can reach it. Add --lan for your home network, or --domain for the internet.")
     if metrics:
         host, port = metrics.getsockname()[:2]
         lines.append(f"Metrics are at http://{f'[{host}]' if ':' in host else host}:{port}/metrics")

@@ -5,24 +5,21 @@ import re
 import shutil
 import subprocess
 import sys
-import tempfile
 from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import Path
 from typing import Literal
 
 from msgspec import Struct
 
 from spider_race.game.refusal import Refusal
-
-from . import download
-from .places import cache_dir
+from spider_race.programs import download
+from spider_race.programs.fetching import fetch
+from spider_race.programs.places import cache_dir
 
 Make = Literal["redis", "valkey"]
 
 # Valkey first: it is the smaller download, and its licence is BSD.
 _SPECS: dict[Make, str] = {"valkey": "valkey-server >=8,<10", "redis": "redis-server >=7.2,<9"}
-_FETCH_SECONDS = 900
 _ADVICE = (
     "Install Redis 7+ or Valkey (`apt install redis-server`, `dnf install valkey`, `brew install valkey`), "
     "or name a running one with --redis-url."
@@ -120,11 +117,7 @@ def _program(prefix: Path, make: Make) -> Path:
 def _fetch_any(writer: Binary | None) -> Binary:
     cause = ""
     for make in sorted(_SPECS, key=lambda make: writer is not None and make != writer.make):
-        try:
-            status, cause = _fetch(make)
-        except (OSError, subprocess.TimeoutExpired) as error:
-            cause = "it took too long" if isinstance(error, subprocess.TimeoutExpired) else str(error)
-            break
+        status, cause = _fetch(make)
         if status == 0:
             if found := identify(_program(cache_dir() / make, make)):
                 return found
@@ -135,20 +128,8 @@ def _fetch_any(writer: Binary | None) -> Binary:
 
 
 def _fetch(make: Make) -> tuple[int, str]:
-    """Installs under another name first, so that a download cut short is never taken for a whole one."""
-    from rich.console import Console  # slow to import, and most starts fetch nothing
-
-    home = cache_dir() / make
-    home.parent.mkdir(parents=True, exist_ok=True)
-    console = Console(stderr=True, markup=False, highlight=False, soft_wrap=True)
-    console.print(f"Fetching {make.title()} from conda-forge into {home} (about 20 MB, this once)...")
-    with tempfile.TemporaryDirectory(prefix="fetching-", dir=home.parent) as scratch, console.status("Downloading"):
-        command = [sys.executable, "-P", download.__file__, _SPECS[make], scratch]
-        done = subprocess.run(command, capture_output=True, text=True, errors="replace", timeout=_FETCH_SECONDS)
-        fresh = Path(scratch, "env")
+    def is_newer(fresh: Path, home: Path) -> bool:
         held, found = identify(_program(home, make)), identify(_program(fresh, make))
-        if done.returncode == 0 and found and (held is None or held.version < found.version):
-            shutil.rmtree(home, ignore_errors=True)
-            with suppress(OSError):  # another process has just put its own copy there
-                fresh.rename(home)
-    return done.returncode, " ".join(done.stderr.split())[:300] or f"exit status {done.returncode}"
+        return found is not None and (held is None or held.version < found.version)
+
+    return fetch(make, _SPECS[make], is_newer)

@@ -1,6 +1,5 @@
 """Keeps a private Redis running for as long as the server does."""
 
-import logging
 import os
 import re
 import tempfile
@@ -11,17 +10,14 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from spider_race.game.refusal import Refusal
+from spider_race.programs.tethered import looked_after
 
 from . import append_file, memory
 from .binary import choose, refuse_windows
 from .child import SOCKET, Child, ping
 from .folder import Folder
 
-log = logging.getLogger(__name__)
-
 _SILENCE_SECONDS = 60  # a Redis that says it is loading may take as long as it needs
-_LOOK_SECONDS = 0.2
-_LONGEST_PAUSE = 10.0
 
 
 @contextmanager
@@ -38,7 +34,8 @@ def private_redis(data_dir: Path, megabytes: int | None = None) -> Iterator[str]
             socket_path = Path(stack.enter_context(_socket_folder()), SOCKET)
             keeper = _Keeper(folder, socket_path, lock, megabytes * memory.MB if megabytes else memory.default_limit())
             stack.callback(keeper.close)
-            keeper.open()
+            keeper.start()
+            stack.enter_context(looked_after("The private Redis", keeper.why_gone, keeper.restart, keeper.closing))
         except OSError as error:
             raise Refusal(
                 "no_redis", f"The data folder {folder.path} cannot be used ({error}). Name another with --data-dir."
@@ -69,22 +66,14 @@ class _Keeper:
         self._lock = lock
         self._limit = limit
         self._child: Child | None = None
-        self._closing = threading.Event()
-        self._thread = threading.Thread(target=self._keep, name="private-redis", daemon=True)
-
-    def open(self) -> None:
-        self._start()
-        self._thread.start()
+        self.closing = threading.Event()
 
     def close(self) -> None:
-        self._closing.set()
-        if self._thread.is_alive():
-            self._thread.join()
         if self._child:
             self._child.stop()
         self._folder.socket_note.unlink(missing_ok=True)
 
-    def _start(self) -> None:
+    def start(self) -> None:
         binary = choose(self._folder.writer())
         self._folder.remove_drafts()
         append_file.mend(self._folder.files)
@@ -100,29 +89,21 @@ class _Keeper:
                     f"{binary} did not start on the files in {self._folder.files}: {child.last_words()} "
                     f"(the rest is in {child.log.name} there). Mend that, or start afresh with another --data-dir.",
                 )
-            if self._closing.wait(0.01):
+            if self.closing.wait(0.01):
                 return
         self._folder.note(binary, self._socket)
 
-    def _keep(self) -> None:
-        pause = _LOOK_SECONDS
-        while not self._closing.wait(pause) and (child := self._child):
-            # Some systems sweep old files out of the temporary folder, sockets among them.
-            if child.alive and self._socket.exists():
-                continue
-            cause = "its socket was deleted" if child.alive else child.last_words()
-            log.warning("The private Redis is gone (%s). Starting it again.", cause)
-            try:
-                child.stop()
-                self._mend_socket_folder()
-                self._start()
-                pause = _LOOK_SECONDS
-            except (Refusal, OSError) as error:
-                log.error("%s", error)
-                pause = min(2 * pause, _LONGEST_PAUSE)
+    def why_gone(self) -> str | None:
+        if self._child and not self._child.alive:
+            return self._child.last_words()
+        # Some systems sweep old files out of the temporary folder, sockets among them.
+        return None if self._socket.exists() else "its socket was deleted"
 
-    def _mend_socket_folder(self) -> None:
+    def restart(self) -> None:
+        if self._child:
+            self._child.stop()
         parent = self._socket.parent
         parent.mkdir(mode=0o700, exist_ok=True)
         if parent.lstat().st_uid != os.getuid():
             raise PermissionError(f"{parent} now belongs to another user. Restart the server.")
+        self.start()

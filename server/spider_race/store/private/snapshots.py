@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import Self
 
 from ...game.refusal import Refusal
+from ...programs.places import default_data_dir
 from ...settings import Settings
 from . import backup, retention
 from .folder import Folder
 from .keeper import running_url
-from .places import default_data_dir
 from .retention import SnapshotFile
 
 logger = logging.getLogger(__name__)
