@@ -243,6 +243,10 @@ class Client:
         """Once you have won or stopped: ends the race without waiting for a bot, a ghost, or those long away."""
         return await self._insist({"type": "end"})
 
+    async def react(self, emote: str) -> None:
+        """Says `hello`, `good_luck`, `nice`, `oops`, `good_game` or `thanks` to the room. It is never sent twice."""
+        await self.request({"type": "react", "emote": emote})
+
     async def rematch(self) -> Room:
         old = self.room.code
         return await self._insist({"type": "rematch"}, lambda: self.room.code != old)

@@ -43,5 +43,7 @@ class Hooks:
     on_ruling: Callable[[str], Awaitable[object]] | None = None  # an entry in the named round is removed or restored
     refuses: Callable[[str], Awaitable[object]] | None = None  # true for a name or title that may not be used
     fellows: Callable[[str, str], Awaitable[bool]] | None = None  # true for two players who may invite each other
+    # Takes a reaction's sender and up to 100 players, and gives those of them whom it must not reach.
+    deaf_to: Callable[[str, set[str]], Awaitable[set[str]]] | None = None
     profile: Describer | None = None  # anyone may read this
     export: Describer | None = None

@@ -9,6 +9,7 @@ from .audience import Audience
 from .bot_race import BotRace
 from .messages import Caster, Spectators, Watching
 from .race_list import RaceList
+from .rival_outlines import GetOutline, RivalOutlines
 from .rules.lead import Lead
 from .rules.reel import Outline, Reel
 from .spectator_count import SpectatorCount
@@ -23,6 +24,7 @@ def feature(hub: Hub) -> Feature:
             api.Watch: api.watch,
             api.WatchBots: partial(api.watch_bots, BotRace(hub)),
             api.GetLead: api.get_lead,
+            GetOutline: RivalOutlines().answer,
         },
         replies=[Caster, Watching, Outline, Spectators, Lead],
         routes={"GET /api/races": listed.races, "GET /api/rooms/{code}/series.csv": api.get_series},
