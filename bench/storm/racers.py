@@ -16,6 +16,7 @@ from typing import Any
 import msgspec
 from websockets import WebSocketException
 from websockets.asyncio.client import ClientConnection, connect
+from websockets.frames import Frame, Opcode
 
 from spider_race.game.actions import Action, Undo
 
@@ -200,6 +201,7 @@ class Racer:
 
     async def _greet(self) -> None:
         self._socket = await connect(self._url, proxy=None, compression=None, ping_interval=None, max_queue=None)
+        pong_late(self._socket, self._chance.choice([0, 0.05]))  # so that half the links earn time back
         await self._send({"type": "hello", **({"token": self._token} if self._token else {})})
         welcome = await self._read()
         self._player, self._token = welcome["player"], welcome["token"]
@@ -224,6 +226,23 @@ class Racer:
                 self._history.problems.append(f"{self._room.get('code')} {self._player} was refused: {message}")
             raise _Broken
         return message
+
+
+def pong_late(socket: ClientConnection, seconds: float) -> None:
+    """Makes the link seem that much slower to the server."""
+    send, loop = socket.protocol.send_frame, asyncio.get_running_loop()
+
+    def pong() -> None:
+        if not socket.transport.is_closing():
+            socket.transport.write(Frame(Opcode.PONG, b"").serialize(mask=True))
+
+    def send_or_hold(frame: Frame) -> None:
+        if frame.opcode is Opcode.PONG:
+            loop.call_later(seconds, pong)
+        else:
+            send(frame)
+
+    socket.protocol.send_frame = send_or_hold  # type: ignore[method-assign]
 
 
 def _depth(actions: list[Action]) -> int:

@@ -11,6 +11,7 @@ from bench.storm import archives, audit
 from bench.storm.kinds import entrants
 from bench.storm.redises import Cluster, Redises
 from bench.storm.storm import Plan, storm
+from spider_race.race import log
 
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(400)]
 
@@ -51,6 +52,7 @@ Transaction.run = frail
 async def test_the_history_holds_through_every_fault_and_each_check_can_fail(own_redis):
     outcome = await storm(own_redis, Plan(seed=7, faults=13, tables=2, gap_days=430))
     assert outcome.problems == [] and outcome.outlasted > 20
+    assert any(log.credit(played) for _, logs in outcome.stored.rooms.values() for played in logs.values())
     assert len(outcome.faults) == 13 and outcome.history.errors["unavailable"] and outcome.history.resumed
     assert {room.kind for room, _ in outcome.stored.rooms.values()} == {
         "friendly",

@@ -52,7 +52,7 @@ export function result(page, view) {
         { class: "result-why" },
         room.called_off ? t("calledOffText") : [why(room, ranked, mine), " ", endedText(room)],
       ),
-      !!mine?.credit && h("p", { class: "result-credit" }, t("givenBack", { seconds: formatSeconds(mine.credit) })),
+      !!mine?.credit && h("p", { class: "soft" }, t("givenBack", { seconds: formatSeconds(mine.credit) })),
       uncountedMoves(view),
       h("div", { class: "row result-actions" }, nextRace(view), hooked("resultActions", view), playOn(view), home),
       following(view),

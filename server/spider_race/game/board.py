@@ -99,7 +99,7 @@ class Board:
         if cut < down[source]:
             raise Refusal("illegal_move", f"That column has {len(giver) - down[source]} face-up cards, not {count}.")
         run = giver[cut:]
-        if run not in DESCENDING:
+        if DESCENDING.find(run) < 0:  # `in` first tries it as a number, at the cost of an exception
             raise Refusal("illegal_move", "Only a descending run of one suit moves together.")
         head = run[0]
         if taker and (taker[-1] & RANK) - (head & RANK) != 1:

@@ -4,7 +4,7 @@ from .clock import Clock
 
 _PING = b"\x89\x00"
 _KEPT = 4
-_EVERY_MS = 5000
+_EVERY_MS = 10_000  # and only with a new card, as each pong costs the server a read
 
 
 class RoundTrip:

@@ -68,7 +68,7 @@ class Codec:
     def decode(self, data: bytes) -> Struct:
         try:
             message: Struct = self._decode(data)
-            if (len(data) > _SMALL or not isinstance(message, ACTIONS)) and self._too_deep(self._format.decode(data)):
+            if (len(data) > _SMALL or type(message) not in ACTIONS) and self._too_deep(self._format.decode(data)):
                 raise RecursionError
         except RecursionError:
             raise self._unreadable(data, f"A message may nest {self._max_depth} levels deep at most.") from None
