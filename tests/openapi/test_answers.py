@@ -85,6 +85,7 @@ async def host_events(check):
     later = check.server.hub.clock.now() + 3_600_000
     await check("POST /api/events/{code}/title", {"title": "Saturday"})
     await check("POST /api/events/{code}/note", {"note": "Cake"})
+    await check("POST /api/events/{code}/extend", {"round": 2, "closes_at": later + 2 * 86_400_000})
     await check("POST /api/events/{code}/close", {"round": 2})
     await check("POST /api/events/{code}/host", {"player": bo.player})
     await check("POST /api/events/{code}/remove", {"player": ada.player}, token=bo.token)

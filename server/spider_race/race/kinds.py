@@ -21,7 +21,7 @@ class Policy(NamedTuple):
     whole_games: bool = False  # its ghost is unnamed until the start, and is never waited for, but counted in full
     hints: bool = False  # the honest player gives them
     plays_on: bool = False  # its log may begin with another game's actions, all at time 0
-    early_public: bool = False  # its deal may become public before the instant that was known at its end
+    early_public: bool = False  # its deal may become public at another instant than the one that was known at its end
     follow_up: tuple[str, ...] = ("settle",)  # the due work that its end leaves, whichever process ends it
 
 

@@ -158,9 +158,9 @@ class RoomStore:
         return race
 
     async def public_at(self, owner: Owner) -> int | None:
-        """When a round's deal became public. It is stored once, so its attempts in all shards go by one instant.
+        """When a round's deal is public. It is stored once, so its attempts in all shards go by one instant.
 
-        Until then each has the latest that it can be.
+        Until the round is over or extended there is none, and each has the instant that was planned.
         """
         found = await self._store.redis.call("GET", self._keys.public_at(owner.event, owner.season, owner.round))
         return None if found is None else int(found)

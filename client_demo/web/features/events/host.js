@@ -14,7 +14,7 @@ import { racerName } from "../../ui/racers.js";
 import { dataTable } from "../../ui/standings.js";
 import { sheetButton } from "./about.js";
 import { formOf, LONGEST_NOTE, LONGEST_TITLE, readEvent } from "./data.js";
-import { offeredStart, startFault, startField, startInstant } from "./start.js";
+import { localTime, offeredStart, startFault, startField, startInstant } from "./start.js";
 
 const t = translator("events");
 
@@ -22,6 +22,8 @@ const t = translator("events");
 /** @typedef {import("./data.js").Row} Row */
 
 const PAGE = 50;
+const DAY_MS = 86_400_000;
+const LONGEST_ROUND_MS = 34 * DAY_MS;
 const CROWN = "M5 19h14M5 15.5 3.5 7l5 3.5L12 5l3.5 5.5 5-3.5L19 15.5z";
 
 /**
@@ -74,6 +76,21 @@ export function hostPanel(newest, changed, signal) {
     askFor({ title: t("host.noteYes"), yes: t("host.save"), save }, field(t("note"), input));
   }
 
+  function extend() {
+    const { number, opens_at, closes_at } = newest().rounds.slice(-1)[0];
+    const [min, max] = [closes_at + 60_000, opens_at + LONGEST_ROUND_MS].map(localTime);
+    const input = h("input", {
+      type: "datetime-local",
+      required: true,
+      min,
+      max,
+      value: localTime(closes_at + DAY_MS),
+    });
+    const save = async () => changed(await post("extend", { round: number, closes_at: Date.parse(input.value) }));
+    const help = newest().next_at === null ? undefined : t("host.extendHelp");
+    askFor({ title: t("host.extendYes"), yes: t("host.save"), save }, field(t("host.extendTo"), input, help));
+  }
+
   function startAgain() {
     const input = h("input", { type: "datetime-local", value: offeredStart(formOf(event)) });
     const save = async () => changed(await post("season", { opens_at: startInstant(input.value) }));
@@ -92,6 +109,7 @@ export function hostPanel(newest, changed, signal) {
       { class: "event-controls" },
       over && control(again, "repeat", startAgain, "primary"),
       (phase === "waiting" || between) && control("start", "play", () => ask("start"), "primary"),
+      !!open && start === "own" && control("extend", "clock", extend),
       closes && control("close", "stop", () => ask("close", { round: open }, { n: open })),
       control("title", "pencil", rename),
       control("note", "pencil", changeNote),

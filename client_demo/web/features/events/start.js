@@ -14,7 +14,12 @@ export function offeredStart(form) {
   if (form !== "tournament") return "";
   const hour = new Date(serverNow() + NOTICE_MS);
   hour.setMinutes(0, 0, 0);
-  return new Date(hour.getTime() - 60_000 * hour.getTimezoneOffset()).toISOString().slice(0, 16);
+  return localTime(hour.getTime());
+}
+
+/** For a `datetime-local` input. @param {number} instant */
+export function localTime(instant) {
+  return new Date(instant - 60_000 * new Date(instant).getTimezoneOffset()).toISOString().slice(0, 16);
 }
 
 /** @param {HTMLElement} input */

@@ -58,6 +58,7 @@ def feature(hub: Hub) -> Feature:
             "POST /api/events/{code}/note": hosting.set_note,
             "POST /api/events/{code}/start": hosting.start,
             "POST /api/events/{code}/close": hosting.close,
+            "POST /api/events/{code}/extend": hosting.extend,
             "POST /api/events/{code}/remove": hosting.remove,
             "POST /api/events/{code}/host": hosting.hand_over,
             "POST /api/events/{code}/end": hosting.end,

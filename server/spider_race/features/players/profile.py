@@ -55,7 +55,7 @@ async def races(hub: Hub, player: str, offset: int, limit: int, own: bool) -> Ra
 
 
 async def _public_at(hub: Hub, race: Raced, now: int) -> int:
-    if not KINDS[race.kind].early_public or now >= race.public_at:
+    if not KINDS[race.kind].early_public:
         return race.public_at
     found = await hub.rooms.records.read(race.code, archived=False)
     return (found.room.public_at or race.public_at) if found else now  # only a public race is archived

@@ -38,7 +38,7 @@ class Attempts(Followers[Visitor, _Heard]):
 
     async def _look(self) -> None:
         racing: dict[Owner, dict[str, _Heard]] = defaultdict(dict)
-        waiting: dict[Owner, set[str]] = defaultdict(set)
+        waiting: dict[Owner, dict[str, int | None]] = defaultdict(dict)
         now = self._events.now()
         for visitor, heard in list(self.following.items()):
             room = heard.mirror.room
@@ -49,11 +49,11 @@ class Attempts(Followers[Visitor, _Heard]):
             elif room.deal_is_public(now):
                 self.remove(visitor)
             elif room.phase == "finished":
-                waiting[room.owner].add(room.code)
+                waiting[room.owner][room.code] = room.public_at
         for owner, racers in racing.items():
             await self._report(owner, racers)
-        for owner, codes in waiting.items():
-            await self._tell_if_public(owner, list(codes))
+        for owner, instants in waiting.items():
+            await self._tell_if_moved(owner, instants)
 
     async def _report(self, owner: Owner, racers: dict[str, _Heard]) -> None:
         """Each one's best so far, for the live order of a `together` round."""
@@ -66,11 +66,11 @@ class Attempts(Followers[Visitor, _Heard]):
             for player, (length, scored) in news.items():
                 racers[player].length, racers[player].score = length, scored
 
-    async def _tell_if_public(self, owner: Owner, codes: list[str]) -> None:
-        """A fresh read brings a room the instant, and its mirror then tells whoever is there."""
+    async def _tell_if_moved(self, owner: Owner, instants: dict[str, int | None]) -> None:
+        """A fresh read brings a room the instant at which its deal is public, and its mirror then goes by that."""
         rooms = self._events.hub.rooms
-        if await rooms.records.public_at(owner) is not None:
-            for some in slices(codes, 32):
+        if (public_at := await rooms.records.public_at(owner)) is not None:
+            for some in slices([code for code, instant in instants.items() if instant != public_at], 32):
                 await asyncio.gather(*(rooms.change_if_there(code, unchanged, fresh=True) for code in some))
 
 

@@ -37,6 +37,10 @@ class _Round(Struct, forbid_unknown_fields=True):
     round: Annotated[int, Meta(ge=1)]
 
 
+class _Extension(_Round):
+    closes_at: Instant
+
+
 class _Player(Struct, forbid_unknown_fields=True):
     player: Text
 
@@ -94,6 +98,10 @@ class Hosting:
     async def close(self, call: Call, host: Bearer, body: _Round) -> EventView:
         """Closes the open round early. For the host."""
         return await self._change(call, host, lambda event, now: course.close_early(event, body.round, now))
+
+    async def extend(self, call: Call, host: Bearer, body: _Extension) -> EventView:
+        """Keeps the open round of a challenge or a league open for longer. For the host."""
+        return await self._change(call, host, lambda event, now: course.extend(event, body.round, body.closes_at, now))
 
     async def end(self, call: Call, host: Bearer) -> EventView:
         """Closes the open round, and makes it the last. For the host."""

@@ -8,6 +8,7 @@ Each round goes through these stages, and `service/steward.py` moves it on:
 - `over`: the last attempt is on the leaderboard. The points are final, and the deal is public.
 """
 
+from bisect import bisect_left
 from typing import Any, Literal
 
 from msgspec.structs import replace
@@ -18,7 +19,7 @@ from ....race.own_clock import MOST_CREDIT
 from ....race.room import Owner, Player, Record, Room, RoomDeal
 from ...rounds.rules import Round, run_out_at
 from . import points
-from .plan import Plan
+from .plan import Plan, wrong
 from .table import MOST_ENTRANTS, Table
 
 MOST_SEASONS = 100
@@ -31,6 +32,7 @@ _ON_TIME_MS = 2000
 _GATHERING_MS = 1500
 # This is longer than any round, so that even the slowest challenge gets its whole time.
 _KEPT_EMPTY_MS = 35 * 86_400_000
+_LONGEST_ROUND_MS = 34 * 86_400_000
 
 EventPhase = Literal["waiting", "running", "finished"]
 Halt = Literal["host", "cancelled"]
@@ -38,7 +40,7 @@ Stage = Literal["open", "closed", "sealed", "over"]
 
 
 class EventRound(Round, frozen=True):
-    """Until it is over, `closes_at` and `public_at` are the latest that they can be."""
+    """Until it is over, `closes_at` and `public_at` are the latest that they can be, unless it is extended."""
 
     number: int
     opens_at: int
@@ -75,6 +77,7 @@ class Event(Record, frozen=True):
     revision: int = 0  # how often the title or a time has changed, which a calendar file must say
     revised_at: int = 0
     note: str = ""
+    turns_skipped: int = 0  # of the plan's, to make room for rounds that the host has extended
 
     @property
     def phase(self) -> EventPhase:
@@ -92,6 +95,10 @@ class Event(Record, frozen=True):
     def has_more(self) -> bool:
         """Whether another round may yet open."""
         return len(self.rounds) < self.plan.planned and not self.halted and self.ended_at is None
+
+    def turn_after(self, number: int) -> int:
+        """When an `own` round that has yet to open is to close."""
+        return self.plan.turns_at(self.opens_at, number + self.turns_skipped)
 
     def open_round(self, now: int) -> EventRound | None:
         newest = self.rounds[-1] if self.rounds else None
@@ -155,7 +162,7 @@ def _open(event: Event, deal: RoomDeal, opens_at: int, now: int) -> Event:
         opened = EventRound(deal, closes_at + MOST_CREDIT, number, opens_at, closes_at, starts_at)
         event = replace(event, next_at=None, ends_by=plan.ends_by(opens_at, plan.planned - number + 1))
     else:
-        closes_at = plan.turns_at(event.opens_at, number)
+        closes_at = event.turn_after(number)
         opened = EventRound(deal, run_out_at(plan.rules, closes_at), number, opens_at, closes_at)
         event = replace(event, next_at=closes_at if number < plan.planned else None)
     return replace(event, rounds=(*event.rounds, opened), drawn=None)
@@ -225,6 +232,26 @@ def close_early(event: Event, number: int, now: int) -> Event:
     if number > len(event.rounds):
         raise Refusal("not_allowed", f"Round {number} has not opened.")
     return close(event, now) if number == len(event.rounds) else event
+
+
+def extend(event: Event, number: int, closes_at: int, now: int) -> Event:
+    """The later rounds keep their hours, unless the next would be left with under half its time. Then all move on."""
+    at, plan = event.open_round(now), event.plan
+    if plan.together or at is None or at.number != number:
+        raise Refusal("not_allowed", "Only the open round of a challenge or a league can be extended.")
+    if not at.closes_at <= closes_at <= at.opens_at + _LONGEST_ROUND_MS:
+        raise wrong("closes_at", "must be later than it was, and within 34 days of the round's opening")
+    event = event.with_round(number, closes_at=closes_at, public_at=run_out_at(plan.rules, closes_at))
+    if number == plan.planned:
+        return replace(event, ends_by=event.rounds[-1].public_at)
+    earliest = closes_at + 1000 * plan.period // 2
+    skipped = bisect_left(
+        range(_LONGEST_ROUND_MS // (1000 * plan.period) + 1),
+        earliest,
+        key=lambda more: event.turn_after(number + 1 + more),
+    )
+    event = replace(event, turns_skipped=event.turns_skipped + skipped)
+    return replace(event, next_at=closes_at, ends_by=run_out_at(plan.rules, event.turn_after(plan.planned)))
 
 
 def halt(event: Event, how: Halt, now: int) -> Event:

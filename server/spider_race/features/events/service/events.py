@@ -114,6 +114,9 @@ class Events:
         # A season that finishes keeps its table as it is, so no mark may have changed either.
         guard = self.seasons.untouched if event.phase == "finished" else self.seasons.unchanged
         writes = self.seasons.write(event, guard(season))
+        for before, after in zip(season.event.rounds, event.rounds, strict=False):
+            if after.public_at > before.public_at:  # It is extended, and its attempts' rooms hold the earlier instant.
+                self.round(event, after.number).publish(after.public_at, writes)
         await (writes.due(DUE, code, 0) if by or wake else writes).commit()
         if len(event.rounds) > len(season.event.rounds):
             await processes.announce(self.store, TOPIC, code)

@@ -70,5 +70,5 @@ def _spans(event: Event) -> list[tuple[int, int]]:
         return [(event.opens_at, event.ends_at if event.rounds else event.ends_by)]
     spans = [(each.opens_at, each.closes_at) for each in event.rounds]
     for number in range(len(spans), plan.planned):
-        spans.append((plan.turns_at(event.opens_at, number), plan.turns_at(event.opens_at, number + 1)))
+        spans.append((spans[-1][1] if spans else event.opens_at, event.turn_after(number + 1)))
     return spans
