@@ -22,13 +22,13 @@ from bench.scenarios import Scenario, run_scenarios
 from bench.stage import Server
 from spider_race.features.events.rules import event as course
 from spider_race.features.events.rules.plan import Wishes, plan
-from spider_race.features.events.rules.points import round_halves
 from spider_race.features.events.service.events import Events
 from spider_race.features.events.service.scoring import score
 from spider_race.features.events.views import files
 from spider_race.features.events.views.event import EventReader
 from spider_race.features.events.views.live import read_live
 from spider_race.features.rounds import Entry
+from spider_race.features.rounds.rules import round_halves
 from spider_race.live.hub import Hub
 from spider_race.race.room import RoomDeal
 from spider_race.settings import Settings

@@ -2,6 +2,7 @@
 
 from .features import (
     archive,
+    clubs,
     console,
     daily,
     events,
@@ -21,6 +22,7 @@ from .features import (
 
 # The archive is last, so that a race waits for it only once the others have seen its end.
 _PACKAGES = (
+    clubs,
     console,
     daily,
     events,

@@ -12,7 +12,7 @@ from spider_race.features.events.rules import points, rivals
 from spider_race.features.events.rules.plan import Wishes, plan
 from spider_race.features.events.rules.points import Line
 from spider_race.features.events.rules.table import Table
-from spider_race.features.rounds.rules import reached, score
+from spider_race.features.rounds.rules import reached, round_halves, score
 from spider_race.game.board import FULL_HEADWAY
 from spider_race.race import log
 from spider_race.race.room import RoomDeal
@@ -24,7 +24,7 @@ scores = st.lists(st.integers(0, 6), max_size=12).map(lambda found: {f"p{at}": e
 
 @given(scores)
 def test_points_are_one_for_playing_one_for_each_below_and_a_half_for_each_tie(played):
-    earned = points.round_halves(played)
+    earned = round_halves(played)
     for player, own in played.items():
         others = [each for other, each in played.items() if other != player]
         assert earned[player] / 2 == 1 + sum(each > own for each in others) + others.count(own) / 2

@@ -108,6 +108,19 @@ async def meet_rivals(check):
     await check("POST /api/invitations/decline", {"player": ada.player, "room": ada.room["code"]}, token=bo.token)
     assert (await check("PUT /api/me/blocked/{player}", player=bo.player))["blocked"]
     await check("DELETE /api/me/blocked/{player}", player=bo.player)
+async def host_club(check):
+    ada, bo, here = check.site.ada, check.site.bo, "POST /api/clubs/{code}"
+    invite = {"invite": (await check(f"{here}/invite"))["invite"]}
+    await check("POST /api/clubs/look", invite)
+    await check("POST /api/clubs/join", invite, token=bo.token)
+    await check(f"{here}/name", {"name": "Home", "note": "Cake"})
+    await check(f"{here}/lobby", {"room": ada.room["code"]})
+    await check(f"{here}/host", {"player": bo.player})
+    await check(f"{here}/leave", token=bo.token)
+    await check(f"{here}/remove", {"player": bo.player})
+    doomed = await check("POST /api/clubs", {"name": "Doomed"})
+    await check("POST /api/admin/clubs/{code}/name", {"name": "Plain"}, code=doomed["code"])
+    await check("POST /api/admin/clubs/{code}/close", code=doomed["code"])
 
 
 async def moderate(check):
@@ -161,7 +174,7 @@ async def server(serve, monkeypatch):
 async def test_every_route_gives_an_answer_that_fits_its_schema(server):
     site, document = await lived_in(server), (await server.get("/api/openapi.json")).json()
     check = Checker(server, site, document, (await sign_in(server)).cookie)
-    for visit in (read_everything, host_events, meet_rivals, moderate, operate, come_and_go):
+    for visit in (read_everything, host_club, host_events, meet_rivals, moderate, operate, come_and_go):
         await visit(check)
         assert await unlisted_keys(server.hub.store) == [], "add a row to docs/reference/keys.md"
     # These need a provider, and return what mypy has checked.

@@ -4,7 +4,15 @@ import re
 from pathlib import Path
 
 PAGE = Path(__file__).parents[2] / "docs/reference/keys.md"
-PARTS = {"N": r"\d+", "SUITS": "[124]", "SEASON": r"\d+", "ROUND": r"\d+", "DATE": r"[\d-]{10}", "CODE": "[A-Z0-9]{8}"}
+PARTS = {
+    "N": r"\d+",
+    "SUITS": "[124]",
+    "SEASON": r"\d+",
+    "ROUND": r"\d+",
+    "MONTH": r"[\d-]{7}",
+    "DATE": r"[\d-]{10}",
+    "CODE": "[A-Z0-9]{8}",
+}
 
 
 async def keys_like(store, pattern="*"):

@@ -1,8 +1,8 @@
 """Where a feature joins the running of rooms and players."""
 
-from collections.abc import Awaitable, Callable, Coroutine, Mapping
+from collections.abc import Awaitable, Callable, Collection, Coroutine, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Protocol
 
 from ..race.notice import Facts, Notice
 from ..store.rooms import Snapshot
@@ -17,6 +17,17 @@ Describer = Callable[[str, dict[str, Any]], Awaitable[None]]
 # Takes a player's id and a notice for them. Returns facts that are not stored with it, such as a title, or None if it
 # does not hold. It is asked before the notice is made, and each time that it is shown.
 NoticeLookUp = Callable[[str, Notice], Awaitable[Facts | None]]
+
+
+class Membership(Protocol):
+    """What an event needs to know of the club that owns it."""
+
+    @property
+    def members(self) -> Collection[str]: ...
+    @property
+    def hosts(self) -> Collection[str]: ...
+    @property
+    def first_host(self) -> str | None: ...
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,6 +48,9 @@ class Hooks:
     notices: Mapping[str, NoticeLookUp] = field(default_factory=dict)  # by the first part of a notice's topic
     # Takes the change that gives a player a new notice, and may add writes in the player's shard.
     on_notice: Callable[[Transaction, str, Notice], Awaitable[object]] | None = None
+
+    club: Callable[[str], Awaitable[Membership | None]] | None = None  # by its code
+    on_club_deleted: Callable[[str], Awaitable[object]] | None = None
 
     on_standing: PlayerHook | None = None  # the player is banned or let back in, or has turned out to be a program
     on_delete: PlayerHook | None = None  # the player is gone from `store.players`

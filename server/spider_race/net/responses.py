@@ -7,11 +7,11 @@ from starlette.responses import Response
 from ..game.refusal import Refusal
 
 _CODES = {
-    400: "bad_message bad_seq empty_column hello_first illegal_move name_locked not_in_room not_racing removed "
+    400: "bad_message bad_seq empty_column hello_first illegal_move name_locked not_in_room not_racing "
     "replaced room_full sign_in_first slow_reader slow_request stock_empty too_many_actions "
     "undo_refused",
     401: "bad_token",
-    403: "bad_origin banned not_allowed not_host not_public",
+    403: "bad_origin banned not_allowed not_host not_public removed",
     404: "bad_link no_such_player no_such_room not_found",
     429: "rate_limited",
     500: "internal",

@@ -8,11 +8,12 @@ from ..webhook import Webhook
 from . import choosing, results
 from .api import DailyApi
 from .commands import COMMANDS
-from .messages import AskBoard, AskStatus, LeaderboardView, PlayDaily, StatusView, Unfollow
+from .messages import AskBoard, AskStatus, LeaderboardView, PlayDaily, StatusView, Unfollow, Which
+from .rules import days
 from .service import Daily
 from .store import attempts, deals
 
-__all__ = ["COMMANDS", "feature"]
+__all__ = ["COMMANDS", "Daily", "Which", "days", "feature"]
 
 
 def feature(hub: Hub) -> Feature:

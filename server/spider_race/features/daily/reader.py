@@ -48,14 +48,9 @@ class Reader:
 
     async def find(self, which: Which) -> _Found:
         """A suit count that is not offered has no deal, nor has a past day on which nobody asked for it."""
-        today = await self._daily.today()
-        date = days.clean_date(which.date) if which.date else today.date
-        if date > today.date:
-            raise Refusal("not_found", f"{date} has not come yet: today is {today.date}.")
-        offered = (await terms.on(self._store, date)).suit_counts
-        suits = which.suits or offered[0]
+        date, suits, offered = await self._daily.which(which)
         found = await deals.read(self._store, date, suits)
-        if not found and date == today.date and suits in offered:
+        if not found and date == (await self._daily.today()).date and suits in offered:
             found = await self._daily.challenge(suits)
         return _Found(date, suits, offered, found)
 

@@ -12,6 +12,7 @@ from ...store.rooms import Snapshot
 from ...store.transaction import Transaction
 from ..rounds import Entries
 from ..rounds.rules import entry
+from .messages import Which
 from .rules import challenge as daily
 from .rules import days
 from .rules.challenge import Challenge
@@ -34,6 +35,20 @@ class Daily:
     async def first_offered(self) -> Suits:
         """Today's suit count for one who names none."""
         return (await terms.on(self._store, (await self.today()).date)).suit_counts[0]
+
+    async def which(self, asked: Which) -> tuple[str, Suits, tuple[Suits, ...]]:
+        """The date and the suit count that are meant, and the counts that are offered on that day."""
+        today = await self.today()
+        date = days.clean_date(asked.date) if asked.date else today.date
+        if date > today.date:
+            raise Refusal("not_found", f"{date} has not come yet: today is {today.date}.")
+        offered = (await terms.on(self._store, date)).suit_counts
+        return date, asked.suits or offered[0], offered
+
+    async def public_at(self, date: str, suits: int) -> int | None:
+        """None if there is no such deal."""
+        found = await deals.read(self._store, date, suits)
+        return found.public_at if found else None
 
     async def challenge(self, suits: Suits, on_wait: Callable[[], object] = lambda: None) -> Challenge:
         """Today's. The first to ask for it has it drawn."""

@@ -11,17 +11,20 @@ from .api.hosting import Hosting
 from .api.operating import COMMANDS, get_events, post_end, post_title
 from .api.reading import Reading
 from .api.socket import SocketApi
-from .messages import Attempt, BoardsView, Enter, EventView, FollowEvent, LiveView, UnfollowEvent, Withdraw
+from .messages import Attempt, BoardsView, Enter, EventView, FollowEvent, ListedEvent, LiveView, UnfollowEvent, Withdraw
+from .of_club import ClubEvents
 from .service.clearing import shorten_replays
 from .service.events import TOPIC, Events
+from .service.owner import may_see
 from .service.people import People
 from .service.scoring import rescore
 from .service.steward import Steward
-from .store.seasons import DUE, DUE_AFTER_CHALLENGE, DUE_AFTER_EARLY_END, DUE_AT_END, Seasons
+from .store.seasons import DUE, DUE_AFTER_CHALLENGE, DUE_AFTER_EARLY_END, DUE_AT_END, DUE_IN_CLUB, Seasons
 from .views import results
 from .views.names import HostsWords, hosts_words
 
-__all__ = ["COMMANDS", "DUE_AFTER_CHALLENGE", "HostsWords", "Seasons", "feature", "hosts_words"]
+__all__ = ["DUE_IN_CLUB", "ClubEvents", "ListedEvent", "may_see", "COMMANDS", "DUE_AFTER_CHALLENGE", "HostsWords", "Seasons", "feature", "hosts_words"]
+
 
 
 def feature(hub: Hub) -> Feature:

@@ -99,6 +99,7 @@ class EventSummary(Struct, frozen=True, kw_only=True):
     entrants: int
     placed: int
     final: int | None
+    club: str | None
     me: OwnPart | None = None
 
 

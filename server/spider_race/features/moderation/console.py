@@ -54,6 +54,7 @@ class CaseView(Struct):
     reports: list[ReportView]
     result: WeighedResult | None  # of a round
     event: HostsWords | None  # `player` is then its host, or empty
+    club: HostsWords | None  # likewise, and `title` is its name
 
 
 class Queue(Struct):
@@ -111,13 +112,14 @@ class ConsoleApi:
         offset, inquiry = query.offset, Inquiry(self._hub)
         waiting = await queue.waiting(self._store, inquiry.names, await self._moderation.cases.all())
         views, name = [], inquiry.names.name
-        for case, entry, race, event in waiting[offset : offset + query.limit]:
+        for case, entry, race, words in waiting[offset : offset + query.limit]:
             reports = [ReportView(each.by, name(each.by), each.at, each.note) for each in case.reports]
             result = await self._result(inquiry, case.round, case.player, entry) if case.round and entry else None
-            player = (event and event.host) or case.player
+            player = (words and words.host) or case.player
             await inquiry.names.learn([player])
             about = (case.id, player, name(player), case.opened_at, case.round, case.room)
-            views.append(CaseView(*about, bool(race and race.after), case.signs, reports, result, event))
+            event, club = (words, None) if case.event else (None, words)
+            views.append(CaseView(*about, bool(race and race.after), case.signs, reports, result, event, club))
         return Queue(len(waiting), offset, views)
 
     async def _result(self, inquiry: Inquiry, round_name: str, player: str, entry: Entry) -> WeighedResult:

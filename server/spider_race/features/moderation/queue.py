@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from ...live.slices import slices
 from ...store.store import Store
+from ..clubs import club_words
 from ..events import HostsWords, hosts_words
 from ..players import Raced, recent_races
 from ..rounds import Entry, Leaderboard, Names
@@ -16,7 +17,7 @@ class Waiting(NamedTuple):
     case: Case
     entry: Entry | None  # of a case about a round
     race: Raced | None  # of a case about a room
-    event: HostsWords | None
+    words: HostsWords | None  # of a case about an event or a club
 
 
 def words_digest(event: HostsWords) -> str:
@@ -35,7 +36,8 @@ async def _look_up(store: Store, case: Case) -> Waiting:
     entry = await Leaderboard(store, case.round).entry(case.player) if case.round else None
     races = await recent_races(store, case.player) if case.room else []
     event = await hosts_words(store, case.event) if case.event else None
-    return Waiting(case, entry, next((race for race in races if race.code == case.room), None), event)
+    club = await club_words(store, case.club) if case.club else None
+    return Waiting(case, entry, next((race for race in races if race.code == case.room), None), event or club)
 
 
 def _still_stands(found: Waiting, names: Names) -> bool:
@@ -43,10 +45,10 @@ def _still_stands(found: Waiting, names: Names) -> bool:
         named = names.named(player)
         return named is not None and not named.banned
 
-    case, entry, race, event = found
+    case, entry, race, words = found
     reported = any(is_welcome(report.by) for report in case.reports)
-    if case.event:
-        return reported and event is not None and case.name_digest == words_digest(event)
+    if case.event or case.club:
+        return reported and words is not None and case.name_digest == words_digest(words)
     if not is_welcome(case.player) or not (reported or case.flagged or case.signs):
         return False
     if case.round:

@@ -89,7 +89,7 @@ class Moderation:
     async def dismiss(self, operator: Operator, name: str, reason: str) -> None:
         if not (case := next((case for case in await self.cases.all() if case.id == name and not case.closed), None)):
             raise Refusal("not_found", "That is no longer in the queue.")
-        about = round_in_words(case.round) if case.round else case.room or case.event or "name"
+        about = round_in_words(case.round) if case.round else case.room or case.event or case.club or "name"
         await operator.record("dismiss", case.player, about, reason)
         await self._close(name)
 

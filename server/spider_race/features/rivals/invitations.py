@@ -9,7 +9,7 @@ from ...net.limits import Quota
 from ...race.notice import Facts, Notice
 from ...store import players
 from ...store.store import DAY_MS
-from ..events import Seasons
+from ..events import Seasons, may_see
 from ..notices import Notices
 from .service import Rivals
 from .store import blocks
@@ -73,6 +73,8 @@ class Invitations:
         event, _, table, *_ = await self._seasons.read(code)
         if sender != event.host and not table.entered(sender):
             raise Refusal("not_allowed", "You can invite only to an event that you host or have entered.")
+        if not await may_see(self._hub, event, guest):
+            raise Refusal("not_allowed", "You can invite only a member to a club's event.")
         if guest in table.numbers:
             return None
         if not event.admits(self._hub.clock.now()) or not event.has_room(guest, table):

@@ -1,5 +1,7 @@
 """A round's deal, an attempt at it, and the entry that the attempt earns. Pure."""
 
+from bisect import bisect_left, bisect_right
+from collections.abc import Mapping
 from functools import cache
 from importlib import resources
 from typing import Literal
@@ -15,6 +17,7 @@ from ...race.room import Logs, Player, Record, Room, RoomDeal, Rules
 
 _MS_BITS = 27  # a race lasts at most a day
 
+Scores = Mapping[str, int]  # of those who played a round; lower is better
 Standing = Literal["ranked", "bot", "flagged", "removed", "banned"]
 Ruling = Literal["removed", "restored"]
 
@@ -62,6 +65,17 @@ def reached(scored: int) -> tuple[int, int, int]:
     behind, ms = divmod(scored, 1 << _MS_BITS)
     runs_left, headway_left = divmod(behind, FULL_HEADWAY + 1)
     return RUNS_TO_WIN - runs_left, FULL_HEADWAY - headway_left, ms
+
+
+def halves(below: int, level: int) -> int:
+    """Half points: for playing, for each who placed below, and for each tie. `level` counts the player too."""
+    return 2 + 2 * below + level - 1
+
+
+def round_halves(scores: Scores) -> dict[str, int]:
+    order = sorted(scores.values())
+    spans = {player: (bisect_left(order, score), bisect_right(order, score)) for player, score in scores.items()}
+    return {player: halves(len(order) - end, end - start) for player, (start, end) in spans.items()}
 
 
 class Entry(Struct, frozen=True, gc=False, array_like=True):

@@ -17,6 +17,7 @@ from ...rounds import Followers
 from ..messages import BoardsView, EventView, LiveView
 from ..service.dealer import Dealer
 from ..service.events import Events
+from ..service.owner import club_of
 from ..store.seasons import Season
 from ..views.boards import Cast, may_cast
 from ..views.event import EventReader
@@ -117,6 +118,7 @@ class EventFollowers(Followers[Session, Following]):
     async def _tell_of(self, code: str, crowd: Crowd) -> None:
         with contextlib.suppress(Refusal):  # one event's shard is away, or it has expired
             season, stage = await self._events.seasons.read(code), self._stages[code]
+            crowd = await self._without_outsiders(season, crowd)
             await self._carry_all(season, crowd)
             event = season.event
             self._dealer.hurry(event)
@@ -129,6 +131,17 @@ class EventFollowers(Followers[Session, Following]):
                 live = stage.live
                 await self._send_live(live, crowd)
                 await self._send_boards(season, stage, live, crowd)
+
+    async def _without_outsiders(self, season: Season, crowd: Crowd) -> Crowd:
+        """Whoever has gone from an event's club hears no more of it."""
+        if season.event.plan.club is None:
+            return crowd
+        club = await club_of(self._events.hub, season.event.plan.club)
+        members = set(club.members if club else ())
+        for session, following in self._still(crowd):
+            if session.player.id not in members and not may_cast(season, session.player.id, following.key):
+                self.remove(session)
+        return self._still(crowd)
 
     def _still(self, crowd: Crowd) -> Crowd:
         return [(session, following) for session, following in crowd if self.following.get(session) is following]

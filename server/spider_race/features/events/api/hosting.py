@@ -7,11 +7,10 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from ....game.refusal import Refusal
-from ....live.wording import require_allowed
+from ....live import wording
 from ....net.call import Call
 from ....net.endpoint import Bearer, Created
 from ....net.messages import Text
-from ....race.names import clean_line
 from ....race.room import Player
 from ...rounds.rules import find_zone
 from ..messages import EventView
@@ -19,6 +18,7 @@ from ..rules import event as course
 from ..rules import plan as plans
 from ..rules.plan import LONGEST_NOTE, LONGEST_TITLE, Instant, Plan, Wishes, wrong
 from ..service.events import Change, Events
+from ..service.owner import club_of, may_see
 from ..service.people import People
 from ..store.seasons import Season
 from ..views.event import EventReader
@@ -66,6 +66,8 @@ class Hosting:
         if body.members and not settings.has_accounts:
             raise wrong("members", "needs a site on which people sign in")
         plan = plans.plan(body, zone.key)
+        if plan.club is not None:
+            await _require_host_of_club(call, plan.club, host.id)
         plans.opening(plan, body.opens_at, self._events.now())
         note = await clean_note(call, body.note)
         _charge(call, plan)
@@ -119,8 +121,10 @@ class Hosting:
 
     async def hand_over(self, call: Call, host: Bearer, body: _Player) -> EventView:
         """Makes an entrant the host. For the host."""
-        code = await self._code(call, host)
-        return await self._view(await self._events.hand_over(code, host.id, body.player.lower()), host)
+        event, heir = (await find(self._events, call, call.path["code"], player=host.id)).event, body.player.lower()
+        if not await may_see(call.hub, event, heir):
+            raise Refusal("not_allowed", "`player` is not a member of this event's club.", field="player")
+        return await self._view(await self._events.hand_over(event.code, host.id, heir), host)
 
     async def next_season(self, call: Call, host: Bearer, body: _Opening) -> EventView:
         """Begins a finished event's next season. For its host."""
@@ -134,19 +138,19 @@ class Hosting:
 
 
 async def clean_title(call: Call, text: str) -> str:
-    return await _clean(call, text, "title", LONGEST_TITLE)
+    return await wording.clean_words(call.hub, text, "title", LONGEST_TITLE)
 
 
 async def clean_note(call: Call, text: str) -> str:
-    line = " ".join(text.split())
-    return line and await _clean(call, line, "note", LONGEST_NOTE)
+    return await wording.clean_note(call.hub, text, LONGEST_NOTE)
 
 
-async def _clean(call: Call, text: str, field: str, longest: int) -> str:
-    try:
-        return await require_allowed(call.hub, clean_line(text, field, longest), field)
-    except Refusal as refusal:
-        raise Refusal(refusal.code, refusal.message, field=field) from None
+async def _require_host_of_club(call: Call, code: str, player: str) -> None:
+    club = await club_of(call.hub, code)
+    if club is None or player not in club.members:
+        raise Refusal("no_such_club", "There is no such club, or you are not a member.", field="club")
+    if player not in club.hosts:
+        raise Refusal("not_host", "Only a host of the club can make its events.")
 
 
 def _sharer(call: Call) -> str | None:

@@ -10,13 +10,12 @@ from ....game.refusal import Refusal
 from ....live.operator import Operator
 from ....net.call import Call
 from ....net.operators import AtConsole, Nothing, Reasoned
-from ....race.links import codes_in
+from ....race.links import code_in, codes_in
 from ....store import due, players
 from ..rules import event as course
 from ..rules.event import Event, EventPhase, Halt
 from ..service.events import Events
 from ..store.seasons import DUE, no_such_event
-from .finding import find
 from .hosting import clean_note, clean_title
 
 MOST_LISTED, _MOST_READ = 50, 1000
@@ -70,7 +69,7 @@ async def get_events(events: Events, operator: AtConsole, query: _EventSearch) -
 
 async def post_title(events: Events, call: Call, operator: AtConsole, body: _Retitling) -> Nothing:
     """Replaces an event's title and note, in all its seasons."""
-    event = (await find(events, call, call.path["code"])).event
+    event = (await events.seasons.read(code_in(call.path["code"]))).event
     title, note = await clean_title(call, body.title), await clean_note(call, body.note)
     await operator.record("retitle", event.host or "", f"{event.code}, {title}", body.reason)
     for number in range(1, event.season + 1):

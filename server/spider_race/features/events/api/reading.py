@@ -16,6 +16,7 @@ from ....race import spreadsheet
 from ..messages import EventList, EventView, History, ListedEvent, Rivals, RoundPage
 from ..rules.event import MOST_SEASONS
 from ..service.events import Events
+from ..service.owner import may_see
 from ..store import lists
 from ..store.seasons import Season
 from ..views import files
@@ -115,38 +116,41 @@ class Reading:
         async with self._listing:  # read once in a while, however many ask
             now = self._events.now()
             if self._public is None or now >= self._public[0] + _PUBLIC_KEPT_MS:
-                found = await self._listed(await lists.public(self._events.store, now), None)
-                self._public = now, sorted(found, key=_by_interest)[:_MOST_LISTED]
+                found = await listed(self._events, await lists.public(self._events.store, now), None)
+                self._public = now, sorted(found, key=by_interest)[:_MOST_LISTED]
             return EventList(self._public[1])
 
     async def get_own(self, call: Call, player: Bearer) -> EventList:
         """The events that the player hosts or has entered, those with a round to play first."""
         codes = await lists.of_player(self._events.store, player.id, 2 * _MOST_LISTED)
         call.limits.work.spend(call.address, _LISTING_WORK * len(codes))
-        found = await self._listed(codes, player.id)
+        found = await listed(self._events, codes, player.id)
         own = [each for each in found if each.me and (each.host == player.id or each.me.entered)]
-        own.sort(key=lambda each: (not (each.me and each.me.entered and each.me.can_play), _by_interest(each)))
+        own.sort(key=lambda each: (not (each.me and each.me.entered and each.me.can_play), by_interest(each)))
         return EventList(own[:_MOST_LISTED])
 
-    async def _listed(self, codes: list[str], player: str | None) -> list[ListedEvent]:
-        """A called-off season stays on a player's own list if it is the way to earlier ones."""
 
-        async def listed(code: str) -> ListedEvent | None:
-            season = await self._events.seasons.find(code)
-            if season is None or (season.event.halted == "cancelled" and not (player and season.event.season > 1)):
-                return None
-            reader = EventReader(self._events, season)
-            found, host = await reader.listed(player), season.event.host
-            named = reader.names.named(host) if host else None
-            return found if player or (named and not named.banned) else None
+async def listed(events: Events, codes: list[str], player: str | None) -> list[ListedEvent]:
+    """A called-off season stays on a player's own list if it is the way to earlier ones."""
 
-        return [each for some in slices(codes, 4) for each in await asyncio.gather(*map(listed, some)) if each]
+    async def one(code: str) -> ListedEvent | None:
+        season = await events.seasons.find(code)
+        if season is None or (season.event.halted == "cancelled" and not (player and season.event.season > 1)):
+            return None
+        if not await may_see(events.hub, season.event, player):
+            return None
+        reader = EventReader(events, season)
+        found, host = await reader.listed(player), season.event.host
+        named = reader.names.named(host) if host else None
+        return found if player or (named and not named.banned) else None
+
+    return [each for some in slices(codes, 4) for each in await asyncio.gather(*map(one, some)) if each]
 
 
-def _by_interest(listed: ListedEvent) -> tuple[int, int]:
+def by_interest(event: ListedEvent) -> tuple[int, int]:
     """What closes or opens soonest, and then what ended last."""
-    soon = listed.closes_at or listed.next_at or listed.ends_at
-    return _PHASES.index(listed.phase), -soon if listed.phase == "finished" else soon
+    soon = event.closes_at or event.next_at or event.ends_at
+    return _PHASES.index(event.phase), -soon if event.phase == "finished" else soon
 
 
 def _link(call: Call, season: Season) -> str:

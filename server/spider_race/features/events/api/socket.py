@@ -20,7 +20,7 @@ class SocketApi:
 
     async def follow(self, session: Session, message: FollowEvent) -> None:
         session.limits.requests.spend(session.address)  # it costs what the route costs
-        season = await self._find(session, message.event)
+        season = await find(self._events, session, message.event, player=session.player.id, key=message.key)
         await self._show(session, season, Following(season.event.code, message.key))
 
     async def unfollow(self, session: Session, message: UnfollowEvent) -> None:

@@ -17,7 +17,7 @@ from ....game.refusal import Refusal
 from ....race import lobby
 from ....race.own_clock import MOST_CREDIT
 from ....race.room import Owner, Player, Record, Room, RoomDeal
-from ...rounds.rules import Round, run_out_at
+from ...rounds.rules import Round, Scores, run_out_at
 from . import points
 from .plan import Plan, wrong
 from .table import MOST_ENTRANTS, Table
@@ -198,7 +198,7 @@ def final(event: Event, table: Table, now: int) -> int | None:
     return number if two_left or number == event.plan.planned else None
 
 
-def cut(event: Event, table: Table, scores: points.Scores, now: int) -> set[str] | None:
+def cut(event: Event, table: Table, scores: Scores, now: int) -> set[str] | None:
     """Who stays in a knockout after the round that has just been played. None if that round was the final."""
     staying = points.survivors(scores)
     return None if final(event, table, now) == len(event.rounds) or len(staying) < 2 else staying

@@ -45,6 +45,7 @@ class Wishes(Struct, frozen=True, forbid_unknown_fields=True):
     programs: bool = True
     for_two: bool = False
     note: str = ""
+    club: Annotated[str, Meta(max_length=64)] | None = None
 
 
 class Plan(Record, frozen=True):
@@ -64,6 +65,7 @@ class Plan(Record, frozen=True):
     weekdays: frozenset[int] | None = None  # from 1 for Monday. A round stays open until the next of them.
     programs: bool = True
     for_two: bool = False  # only the host and one other can enter, and it ends when both have played
+    club: str | None = None  # the code of the club whose members alone may see it
 
     @property
     def is_challenge(self) -> bool:
@@ -119,12 +121,14 @@ def plan(wishes: Wishes, timezone: str) -> Plan:
         raise wrong("weekdays", "is for a league with a round a day, whose `period` is 86400")
     if wishes.for_two and (wishes.start != "own" or wishes.rounds > 1 or wishes.public):
         raise wrong("for_two", "is for a challenge: one round, whose `start` is `own`, and not `public`")
+    if wishes.club and wishes.public:
+        raise wrong("public", "is not for a club's event, which only the members see")
     if wishes.best_of and wishes.best_of > wishes.rounds:
         raise wrong("best_of", f"is {wishes.best_of}, but `rounds` is only {wishes.rounds}")
     given = {name: value for name, value in asdict(wishes.rules).items() if value is not UNSET}
     rules = replace(default_rules(given.get("suits", 1), 1), **given | {"grace": None})
     kept = {name: value for name, value in asdict(wishes).items() if name in Plan.__struct_fields__}
-    kept.update(rules=rules, planned=wishes.rounds, timezone=timezone)
+    kept.update(rules=rules, planned=wishes.rounds, timezone=timezone, club=wishes.club and wishes.club.strip().upper())
     return Plan(**kept)
 
 

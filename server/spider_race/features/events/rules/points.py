@@ -1,10 +1,9 @@
 """Points, totals and the cut. Points are counted in halves, so that they are whole numbers."""
 
-from bisect import bisect_left, bisect_right
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
-Scores = Mapping[str, int]  # of those who played a round; lower is better
+from ...rounds.rules import Scores
 
 
 class Line(NamedTuple):
@@ -19,17 +18,6 @@ class Line(NamedTuple):
     def order(self) -> tuple[bool, int, int]:
         """Lower is better. In a knockout, whoever got further is ahead, and then their last round alone decides."""
         return self.out is not None, -(self.out or 0), -(self.halves if self.latest is None else self.latest)
-
-
-def halves(below: int, level: int) -> int:
-    """For playing, for each who placed below, and for each tie. `level` counts the player too."""
-    return 2 + 2 * below + level - 1
-
-
-def round_halves(scores: Scores) -> dict[str, int]:
-    order = sorted(scores.values())
-    spans = {player: (bisect_left(order, score), bisect_right(order, score)) for player, score in scores.items()}
-    return {player: halves(len(order) - end, end - start) for player, (start, end) in spans.items()}
 
 
 def line(rounds: Sequence[int], best_of: int | None, out: int | None = None, reached: int | None = None) -> Line:

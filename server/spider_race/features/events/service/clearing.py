@@ -23,9 +23,7 @@ async def delete_if_abandoned(events: Events, season: Season) -> bool:
             keys = [key for one in each.event.rounds for key in events.round(each.event, one.number).every_key()]
             if await events.seasons.deletion(season, number, keys).run() is None:
                 return False  # somebody has entered just now
-    await lists.remove_public(events.store, event.code)
-    if event.host:
-        await lists.remove_from_player(events.store, event.host, event.code)
+    await lists.remove_everywhere(events.store, event)
     return True
 
 

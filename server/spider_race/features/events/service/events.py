@@ -67,6 +67,8 @@ class Events:
         """Around the storing of a new season. If that fails, its places on the lists are given up again."""
         try:
             await lists.add_to_player(self.store, host, draft, self.now())
+            if draft.plan.club:
+                await lists.add_to_club(self.store, draft.plan.club, draft)
             if draft.plan.public:
                 await lists.add_public(self.store, draft, address, self.now() + _MAKING_MS, self.now())
             yield
@@ -74,8 +76,7 @@ class Events:
             if stored := await self.seasons.find(draft.code):
                 await self.relist(stored.event)
             else:
-                await lists.remove_public(self.store, draft.code)
-                await lists.remove_from_player(self.store, host, draft.code)
+                await lists.remove_everywhere(self.store, draft)
             raise
 
     async def relist(self, event: Event) -> None:
@@ -146,7 +147,7 @@ class Events:
             event = await self._begun(draft, at_once=opens_at is None)
             past = replace(season.event, roster_length=len(season.table.roster), caster_key=None)
             change = self.seasons.write(event, self.seasons.write(past, self.seasons.unchanged(season)))
-            if await change.due(DUE, code, 0).run() is None:
+            if await self.seasons.beginning(event, change).run() is None:
                 raise Refusal("not_allowed", "The event has changed meanwhile. Look again.")
         await processes.announce(self.store, TOPIC, code)
         return await self.seasons.read(code)

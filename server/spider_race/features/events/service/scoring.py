@@ -7,6 +7,7 @@ in the table after it. The table is always worked out afresh from those columns,
 from itertools import zip_longest
 
 from ....store.transaction import Conflict, retried
+from ...rounds.rules import round_halves
 from ..rules import event as course
 from ..rules import points
 from ..rules.points import Line
@@ -49,7 +50,7 @@ async def score(events: Events, code: str, season_number: int, number: int, *, e
     scores = {player: each for player, each in order.finished.items() if table.counts(player)}
     if event.plan.together and not (ending or at.over):
         scores = {}  # else the first to give up would lead the table while the others race on
-    earned = points.round_halves(scores)
+    earned = round_halves(scores)
     halves = await columns(events.store, code, season_number, "halves", range(1, len(event.rounds) + 1))
     halves[number - 1] = [earned.get(player, 0) for player in table.roster]
 

@@ -1,4 +1,4 @@
-"""Which events a player has to do with, and which are public. Each is a sorted set of codes, by when they end.
+"""The events of a player, those of a club, and the public ones. Each is a sorted set of codes, by when they end.
 
 A code is listed before the event names the player, so a list may hold too much but never too little.
 """
@@ -13,6 +13,7 @@ from ....store.transaction import pairs
 from ..rules.event import Event
 
 MOST_A_YEAR = 1000  # of one player's
+MOST_OF_A_CLUB = 500
 # How many public events that have not ended there can be: in all, of one host, and from one address.
 MOST_PUBLIC, HOSTS_SHARE, ADDRESSES_SHARE = 200, 10, 30
 
@@ -34,8 +35,13 @@ async def move_for_player(store: Store, player: str, event: Event) -> None:
     await store.redis.call("ZADD", _of_player(store, player), "XX", event.ends_at, event.code)
 
 
-async def remove_from_player(store: Store, player: str, code: str) -> None:
-    await store.redis.call("ZREM", _of_player(store, player), code)
+async def remove_everywhere(store: Store, event: Event) -> None:
+    """For an event that has no entrants."""
+    await remove_public(store, event.code)
+    if event.host:
+        await store.redis.call("ZREM", _of_player(store, event.host), event.code)
+    if event.plan.club:
+        await store.redis.call("ZREM", _of_club(store, event.plan.club), event.code)
 
 
 async def of_player(store: Store, player: str, most: int | None = None) -> list[str]:
@@ -46,6 +52,25 @@ async def of_player(store: Store, player: str, most: int | None = None) -> list[
 
 async def forget_player(store: Store, player: str) -> None:
     await store.redis.call("DEL", _of_player(store, player))
+
+
+def _of_club(store: Store, club: str) -> str:
+    return store.keys.key(store.keys.shard_of(club), "club", club, "events")
+
+
+async def add_to_club(store: Store, club: str, event: Event) -> None:
+    key = _of_club(store, club)
+    if event.season == 1 and await store.redis.call("ZCARD", key) >= MOST_OF_A_CLUB:
+        raise Refusal("not_allowed", f"A club can have {MOST_OF_A_CLUB} events. Begin a new season of one instead.")
+    await store.redis.call("ZADD", key, event.ends_at, event.code)
+
+
+async def of_club(store: Store, club: str) -> list[str]:
+    return [code.decode() for code in await store.redis.call("ZRANGE", _of_club(store, club), 0, -1, "REV")]
+
+
+async def forget_club(store: Store, club: str) -> None:
+    await store.redis.call("DEL", _of_club(store, club))
 
 
 async def add_public(store: Store, event: Event, address: str | None, until: int, now: int) -> None:

@@ -24,6 +24,7 @@ from ..rules.table import MOST_ENTRANTS, Mark, Table
 
 DUE, DUE_AFTER_EARLY_END, DUE_AT_END = "event", "shorten", "event.ended"
 DUE_AFTER_CHALLENGE = "challenge.ended"  # for CODE:SEASON; it moves the score if just two played
+DUE_IN_CLUB = "club.event"  # CLUB:CODE:INSTANT, for the club to tell its members of a new season
 TALLY_MS = 400  # the table is drawn up at most this often
 
 _MOST_KEPT = 128
@@ -140,7 +141,13 @@ class Seasons:
 
     def creation(self, event: Event) -> Transaction:
         change = self.change(event.code).expect(0, "EXISTS", self.key(event.code))
-        return self.write(event, change).due(DUE, event.code, 0)
+        return self.beginning(event, self.write(event, change))
+
+    def beginning(self, event: Event, change: Transaction) -> Transaction:
+        """Adds the due work of a new season."""
+        if event.plan.club:
+            change.due(DUE_IN_CLUB, f"{event.plan.club}:{event.code}:{event.revised_at}", 0)
+        return change.due(DUE, event.code, 0)
 
     def deletion(self, newest: Season, number: int, round_keys: Iterable[str]) -> Transaction:
         """Deletes a season, and with the newest the event. It fails if anything has changed, or anyone has entered."""

@@ -86,6 +86,7 @@ class EventReader:
             "entrants": entrants,
             "placed": self._table.placed,
             "final": course.final(event, self._table, self._now),
+            "club": event.plan.club,
             "me": (await self.parts([player]))[0] if player else None,
         }
 

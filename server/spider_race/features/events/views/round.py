@@ -9,8 +9,9 @@ from ....race import course
 from ....store.ranking import Page
 from ....store.store import DAY_MS
 from ...rounds import Entry
+from ...rounds.rules import halves
 from ..messages import OwnScoredEntry, Rival, RoundPage, ScoredEntry
-from ..rules import points, rivals
+from ..rules import rivals
 from ..service.events import Events
 from ..store.rounds import columns
 from ..store.seasons import Season
@@ -72,7 +73,7 @@ class RoundReader:
         for score in {row.score for row in page.rows[:1] + page.rows[-1:]}:
             level[score] = await self._stored.level_with(score)
         below = (max(0, page.total - row.place + 1 - level[row.score]) for row in page.rows)
-        return [points.halves(count, level[row.score]) for count, row in zip(below, page.rows, strict=True)]
+        return [halves(count, level[row.score]) for count, row in zip(below, page.rows, strict=True)]
 
     async def rivals(self, player: str | None) -> list[Rival]:
         page = await self._stored.board.ranking().page(0, _RIVALS + 1)

@@ -25,7 +25,7 @@ class Report(Struct, frozen=True, gc=False):
 class Case(Struct, frozen=True, omit_defaults=True):
     """About a player's name, their entry in a round, or their result in another race.
 
-    One about an `event` has no player, as the title and note outlast their host.
+    One about an `event` or a `club` has no player, as the title and note outlast their host.
     """
 
     player: str
@@ -38,11 +38,12 @@ class Case(Struct, frozen=True, omit_defaults=True):
     reports: tuple[Report, ...] = ()
     closed: bool = False
     event: str | None = None
+    club: str | None = None
 
     @property
     def id(self) -> str:
-        if self.event:
-            return f"event:{self.event}"
+        if self.event or self.club:
+            return f"event:{self.event}" if self.event else f"club:{self.club}"
         return f"{self.player}:{self.round or self.room or 'name'}"
 
     @property

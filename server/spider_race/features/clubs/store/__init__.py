@@ -1,0 +1,1 @@
+"""Clubs in Redis. All of one club lies in its shard."""
