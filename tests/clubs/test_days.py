@@ -91,10 +91,11 @@ async def test_a_day_counts_for_those_who_were_members_when_they_played_it(serve
 async def test_a_ruling_a_ban_an_export_and_a_deletion_reach_the_tables(server, month):
     ada, bo, cy = await people(server, "Ada Bo Cy")
     robot = await server.client("Robot", bot=True)
-    club, console = await found(server, ada, bo, cy, robot), await sign_in(server)
+    club = await found(server, ada, bo, cy, robot)
     await play_day(server, robot, bo, cy, ada)
     date, whole = (await club.get("/daily"))["date"], [(1, "Bo", 3, 1), (2, "Cy", 2, 1), (3, "Ada", 1, 1)]
     await next_day(server)
+    console = await sign_in(server)
     entry = f"rounds/daily:{date}:1/{cy.player}"
     for deed, undo in (
         (f"{entry}/remove", f"{entry}/restore"),

@@ -108,6 +108,8 @@ async def meet_rivals(check):
     await check("POST /api/invitations/decline", {"player": ada.player, "room": ada.room["code"]}, token=bo.token)
     assert (await check("PUT /api/me/blocked/{player}", player=bo.player))["blocked"]
     await check("DELETE /api/me/blocked/{player}", player=bo.player)
+
+
 async def host_club(check):
     ada, bo, here = check.site.ada, check.site.bo, "POST /api/clubs/{code}"
     invite = {"invite": (await check(f"{here}/invite"))["invite"]}

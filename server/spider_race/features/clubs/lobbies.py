@@ -5,11 +5,11 @@ import asyncio
 from ...game.refusal import Refusal
 from ...net.limits import Quota
 from ...race.notice import Facts, Notice
+from ...race.room import Room
 from ...store import players
+from ...store.store import DAY_MS
 from ..notices import Notices
 from ..rivals import kept_apart, who_is_online
-from ...race.room import Room
-from ...store.store import DAY_MS
 from .messages import OpenLobby
 from .names import MemberNames
 from .rules.club import Club

@@ -11,8 +11,6 @@ from ...net.operators import AtConsole, Nothing, Reasoned
 from ...race.links import code_in, codes_in
 from ...race.names import CODE_LENGTH, fold
 from ...store import players
-from ...store.store import Store
-from ..events import HostsWords
 from .api import clean
 from .rules.club import invite_in
 from .service import Clubs

@@ -23,8 +23,18 @@ from .store.seasons import DUE, DUE_AFTER_CHALLENGE, DUE_AFTER_EARLY_END, DUE_AT
 from .views import results
 from .views.names import HostsWords, hosts_words
 
-__all__ = ["DUE_IN_CLUB", "ClubEvents", "ListedEvent", "may_see", "COMMANDS", "DUE_AFTER_CHALLENGE", "HostsWords", "Seasons", "feature", "hosts_words"]
-
+__all__ = [
+    "COMMANDS",
+    "DUE_AFTER_CHALLENGE",
+    "DUE_IN_CLUB",
+    "ClubEvents",
+    "HostsWords",
+    "ListedEvent",
+    "Seasons",
+    "feature",
+    "hosts_words",
+    "may_see",
+]
 
 
 def feature(hub: Hub) -> Feature:
