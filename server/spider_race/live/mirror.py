@@ -214,7 +214,7 @@ class Mirror:
         elif before.started and room.started:
             self._tell_all(room)
         self.room, renamed = room, self.names.adopt(room)
-        changed = before is None or (before.version, before.changed_at) != (room.version, room.changed_at)
+        changed = before is None or _shown_by(before) != _shown_by(room)
         if anew or renamed or changed:
             self._announce(room, anew)
         self._set_timer()
@@ -304,6 +304,11 @@ class Mirror:
         if self._timer:
             self._timer.close()
             self._timer = None
+
+
+def _shown_by(room: Room) -> object:
+    """A round's `public_at` is stored with its event, and can move without a change to the room."""
+    return room.version, room.changed_at, room.public_at
 
 
 def _lost_place(room: Room, visit: Visit) -> Refusal | None:

@@ -72,7 +72,7 @@ class Store:
                 if late or isinstance(error.__cause__, NoPermissionError):
                     raise Refusal("no_redis", f"Redis cannot be used: {error.cause}") from None
             await asyncio.sleep(0.1)
-        for warning in warnings.values():
+        for warning in warnings.values() if admit else ():  # They are for the server's log, and not for a command.
             logger.warning("%s", warning)
 
     async def exists(self) -> bool:
