@@ -9,6 +9,7 @@ import { players } from "./players/index.js";
 import { practice } from "./practice/index.js";
 import { replay } from "./replay/index.js";
 import { review } from "./review/index.js";
+import { rivals } from "./rivals/index.js";
 import { signin } from "./signin/index.js";
 import { statistics } from "./statistics/index.js";
 import { watch } from "./watch/index.js";
@@ -18,6 +19,7 @@ export const features = [
   daily,
   events,
   latecomers,
+  rivals,
   statistics,
   match,
   practice,

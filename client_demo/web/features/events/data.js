@@ -69,6 +69,7 @@ export const LONGEST_NOTE = 300;
  * @property {number} delay
  * @property {number[] | null} weekdays
  * @property {boolean} programs
+ * @property {boolean} for_two
  * @property {string} note
  * @property {boolean} admits
  * @property {boolean} caster

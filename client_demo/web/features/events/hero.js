@@ -169,7 +169,7 @@ function offerOf(event, results, signal) {
   const { me, phase, code, admits } = event;
   const hosting = event.host === connection.me?.player;
   // Until somebody else has come, a host's first need is to send the link.
-  const lonely = hosting && admits && event.entrants === 0;
+  const lonely = hosting && admits && event.entrants === 0 && !event.for_two;
   const words = advice(event);
   const isNew = mayEnter(event) ? !isGuestAt(event) : !!me?.entered && !me.played;
   const question = { title: t("withdrawTitle"), text: t("withdrawText"), yes: t("withdraw"), signal };

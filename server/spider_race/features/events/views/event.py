@@ -50,7 +50,7 @@ class EventReader:
             programs=plan.programs,
             for_two=plan.for_two,
             note=event.note,
-            admits=event.admits(self._now),
+            admits=event.admits(self._now) and not (plan.for_two and len(self._table.roster) == 2),
             caster=event.caster_key is not None,
             rounds=[round_view(each, self._now) for each in event.rounds],
             offset=offset,

@@ -1,0 +1,50 @@
+// The page `rivals`: everyone whom the player has raced, and those whom they have blocked.
+
+import { keepFresh } from "../../app/fresh.js";
+import { fill, h } from "../../dom.js";
+import { translator } from "../../i18n.js";
+import { button, homeButton, panel } from "../../ui/controls.js";
+import { avatar } from "../../ui/racers.js";
+import { ask, readRivals, setBlocked } from "./data.js";
+import { rivalList, rivalRow } from "./rows.js";
+
+const t = translator("rivals");
+
+const PAGE = 30;
+
+/** @param {import("../../app/router.js").Page} page */
+export async function show({ root, signal, setTitle }) {
+  const body = h("div", { class: "contents" });
+  let offset = 0;
+  const read = () => Promise.all([readRivals({ offset, limit: PAGE }, signal), ask("me/blocked", { signal })]);
+
+  /** @param {Awaited<ReturnType<typeof read>>} answers */
+  function draw([{ total, rivals }, { blocked }]) {
+    /** @param {"newer" | "older"} key @param {number} to */
+    const turn = (key, to) => {
+      const onclick = () => {
+        offset = to;
+        return load();
+      };
+      return to >= 0 && to < total && button(t(key), { size: "small", key, onclick });
+    };
+    const pages = total > PAGE && h("div", { class: "row end" }, turn("newer", offset - PAGE), turn("older", offset + PAGE));
+    const none = [h("p", null, t("none")), h("div", { class: "row" }, homeButton("primary"))];
+    fill(
+      body,
+      panel("", total ? [rivalList(rivals.map((rival) => rivalRow(rival))), pages] : none),
+      blocked.length > 0 && panel(t("blocked"), rivalList(blocked.map(blockedRow))),
+    );
+  }
+
+  /** @param {{player: string, name: string}} other */
+  function blockedRow(other) {
+    const unblock = button(t("unblock"), { size: "small", onclick: () => setBlocked(other.player, false).then(load) });
+    return h("li", { class: "rival" }, avatar(other), h("p", { class: "rival-name" }, h("bdi", null, other.name)), unblock);
+  }
+
+  const { load } = keepFresh({ read, draw }, signal);
+  await load();
+  setTitle(t("title"));
+  root.append(h("div", { class: "page narrow" }, h("h1", null, t("title")), h("p", { class: "soft" }, t("about")), body));
+}
