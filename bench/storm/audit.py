@@ -7,6 +7,7 @@ from typing import Any
 
 import msgspec
 
+from bench.storm import scores
 from bench.storm.kinds import KINDS, dailies, entrants
 from bench.storm.racers import Game
 from spider_race.features.match.store.ratings import Ratings
@@ -28,6 +29,7 @@ class Stored:
     rooms: dict[str, Snapshot] = field(default_factory=dict)
     races: dict[str, list[Raced]] = field(default_factory=dict)  # these two by player
     totals: dict[str, history.Totals] = field(default_factory=dict)
+    scores: dict[tuple[str, str], Counter[str]] = field(default_factory=dict)
     of_kind: dict[str, Any] = field(default_factory=dict)  # what each kind of player read
 
 
@@ -42,12 +44,14 @@ async def read(store: Store) -> Stored:
         stored.totals[player] = history.totals(await players.read(store, player), 1)
     for name, kind in KINDS.items():
         stored.of_kind[name] = await kind.read(store, [room for room, _ in stored.rooms.values()])
+    stored.scores = await scores.read(store, [room for room, _ in stored.rooms.values()])
     return stored
 
 
 async def lasting(store: Store, rooms: list[Room]) -> dict[str, object]:
     """What these rooms have left that has no end, by what a problem would call it."""
     found: dict[str, object] = {"the daily's leaderboards": await dailies.read(store, rooms)}
+    found["the rivals' scores"] = await scores.read(store, rooms)
     for player in {seat.player for room in rooms for seat in room.players if seat.result and not seat.scripted}:
         if raced := (await history.page(store, player, 0, history.MOST_RACES))[1]:
             found[f"the history of {player}"] = raced
@@ -63,6 +67,7 @@ def problems(games: list[Game], stored: Stored) -> list[str]:
     found += [f"{code}: {problem}" for code, snapshot in stored.rooms.items() for problem in _room(snapshot)]
     for name, kind in KINDS.items():
         found += kind.problems([room for room, _ in stored.rooms.values()], stored.of_kind[name])
+    found += scores.problems([room for room, _ in stored.rooms.values()], stored.scores)
     return found + list(_histories(stored))
 
 

@@ -92,6 +92,8 @@ async def test_the_history_holds_through_every_fault_and_each_check_can_fail(own
 
     for damage, complaint in [
         (rated_twice, "their rating"),
+        (lambda _, stored: next(iter(stored.scores.values())).update(won=1), "their score"),
+        (lambda _, stored: stored.scores.popitem(), "their score"),
         (lambda _, stored: stored.rooms.update(X=third), "more than two"),
         (lambda _, stored: stored.rooms.update({first: alone}), "the recording is lost"),
         (lambda _, stored: stored.of_kind["recordings"].waiting.add(first), "only opponent"),
@@ -132,7 +134,7 @@ async def test_events_hold_when_servers_die_as_rounds_turn_and_each_check_can_fa
     plan = Plan(7, 40, tables=2, only=only, prelude=prelude, another=lambda: len(deaths.read_text()) < 5)
     with arrangement(tmp_path) as redises:
         outcome = await storm(redises, plan)
-    assert outcome.problems == [] and len(deaths.read_text()) >= 5
+    assert outcome.problems == [] and len(deaths.read_text()) >= 5 and outcome.stored.scores
 
     rooms, found = [room for room, _ in outcome.stored.rooms.values()], outcome.stored.of_kind["entrants"]
     code = next(room for each in found.values() for codes in each.entered.values() for room in codes)

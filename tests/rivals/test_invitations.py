@@ -4,9 +4,11 @@ import pytest
 
 from spider_race.features.rivals.store.blocks import MOST_BLOCKED
 from spider_race.store import players
+from spider_race_client import Client
 from tests.events import support as events
 from tests.match.support import queued, recorded, started_now
 from tests.rivals.support import block, call, invitations, invite, raced
+from tests.support.layouts import EASY
 from tests.support.peer import lobby
 
 
@@ -95,6 +97,30 @@ async def test_a_block_takes_an_invitation_away_until_it_is_lifted(server, two):
     assert await invitations(server, bo) == []
     await invite(server, ada, bo, room=code)
     assert len(await invitations(server, bo)) == 1
+
+
+async def test_no_reaction_gets_past_a_block(server):
+    ada, bo, cy = await events.people(server, "Ada Bo Cy")
+    await block(server, bo, ada)
+    await lobby(ada, bo, cy)
+    for sender in (ada, cy):
+        await sender.send("react", emote="hello")
+        await cy.expect("reaction", player=sender.player)
+    assert (await bo.expect("reaction"))["player"] == cy.player
+
+
+async def test_the_python_client_has_the_calls(server, two):
+    async with Client(server.url, token=two[0].token) as ada, Client(server.url, token=two[1].token) as bo:
+        (rival,) = await ada.rivals()
+        assert (rival.name, rival.won, rival.last, rival.online) == ("Bo", 1, ("won",), True)
+        room = await ada.create(deal=EASY)
+        await ada.invite(rival.player)
+        assert len(await invitations(server, bo)) == 1
+        await bo.decline(ada.player, room=room.code)
+        assert await invitations(server, bo) == []
+        for blocked in (True, False):
+            await bo.block(ada.player, blocked)
+            assert (await bo.rivals())[0].blocked == blocked
 
 
 async def test_blocks_are_bounded(server):

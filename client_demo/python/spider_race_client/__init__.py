@@ -6,6 +6,7 @@ from .client import Client
 from .errors import ConnectionLost, Refused
 from .event import Entrant, Event, Part, Round
 from .link import Message
+from .rival import Rival
 from .room import Owner, Points, Policy, Progress, Racer, Room, Rules
 from .routes import recover
 
@@ -28,6 +29,7 @@ __all__ = [
     "Racer",
     "Refused",
     "Review",
+    "Rival",
     "Room",
     "Round",
     "Rules",

@@ -5,6 +5,7 @@ import warnings
 from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from typing import Any, Self, TypeVar
+from urllib.parse import quote
 
 from msgspec import convert, structs
 
@@ -14,6 +15,7 @@ from .calls import Calls
 from .errors import Refused
 from .event import Event
 from .link import Codec, Message, code_in, socket_url
+from .rival import Rival
 from .room import Owner, Progress, Room, Rules
 from .routes import fetch
 from .session import Listener, Session
@@ -203,6 +205,23 @@ class Client:
     async def report(self, player: str, note: str = "", *, round: str | None = None, room: str | None = None) -> None:
         """Tells the operator of a player's name, or of their result in a room or a round like `daily:DATE:SUITS`."""
         await fetch(self._url, "reports", _given(player=player, note=note, round=round, room=room), self.token)
+
+    async def rivals(self, offset: int = 0) -> list[Rival]:
+        """Up to 100, the last met first."""
+        return convert((await fetch(self._url, f"me/rivals?offset={offset}", token=self.token))["rivals"], list[Rival])
+
+    async def invite(self, player: str, *, event: str | None = None) -> None:
+        """Invites a rival or a fellow club member to your lobby, or to that event."""
+        where = {"event": code_in(event)} if event else {"room": self.room.code}
+        await fetch(self._url, "invitations", {"player": player, **where}, self.token)
+
+    async def decline(self, player: str, *, room: str | None = None, event: str | None = None) -> None:
+        """Declines that player's invitation, whose notice has these among its facts."""
+        await fetch(self._url, "invitations/decline", _given(player=player, room=room, event=event), self.token)
+
+    async def block(self, player: str, blocked: bool = True) -> None:
+        """They are not told. With False, lets them through again."""
+        await fetch(self._url, f"me/blocked/{quote(player)}", None, self.token, "PUT" if blocked else "DELETE")
 
     async def match(self, suits: int = 1, *, now: bool = False) -> Room:
         """Waits for an opponent, however long it takes; the match starts by itself. Cancelling leaves the queue.

@@ -16,10 +16,12 @@ async def recover(address: str, code: str) -> str:
     return str((await fetch(socket_url(address), "recover", {"code": code}))["token"])
 
 
-async def fetch(socket: str, path: str, body: dict[str, Any] | None = None, token: str | None = None) -> Any:
-    """The JSON of `api/PATH`, or None if it is not ready yet. With a body it is a POST."""
+async def fetch(
+    socket: str, path: str, body: dict[str, Any] | None = None, token: str | None = None, method: str | None = None
+) -> Any:
+    """The JSON of `api/PATH`, or None if it is not ready yet. With a body it is a POST, unless `method` is given."""
     site = "http" + socket.removeprefix("ws").removesuffix("/ws")
-    request = Request(f"{site}/api/{path}", None if body is None else msgspec.json.encode(body))
+    request = Request(f"{site}/api/{path}", None if body is None else msgspec.json.encode(body), method=method)
     if token:
         request.add_unredirected_header("Authorization", f"Bearer {token}")
     return await asyncio.to_thread(_ask, request)

@@ -15,8 +15,8 @@ export const features = [];
  * @property {(choice: {suits: number, signal: AbortSignal}) => unknown} [playNow] starts a game that needs nobody else
  * @property {NavLink[]} [links] in the header
  * @property {NavLink[]} [account] in the dialog behind the player's name; the first is in the header too
- * @property {Record<string, (signal: AbortSignal) => Promise<import("../dom.js").Child>>} [panels] by the page that
- *   shows them: `home` or `watch`
+ * @property {Record<string, (signal: AbortSignal, subject?: any) => Promise<import("../dom.js").Child>>} [panels] by the page that
+ *   shows them: `home`, `watch` or `event`
  * @property {() => Promise<{hooks: RoomHooks[]}>} [room] loads the hooks into the room page
  * @property {string[]} [roomCss] style sheets for those hooks, as paths under static/
  * @property {() => Promise<{panels: ProfileHook}>} [profile] loads what it adds to a player's page
@@ -94,14 +94,15 @@ export function contributed(kind) {
 
 /**
  * What the features have to show on a page. It does not wait for them, and goes without one that is refused.
- * @param {"home" | "watch"} page
+ * @param {"home" | "watch" | "event"} page
  * @param {AbortSignal} signal
+ * @param {unknown} [subject] what the page shows, such as its event
  */
-export function panelsOn(page, signal) {
+export function panelsOn(page, signal, subject) {
   return features.flatMap(({ panels }) => {
     if (!panels?.[page]) return [];
     const place = h("div", { class: "contents" });
-    panels[page](signal).then((child) => fill(place, child), reportUnlessRefusal);
+    panels[page](signal, subject).then((child) => fill(place, child), reportUnlessRefusal);
     return place;
   });
 }

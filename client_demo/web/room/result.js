@@ -9,7 +9,7 @@ import { everyTick } from "../ui/clock.js";
 import { button, panel } from "../ui/controls.js";
 import { icon } from "../ui/icons.js";
 import { proofPanel } from "../ui/proof.js";
-import { nameOf, rank } from "../ui/racers.js";
+import { nameOf, pageOf, rank } from "../ui/racers.js";
 import { standingsTable } from "../ui/standings.js";
 import { announce, toastError } from "../ui/toast.js";
 import { hooked } from "./hooks.js";
@@ -37,7 +37,7 @@ export function result(page, view) {
   const proof = h("div", { class: "contents" }, proofPanel(room));
   const home = button(t("home"), { href: "./", kind: "quiet" });
   const order = ranked.length > 1 && h("p", { class: "help" }, t("order"));
-  const standings = panel(t("standings"), standingsTable(ranked, { me }), order);
+  const standings = panel(t("standings"), standingsTable(ranked, { me, href: pageOf }), order);
   page.setTitle(title);
   fill(
     page.root,

@@ -74,6 +74,12 @@ export function racerName({ player, name, kind = "human", person, rating }, me) 
   );
 }
 
+/** The address of a racer's own page. A bot has none, and nor has a ghost in practice. @param {Racer} racer */
+export function pageOf(racer) {
+  const id = isRecorded(racer) ? racer.person : racer.player;
+  return id && `player/${id}`;
+}
+
 /**
  * A disc with an initial, in a colour that follows from the player's id.
  * @param {{player: string, name: string, kind?: string}} racer

@@ -1,6 +1,7 @@
 // The page e/CODE: an event's one link, for its entrants, its host and whoever is only curious.
 
 import { connection } from "../../app/connection.js";
+import { panelsOn } from "../../app/features.js";
 import { readCode } from "../../app/rooms.js";
 import { prefetch } from "../../app/router.js";
 import { fill, h } from "../../dom.js";
@@ -72,7 +73,7 @@ function screen({ setTitle }, first, { newest, changed }, signal) {
   const live = livePanel();
   const tables = form === "challenge" ? undefined : tablePanels(first, signal);
   const round = roundPanel(first, { onResults: top.setResults }, signal);
-  const [host, about, links] = [slot(signal), slot(signal), slot(signal)];
+  const [host, about, links, added] = [slot(signal), slot(signal), slot(signal), slot(signal)];
   const invite = invitePanel({
     path: `e/${code}`,
     picture: `api/events/${code}/invite.svg`,
@@ -82,7 +83,7 @@ function screen({ setTitle }, first, { newest, changed }, signal) {
   const main = h("div", { class: "stack event-main" }, live.element, tables?.elements, round.element, round.proof);
   // A tournament's host acts against the clock, and on a phone should not have to scroll past the table.
   const [hostFirst, hostLater] = form === "tournament" ? [host.element] : [null, host.element];
-  const side = h("div", { class: "stack" }, hostLater, invite, about.element, links.element);
+  const side = h("div", { class: "stack" }, hostLater, added.element, invite, about.element, links.element);
 
   /** @param {Event} news */
   function draw(news) {
@@ -94,6 +95,10 @@ function screen({ setTitle }, first, { newest, changed }, signal) {
     const hosting = event.host === connection.me?.player && event.season === newest;
     host.show([hosting, phase, open, !next_at], (life) => hosting && hostPanel(() => event, changed, life));
     invite.hidden = !admits;
+    // A crowd's arrivals draw nothing anew.
+    added.show([hosting, phase, admits, me?.entered, Math.min(event.entrants, 3)], (life) =>
+      panelsOn("event", life, event),
+    );
     about.show([event.opens_at], () => aboutPanel(event));
     links.show(hosting, () => [linksPanel(event), !hosting && reportButton({ players: [], event: code })]);
   }

@@ -23,7 +23,12 @@ function declineButton({ facts: { player, room, event } }, then) {
 export function askToJoin(invitation) {
   const { topic, path, until, facts } = invitation;
   const join = button(t("join"), { kind: "primary", icon: "play", href: path });
-  const row = h("div", { class: "row end" }, declineButton(invitation, () => box.close()), join);
+  const row = h(
+    "div",
+    { class: "row end" },
+    declineButton(invitation, () => box.close()),
+    join,
+  );
   const box = dialog(t("roomInvitation.title", facts), h("p", null, t("roomInvitation.body")), row);
   connection.on("notice_gone", (gone) => gone.topic === topic && box.close(), box.signal);
   connection.on("notice", (newer) => newer.topic === topic && box.close(), box.signal);
@@ -38,6 +43,14 @@ export async function invitationPanel(code, signal) {
   const invitation = notices.find(({ kind, facts }) => kind === "invitation" && facts.event === code);
   if (!invitation) return null;
   const words = h("p", null, t("eventInvitation.title", invitation.facts));
-  const element = panel("", h("div", { class: "row spread" }, words, declineButton(invitation, () => element.remove())));
+  const element = panel(
+    "",
+    h(
+      "div",
+      { class: "row spread" },
+      words,
+      declineButton(invitation, () => element.remove()),
+    ),
+  );
   return element;
 }

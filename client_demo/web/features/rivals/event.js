@@ -4,6 +4,7 @@ import { connection } from "../../app/connection.js";
 import { fill, h } from "../../dom.js";
 import { translator } from "../../i18n.js";
 import { panel } from "../../ui/controls.js";
+import { invitationPanel } from "./answering.js";
 import { inviteePanel, sentFor } from "./inviting.js";
 import { followScore, rivalList, rivalRow } from "./rows.js";
 
@@ -12,8 +13,10 @@ const t = translator("rivals");
 /** @param {import("../events/data.js").Event} event @param {AbortSignal} signal */
 export function eventPanel({ code, host, me, table, admits, for_two, planned, phase, ends_at, placed }, signal) {
   const own = connection.me?.player;
-  if (host !== own && !me?.entered) return null;
-  const others = [...new Set([...(for_two ? [host] : []), ...table.map(({ player }) => player)])].filter((it) => it !== own);
+  if (host !== own && !me?.entered) return admits && invitationPanel(code, signal);
+  const others = [...new Set([...(for_two ? [host] : []), ...table.map(({ player }) => player)])].filter(
+    (it) => it !== own,
+  );
   const [other] = others;
   const over = phase === "finished";
   if (other && others.length === 1 && planned === 1 && (for_two || over)) {
@@ -26,5 +29,5 @@ export function eventPanel({ code, host, me, table, admits, for_two, planned, ph
   const [asked] = for_two ? sentFor({ event: code }) : [];
   /** @param {string} player */
   const wanted = (player) => !others.includes(player) && (!asked || asked.rival.player === player);
-  return admits && inviteePanel({ event: code }, wanted, signal).element;
+  return admits && host === own && inviteePanel({ event: code }, wanted, signal).element;
 }

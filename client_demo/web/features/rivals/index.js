@@ -21,9 +21,19 @@ async function latest(signal) {
   /** @param {import("./data.js").RivalList} list */
   const draw = async ({ rivals }) =>
     fill(place, rivals.length > 0 && (await styled(import("./rows.js"))).latestPanel(rivals));
-  connection.whenOnline(keepFresh({ read: () => readRivals({ limit: ON_FRONT_PAGE }, signal), draw }, signal).refresh, signal);
+  connection.whenOnline(
+    keepFresh({ read: () => readRivals({ limit: ON_FRONT_PAGE }, signal), draw }, signal).refresh,
+    signal,
+  );
   return place;
 }
+
+// A race is not interrupted, and nor is another question.
+connection.on("notice", async (notice) => {
+  if (notice.kind !== "invitation" || !notice.facts.room || document.documentElement.dataset.frame !== "page") return;
+  const { askToJoin } = await orReload(import("./answering.js"));
+  if (!document.querySelector("dialog[open]")) askToJoin(notice);
+});
 
 /** @type {import("../../app/features.js").Feature} */
 export const rivals = {

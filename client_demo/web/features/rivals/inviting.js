@@ -78,7 +78,11 @@ export function inviteePanel(place, wanted, signal) {
   function action(rival) {
     const state = sentFor(place).find((it) => it.rival.player === rival.player);
     if (state) return state.declined ? badge(t("wasDeclined"), "bad") : badge(t("invited"), "accent");
-    const ask = button(t("invite"), { size: "small", key: `invite-${rival.player}`, onclick: () => invite(rival, place) });
+    const ask = button(t("invite"), {
+      size: "small",
+      key: `invite-${rival.player}`,
+      onclick: () => invite(rival, place),
+    });
     ask.ariaLabel = t("inviteName", { name: rival.name });
     return ask;
   }

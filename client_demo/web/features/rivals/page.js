@@ -4,6 +4,7 @@ import { keepFresh } from "../../app/fresh.js";
 import { fill, h } from "../../dom.js";
 import { translator } from "../../i18n.js";
 import { button, homeButton, panel } from "../../ui/controls.js";
+import { pager } from "../../ui/pager.js";
 import { avatar } from "../../ui/racers.js";
 import { ask, readRivals, setBlocked } from "./data.js";
 import { rivalList, rivalRow } from "./rows.js";
@@ -20,15 +21,10 @@ export async function show({ root, signal, setTitle }) {
 
   /** @param {Awaited<ReturnType<typeof read>>} answers */
   function draw([{ total, rivals }, { blocked }]) {
-    /** @param {"newer" | "older"} key @param {number} to */
-    const turn = (key, to) => {
-      const onclick = () => {
-        offset = to;
-        return load();
-      };
-      return to >= 0 && to < total && button(t(key), { size: "small", key, onclick });
-    };
-    const pages = total > PAGE && h("div", { class: "row end" }, turn("newer", offset - PAGE), turn("older", offset + PAGE));
+    const pages = pager({ offset, total, size: PAGE }, (to) => {
+      offset = to;
+      return load();
+    });
     const none = [h("p", null, t("none")), h("div", { class: "row" }, homeButton("primary"))];
     fill(
       body,
@@ -40,11 +36,19 @@ export async function show({ root, signal, setTitle }) {
   /** @param {{player: string, name: string}} other */
   function blockedRow(other) {
     const unblock = button(t("unblock"), { size: "small", onclick: () => setBlocked(other.player, false).then(load) });
-    return h("li", { class: "rival" }, avatar(other), h("p", { class: "rival-name" }, h("bdi", null, other.name)), unblock);
+    return h(
+      "li",
+      { class: "rival" },
+      avatar(other),
+      h("p", { class: "rival-name" }, h("bdi", null, other.name)),
+      unblock,
+    );
   }
 
   const { load } = keepFresh({ read, draw }, signal);
   await load();
   setTitle(t("title"));
-  root.append(h("div", { class: "page narrow" }, h("h1", null, t("title")), h("p", { class: "soft" }, t("about")), body));
+  root.append(
+    h("div", { class: "page narrow" }, h("h1", null, t("title")), h("p", { class: "soft" }, t("about")), body),
+  );
 }

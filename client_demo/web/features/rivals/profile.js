@@ -25,11 +25,25 @@ export function panels({ profile: { player, name }, own, signal }) {
       await setBlocked(player, !rival.blocked);
       await refresh();
     };
-    const block = button(t(rival.blocked ? "unblock" : "block"), { kind: "quiet", size: "small", key: "block", onclick: turn });
-    if (rival.met_at === null && !rival.invitable) return fill(element, h("div", { class: "row end" }, presence(rival), block));
+    const block = button(t(rival.blocked ? "unblock" : "block"), {
+      kind: "quiet",
+      size: "small",
+      key: "block",
+      onclick: turn,
+    });
+    if (rival.met_at === null && !rival.invitable)
+      return fill(element, h("div", { class: "row end" }, presence(rival), block));
     const head = h("div", { class: "row" }, h("h2", null, t("score")), presence(rival));
-    const actions = h("div", { class: "row spread" }, rival.invitable && challengeButton(rival, { kind: "primary" }), block);
-    fill(element, panel("", head, score(rival) || h("p", null, t("notMet")), h("p", { class: "help" }, t("private")), actions));
+    const actions = h(
+      "div",
+      { class: "row spread" },
+      rival.invitable && challengeButton(rival, { kind: "primary" }),
+      block,
+    );
+    fill(
+      element,
+      panel("", head, score(rival) || h("p", null, t("notMet")), h("p", { class: "help" }, t("private")), actions),
+    );
   }
 
   const refresh = followScore(player, draw, signal);

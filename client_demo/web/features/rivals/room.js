@@ -31,6 +31,7 @@ function scoreLine(view) {
   /** @type {string | undefined} */
   let shown;
   let life = new AbortController();
+  view.signal.addEventListener("abort", () => life.abort());
   const follow = () => {
     if (opponent(view) === shown) return;
     shown = opponent(view);
@@ -38,7 +39,7 @@ function scoreLine(view) {
     life = new AbortController();
     fill(element);
     const endedAt = view.room.phase === "finished" ? (view.room.ends_at ?? 0) : 0;
-    if (shown) followScore(shown, draw, AbortSignal.any([life.signal, view.signal]), endedAt);
+    if (shown) followScore(shown, draw, life.signal, endedAt);
   };
   follow();
   view.onRoom(follow);

@@ -37,8 +37,8 @@ def feature(hub: Hub) -> Feature:
         },
         topics={restart.TOPIC: visitors.hear},
         background=visitors.run,
-        on_hello=visitors.greet,
-        on_close=visitors.leave,
+        on_hello=visitors.present.greet,
+        on_close=visitors.present.leave,
         on_finish=activity.count_race,
         on_restore=partial(admin_passes.end_all, hub.store),  # a backup may hold sessions that were ended since
     )

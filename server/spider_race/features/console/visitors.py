@@ -2,13 +2,12 @@
 
 import asyncio
 import contextlib
-from functools import partial
 
 from msgspec import UNSET, UnsetType
 
 from ...live.hub import Hub
 from ...live.slices import slices
-from ...net.messages import Hello
+from ...net.attendance import Attendance
 from ...net.session import Session
 from ...store.redis.client import Unavailable
 from . import restart
@@ -22,25 +21,17 @@ _AT_ONCE = 250
 class Visitors:
     def __init__(self, hub: Hub, activity: Activity) -> None:
         self._hub, self._activity = hub, activity
-        self._sessions: set[Session] = set()
+        self.present = Attendance(self._arrive)
         self._uncounted: set[str] = set()
         self._reported = 0
         self._restart_at: int | None = None
         self._made_good: int | UnsetType | None = UNSET  # the restart that was announced when this process started
         self._news = asyncio.Event()
 
-    async def greet(self, session: Session, hello: Hello) -> None:
-        session.later(partial(self._arrive, session))  # when the `hello` has been answered
-
-    async def _arrive(self, session: Session) -> None:
-        if session.known and not session.closed:
-            self._sessions.add(session)
-            self._uncounted.add(session.known.id)
-            if self._notice_stands():
-                session.send(RestartNotice(self._restart_at))
-
-    def leave(self, session: Session) -> None:
-        self._sessions.discard(session)
+    def _arrive(self, session: Session) -> None:
+        self._uncounted.add(session.player.id)
+        if self._notice_stands():
+            session.send(RestartNotice(self._restart_at))
 
     def hear(self, _: object) -> None:
         self._news.set()
@@ -60,7 +51,7 @@ class Visitors:
         for some in slices(list(self._uncounted), _AT_ONCE):
             await self._activity.count_players(some)
             self._uncounted.difference_update(some)
-        if (online := len(self._sessions)) or self._reported:
+        if (online := sum(map(len, self.present.by_player.values()))) or self._reported:
             await self._activity.note_online(online)
             self._reported = online
 
@@ -76,7 +67,7 @@ class Visitors:
         if at == self._restart_at or not (at or self._notice_stands()):
             return  # one whose time has come is not taken back: the restart may be about to happen
         self._restart_at, notice = at, RestartNotice(at)
-        for count, session in enumerate(list(self._sessions), 1):
+        for count, session in enumerate(list(self.present), 1):
             session.send(notice)
             if not count % _AT_ONCE:
                 await self._hub.tasks.give_way()

@@ -23,8 +23,8 @@ def feature(hub: Hub) -> Feature:
         },
         pages=["notices"],
         topics={TOPIC: delivery.hear},
-        on_hello=delivery.greet,
-        on_close=delivery.drop,
+        on_hello=delivery.present.greet,
+        on_close=delivery.present.leave,
         on_delete=notices.forget,
         export=notices.export,
     )

@@ -1,5 +1,7 @@
 """Rivals: the score between two players, blocks, invitations, and who is online."""
 
+from functools import partial
+
 from ...live.hub import Hub
 from ...net.feature import Feature
 from ..events import DUE_AFTER_CHALLENGE
@@ -31,10 +33,11 @@ def feature(hub: Hub) -> Feature:
         due={DUE_AFTER_CHALLENGE: rivals.count_challenge},
         notices={"invitation": invitations.look_up, "declined": invitations.look_up_answer},
         background=online.run,
-        on_hello=online.greet,
-        on_close=online.leave,
+        on_hello=online.present.greet,
+        on_close=online.present.leave,
         on_finish=rivals.count_race,
         on_ruling=rivals.follow_ruling,
+        deaf_to=partial(kept_apart, hub.store),
         on_delete=rivals.forget,
         export=rivals.export,
     )

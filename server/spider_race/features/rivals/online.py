@@ -3,14 +3,12 @@
 import asyncio
 import contextlib
 import secrets
-from collections import defaultdict
 from collections.abc import Iterable
-from functools import partial
 from itertools import compress, islice
 
 from ...live.hub import Hub
 from ...live.tasks import wait_for
-from ...net.messages import Hello
+from ...net.attendance import Attendance
 from ...net.session import Session
 from ...store.keys import SITE
 from ...store.processes import LIFE_MS
@@ -34,35 +32,20 @@ async def who_is_online(store: Store, players: Iterable[str]) -> set[str]:
 class OnlineHere:
     def __init__(self, hub: Hub) -> None:
         self._hub, self._name = hub, secrets.token_hex(6)
-        self._sessions: dict[str, set[Session]] = defaultdict(set)  # by player
+        self.present = Attendance(self._note, self._note)
         self._unwritten: set[str] = set()  # the players who have come or gone since the last write
         self._stored = 0  # how many the set in Redis should hold
         self._news = asyncio.Event()
 
-    async def greet(self, session: Session, hello: Hello) -> None:
-        session.later(partial(self._arrive, session))  # when the `hello` has been answered
-
-    async def _arrive(self, session: Session) -> None:
-        if session.known and not session.closed:
-            self._sessions[session.known.id].add(session)
-            self._note(session.known.id)
-
-    def leave(self, session: Session) -> None:
-        if session.known and (own := self._sessions.get(session.known.id)):
-            own.discard(session)
-            if not own:
-                del self._sessions[session.known.id]
-                self._note(session.known.id)
-
-    def _note(self, player: str) -> None:
-        self._unwritten.add(player)
+    def _note(self, session: Session) -> None:
+        self._unwritten.add(session.player.id)
         self._news.set()
 
     async def run(self) -> None:
         while True:
             await wait_for(self._news, _BEAT_SECONDS)
             self._news.clear()
-            if self._sessions or self._unwritten:
+            if self.present.by_player or self._unwritten:
                 with contextlib.suppress(Unavailable):
                     await self._write()
 
@@ -75,13 +58,13 @@ class OnlineHere:
         if not self._stored:
             change = store.transaction(SITE).do("DEL", own)
         for player in some:
-            change.do("SADD" if player in self._sessions else "SREM", own, player)
+            change.do("SADD" if player in self.present.by_player else "SREM", own, player)
         change.do("ZADD", sets, now, self._name).do("ZREMRANGEBYSCORE", sets, "-inf", now - _LISTED_MS)
         change.do("PEXPIRE", sets, LIFE_MS).do("PEXPIRE", own, LIFE_MS).do("SCARD", own)
         try:
             self._stored = (await change.commit())[-1]
         except Unavailable:  # The set has expired, or a write may have been lost, so it is written anew.
-            self._stored, self._unwritten = 0, set(self._sessions)
+            self._stored, self._unwritten = 0, set(self.present.by_player)
             raise
         if self._unwritten:
             self._news.set()
