@@ -38,7 +38,7 @@ class Settings(StoreSettings):
     allowed_origins: A[str, "Other sites, comma-separated, that may embed pages and use the API; * for all."] = ""
 
     site_name: A[str, "The name in the page header."] = "Spider Race"
-    site_dir: A[Path | None, "A folder with your own logo.svg, theme.css and languages/CODE.json."] = None
+    site_dir: A[Path | None, "A folder with your own logo.svg, preview.png, theme.css and languages/CODE.json."] = None
     language: A[str, "The language for browsers that ask for none of the site's: en, nb, da or one of yours."] = "en"
     rules_url: A[str | None, "Your own rules, for a link at the foot of each page."] = None
     privacy_url: A[str | None, "Your privacy notice, for another such link."] = None

@@ -13,8 +13,16 @@ MOST_BYTES = 64 * 2**20
 
 
 def read_text(name: str | Path, most: int = MOST_BYTES) -> str:
-    """The text of a file, or of standard input for `-`. Raises a `Refusal` that names the file and the cause."""
-    label = "Standard input" if str(name) == "-" else str(name)
+    return decode_text(read_bytes(name, most), _label(name))
+
+
+def _label(name: str | Path) -> str:
+    return "Standard input" if str(name) == "-" else str(name)
+
+
+def read_bytes(name: str | Path, most: int) -> bytes:
+    """A file, or standard input for `-`. Raises a `Refusal` that names the file and the cause."""
+    label = _label(name)
     try:
         if str(name) == "-":
             data = sys.stdin.buffer.read(most + 1)
@@ -25,7 +33,7 @@ def read_text(name: str | Path, most: int = MOST_BYTES) -> str:
         raise Refusal("bad_file", f"{label} cannot be read: {error.strerror or error}.") from None
     if len(data) > most:
         raise Refusal("bad_file", f"{label} is larger than the limit of {most / 2**20:g} MiB.")
-    return decode_text(data, label)
+    return data
 
 
 def decode_text(data: bytes, label: str = "The file") -> str:

@@ -59,6 +59,7 @@ def test_a_broken_file_is_named_with_its_line(tmp_path, name, content, line, tol
     [
         ({"languages/german.json": "{}"}, {}, "german.json is not named for a language's code"),
         ({"languages/pt-BR.json": "{}", "languages/pt_br.json": "{}"}, {}, "taken for the same file"),
+        ({"preview.png": b"\xff\xd8\xff"}, {}, "preview.png is not a PNG picture"),
         ({"languages": ""}, {}, "cannot be read as a folder"),
         ({"theme.css": " " * 2**21}, {}, "larger than the limit of 1 MiB"),
         ({}, {"language": "de"}, "--language takes one of da, en, nb, not 'de'"),

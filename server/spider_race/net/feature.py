@@ -9,6 +9,7 @@ from msgspec import Struct
 from ..live.hooks import Hooks
 from ..race.room import Player
 from .call import Call
+from .heads import Head
 from .messages import Hello
 from .session import MessageHandler, Session
 
@@ -28,7 +29,8 @@ class Feature(Hooks):
     refusals: Mapping[str, int] = field(default_factory=dict)  # the codes that the core lacks, with their HTTP statuses
     kept_offline: Sequence[str] = ()  # paths whose answers, the same for everyone, a browser keeps with its files
     pages: Sequence[str] = ()  # the first part of each path at which the browser has a page
-    titles: Mapping[str, Titler] = field(default_factory=dict)  # by such a first part
+    heads: Mapping[str, Head] = field(default_factory=dict)  # by such a first part; a page with none is `noindex`
+    titles: Mapping[str, Titler] = field(default_factory=dict)  # likewise
     preloads: Mapping[str, str] = field(default_factory=dict)  # likewise: the module of a page that people arrive at
     on_hello: Greeter | None = None
     on_close: Callable[[Session], object] | None = None

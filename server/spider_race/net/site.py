@@ -14,6 +14,7 @@ from .call import Call
 from .codec import with_id
 from .endpoint import Endpoint
 from .feature import Feature, Greeter, Titler
+from .heads import Head
 from .responses import STATUSES
 from .session import Switchboard
 
@@ -28,6 +29,7 @@ class Site(Switchboard):
         self.endpoints: list[Endpoint] = []
         self.on_hello: list[Greeter] = []
         self.pages: set[str] = set()
+        self.heads = {"": Head(listed=True), "learn": Head("learn.title", "learn.lead", listed=True)}
         self.titles: dict[str, Titler] = {}
         self.preloads = {"": "pages/home.js", "r": "room/page.js"}
         self.kept_offline: list[str] = []
@@ -39,6 +41,7 @@ class Site(Switchboard):
         self.handlers |= {with_id(kind): handler for kind, handler in feature.messages.items()}
         self.replies += feature.replies
         self.pages.update(feature.pages)
+        self.heads |= feature.heads
         self.titles |= feature.titles
         self.preloads |= feature.preloads
         self.kept_offline += feature.kept_offline

@@ -1,4 +1,4 @@
-"""What an operator makes their own: the logo, theme and languages of `--site-dir`, laid over the browser's files."""
+"""The logo, theme, pictures and languages of an operator's `--site-dir`, laid over the browser's files."""
 
 import html
 import json
@@ -13,7 +13,7 @@ from . import catalogues, languages, look
 from .files import read_source
 from .languages import Language
 
-LOGO, THEME = "icon.svg", "theme.css"  # as the browser asks for them
+LOGO, THEME, PREVIEW = "icon.svg", "theme.css", "preview.png"  # as the browser asks for them
 
 
 class OwnSite:
@@ -23,6 +23,7 @@ class OwnSite:
         self.files: dict[str, bytes] = {}  # by path under static/
         self.names: dict[str, str] = {}  # of the folder's languages, by code
         self.texts = {code: catalogues.ours(code) for code in catalogues.our_codes()}  # by code, then by key
+        self.colour = "#0b3828"  # of the browser's bars
         self.warnings: list[str] = []
         if settings.site_dir:
             self._read(settings.site_dir.expanduser())
@@ -53,12 +54,30 @@ class OwnSite:
         if logo := found.pop("logo.svg", None):
             self.files[LOGO] = look.read_logo(logo)
         if theme := found.pop("theme.css", None):
-            self.files[THEME] = read_source(theme).encode()
+            self._read_theme(theme)
+        if preview := found.pop(PREVIEW, None):
+            self.files[PREVIEW] = look.read_preview(preview)
         if within := found.pop("languages", None):
             self._read_languages(within)
+        served = {name.partition("/")[0] for name in self.files}
         self.warnings += (
-            f"{path} is not used: only logo.svg, theme.css and languages/ are." for path in found.values()
+            f"{path} is not used: only logo.svg, preview.png, languages/, theme.css and the files that it names are."
+            for path in found.values()
+            if path.name not in served
         )
+
+    def _read_theme(self, path: Path) -> None:
+        """Only what the theme names is served, so no other picture in the folder becomes public by accident."""
+        source = read_source(path)
+        self.files[THEME] = source.encode()
+        self.colour = look.felt_colour(source) or self.colour
+        for name in look.named_files(source):
+            if (WEB / name).is_file():  # one of ours, which the theme may use too
+                continue
+            try:
+                self.files[name] = look.read_named(path.parent, name)
+            except Refusal as refusal:
+                self.warnings.append(f"{path} names a file that is not served. {refusal.message}")
 
     def _read_languages(self, folder: Path) -> None:
         found = _by_name(folder)

@@ -4,6 +4,7 @@ from functools import partial
 
 from ...live.hub import Hub
 from ...net.feature import Feature
+from ...net.heads import Head
 from ..webhook import Webhook
 from . import choosing, results
 from .api import DailyApi
@@ -31,6 +32,7 @@ def feature(hub: Hub) -> Feature:
             "POST /api/admin/daily": partial(choosing.post_choice, daily),
         },
         pages=["daily", "embed"],
+        heads={"daily": Head("daily.title", "daily.text", listed=True)},
         preloads={"daily": "features/daily/page.js"},
         due={
             "daily": hub.after_race(daily.enter),

@@ -4,6 +4,7 @@ from functools import partial
 
 from ...live.hub import Hub
 from ...net.feature import Feature
+from ...net.heads import Head
 from ...net.session import Session
 from ..webhook import Webhook
 from .api.attempts import Attempts
@@ -84,6 +85,7 @@ def feature(hub: Hub) -> Feature:
         },
         refusals={"event_full": 400, "no_such_event": 404, "not_open": 400},
         pages=["e", "events", "embed", "overlay"],
+        heads={"e": Head(None, "heads.invite"), "events": Head("events.hostTile", "events.hostTileText", listed=True)},
         preloads={"e": "features/events/page.js"},
         titles={"e": reading.title},
         due={

@@ -5,6 +5,7 @@ from typing import Any
 
 from ...live.hub import Hub
 from ...net.feature import Feature
+from ...net.heads import Head
 from ...store.rooms import Snapshot
 from . import api, recording_list
 from .local_queue import LocalQueue
@@ -48,6 +49,7 @@ def feature(hub: Hub) -> Feature:
             "POST /api/admin/matches/{code}/void": post_void,
         },
         pages=["match", "ratings"],
+        heads={"match": Head("match.title", "match.text"), "ratings": Head("match.ratings", "match.text")},
         due={
             "queue": matchmaker.take_turn,
             "pairing": matchmaker.make_room,

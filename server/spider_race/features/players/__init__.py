@@ -4,6 +4,7 @@ from functools import partial
 
 from ...live.hub import Hub
 from ...net.feature import Feature
+from ...net.heads import Head
 from . import api, forgetting, operating, service
 from .operating import COMMANDS
 from .rules import Raced, raced
@@ -41,6 +42,7 @@ def feature(hub: Hub) -> Feature:
             "POST /api/admin/players/{player}/export": operating.post_export,
         },
         pages=["player", "me", "link"],
+        heads={"me": Head("players.me"), "link": Head("players.addDevice")},
         background=partial(forgetting.count_days, hub),
         due={
             forgetting.KIND: partial(forgetting.delete_absent, hub),

@@ -5,6 +5,7 @@ from functools import partial
 from ...live.hub import Hub
 from ...live.turns import Turns
 from ...net.feature import Feature
+from ...net.heads import Head
 from . import api, honest_bots
 from .rules.hints import Hint
 from .rules.opponents import COUNTDOWN, bot
@@ -26,4 +27,9 @@ def feature(hub: Hub) -> Feature:
         on_commit=honest_bots.set_going,
         routes={"GET /api/rooms/{code}/ghosts/{player}": api.get_ghost, "GET /api/practice": api.get_deals},
         pages=["practice", "bot", "ghost"],
+        heads={
+            "practice": Head("practice.title", "practice.practiceText", listed=True),
+            "bot": Head("practice.bot", "practice.botText", listed=True),
+            "ghost": Head(None, "heads.invite"),
+        },
     )

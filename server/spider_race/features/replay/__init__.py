@@ -4,6 +4,7 @@ from functools import partial
 
 from ...live.hub import Hub
 from ...net.feature import Feature
+from ...net.heads import Head
 from .api import ReplayEncoder, get_replay
 from .rules import replay_file
 
@@ -12,5 +13,7 @@ __all__ = ["feature", "replay_file"]
 
 def feature(hub: Hub) -> Feature:
     return Feature(
-        routes={"GET /api/rooms/{code}/replay": partial(get_replay, ReplayEncoder(hub.compute.quick))}, pages=["replay"]
+        routes={"GET /api/rooms/{code}/replay": partial(get_replay, ReplayEncoder(hub.compute.quick))},
+        pages=["replay"],
+        heads={"replay": Head("replay.replay")},
     )

@@ -2,6 +2,7 @@
 
 from ...live.hub import Hub
 from ...net.feature import Feature
+from ...net.heads import Head
 from .api import get_review
 from .service import Reviewer
 from .store import DUE, winning_line
@@ -14,4 +15,5 @@ def feature(hub: Hub) -> Feature:
         routes={"GET /api/rooms/{code}/review/{player}": get_review},
         due={DUE: Reviewer(hub).work_out},
         pages=["review"],
+        heads={"review": Head("review.review")},
     )

@@ -4,6 +4,7 @@ from functools import partial
 
 from ...live.hub import Hub
 from ...net.feature import Feature
+from ...net.heads import Head
 from ...settings import Settings
 from . import api, cookie, store
 from .accounts import Verifier
@@ -37,6 +38,7 @@ def feature(hub: Hub) -> Feature:
         },
         refusals={"provider_down": 503, "sign_in_failed": 400},
         pages=["recover", "signin"],
+        heads={"recover": Head("signin.recover"), "signin": Head("signin.signIn")},
         on_hello=sessions.identify,
         on_delete=partial(store.forget, hub.store),
         export=partial(api.export, hub),

@@ -4,6 +4,7 @@ from functools import partial
 
 from ...live.hub import Hub
 from ...net.feature import Feature
+from ...net.heads import Head
 from . import api
 from .audience import Audience
 from .bot_race import BotRace
@@ -29,6 +30,7 @@ def feature(hub: Hub) -> Feature:
         replies=[Caster, Watching, Outline, Spectators, Lead],
         routes={"GET /api/races": listed.races, "GET /api/rooms/{code}/series.csv": api.get_series},
         pages=["watch", "tv", "overlay", "embed"],
+        heads={"watch": Head("watch.watch"), "tv": Head("watch.tv")},
         background=SpectatorCount(hub.rooms).run,
         on_commit=listed.note_phase,
         on_enter=api.charge_arrival,

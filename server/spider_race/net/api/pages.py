@@ -1,7 +1,9 @@
 """The browser client."""
 
 import html
+import re
 from typing import Annotated, Any
+from urllib.parse import quote
 
 import msgspec
 from msgspec import Struct
@@ -9,10 +11,11 @@ from starlette.responses import HTMLResponse
 from starlette.routing import Mount
 
 from ...game.refusal import Refusal
-from ...own_site import LOGO, OwnSite, own_site
+from ...own_site import LOGO, PREVIEW, OwnSite, own_site
 from ..call import Call
 from ..endpoint import Answer, Html
 from ..feature import Feature
+from ..heads import Head, Heads
 from ..site import Site
 from ..static_files import SiteFiles, needs
 from . import worker
@@ -47,21 +50,41 @@ def install(site: Site) -> None:
     template = own.page("index.html", site.addresses.base)
     described = html.escape(msgspec.json.encode(_describe(site)).decode())
 
-    def page(first: str, title: str = site.settings.site_name) -> str:
+    def page(call: Call, title: str | None) -> str:
+        path = call.path["path"]
+        first, _, rest = path.partition("/")
+        words = Heads(own, site.settings.site_name, call.request.query_params.get("lang"))
+        head = site.heads.get(first, Head())
+        if rest:
+            head = head._replace(listed=False)
+        picture = f"{call.link_base}static/v/{files.fingerprint}/{PREVIEW}"
+        gaps = {
+            '<html lang="en">': f'<html lang="{words.language}" dir="{words.direction}">',
+            "__SITE__": described,
+            "<!-- head -->": words.tags(head, title, call.link_base + quote(path), picture),
+            "<!-- body -->": words.body(is_learn=path == "learn"),
+        }
         text = template.replace("<!-- modules -->", _preloads(site.preloads.get(first, "main.js")))
-        parts = text.replace('="static/', f'="static/v/{files.fingerprint}/').split("__SITE__")
-        return described.join(part.replace("__NAME__", html.escape(title)) for part in parts)
+        text = text.replace('="static/', f'="static/v/{files.fingerprint}/')
+        # In one pass, since a title may itself hold the mark of a gap.
+        return re.sub("|".join(gaps), lambda gap: gaps[gap[0]], text)
 
     async def get_page(call: Call) -> Html | Annotated[HTMLResponse, Answer(404, "text/html")]:
         """The browser client, at every path of one of its pages. A browser gets it with the 404 of any other."""
         first, _, rest = call.path["path"].partition("/")
-        if first in site.titles and (title := await site.titles[first](call, rest)):
-            return page(first, f"{title} · {site.settings.site_name}")
         if first in site.pages:
-            return page(first)
+            return page(call, await site.titles[first](call, rest) if first in site.titles else None)
         if first != "api" and "text/html" in call.request.headers.get("accept", ""):
-            return HTMLResponse(page(first), 404)
+            return HTMLResponse(page(call, None), 404)
         raise Refusal("not_found", "There is nothing at this address.")
+
+    async def get_robots(call: Call) -> Annotated[str, Answer(media="text/plain")]:
+        """It bars no page, since a search engine must fetch one to see its `noindex`."""
+        return f"User-agent: *\nAllow: /\nSitemap: {call.link_base}sitemap.xml\n"
+
+    async def get_sitemap(call: Call) -> Annotated[str, Answer(media="application/xml")]:
+        """The pages that search engines may list, in each language."""
+        return Heads(own, site.settings.site_name, None).sitemap(call.link_base, site.heads)
 
     async def get_site(call: Call, query: _SiteQuery) -> SiteView:
         """The site's name and settings.
@@ -77,6 +100,7 @@ def install(site: Site) -> None:
 
     site.install(Feature(routes={"GET /manifest.webmanifest": get_manifest}))
     site.install(worker.feature(site, files))
+    site.install(Feature(routes={"GET /robots.txt": get_robots, "GET /sitemap.xml": get_sitemap}))
     site.routes.append(Mount("/static/v/{fingerprint}", files))
     site.routes.append(Mount("/static", files))
     site.install(Feature(routes={"GET /api/site": get_site, "GET /{path:path}": get_page}, pages=["", "learn"]))
@@ -97,7 +121,7 @@ def _manifest(name: str, own: OwnSite) -> dict[str, Any]:
     ]
     if LOGO in own.files:
         icons = [{"src": f"static/{LOGO}", "sizes": "any", "type": "image/svg+xml", "purpose": "any"}]
-    look = {"display": "standalone", "background_color": "#0b3828", "theme_color": "#0b3828"}
+    look = {"display": "standalone", "background_color": own.colour, "theme_color": own.colour}
     return {"name": name, "short_name": name, "start_url": "./", "scope": "./", "icons": icons, **look}
 
 

@@ -19,6 +19,7 @@ from ..call import Call
 from ..deals import deal_for
 from ..endpoint import Bearer, Svg
 from ..feature import Feature
+from ..heads import Head
 from ..limits import QR_WORK
 from ..messages import Configure, Create, Join, Leave, Left, Preparing, Ready, Remove, Start
 from ..session import Session
@@ -53,6 +54,7 @@ def feature() -> Feature:
             "GET /api/me/rooms": _get_own_rooms,
         },
         pages=["r"],
+        heads={"r": Head("home.friend", "heads.invite")},
     )
 
 
