@@ -21,6 +21,7 @@ const routes = [
     load: () => import("./room/page.js"),
     css: [
       "room/room.css",
+      "ui/track.css",
       "room/race.css",
       "room/race-upright.css",
       "room/race-sideways.css",

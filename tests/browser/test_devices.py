@@ -32,7 +32,7 @@ async def test_a_danish_phone_that_gives_a_finger_no_size_can_drag_and_read_ever
     await expect(ada.button("Start forfra")).to_be_visible()
     for width, height in (DESKTOP, PHONE_SIDEWAYS, PHONE):
         await page.set_viewport_size({"width": width, "height": height})
-        assert await page.evaluate(HARD_TO_READ, ".game-control, .race-stats dt, .racer bdi") == []
+        assert await page.evaluate(HARD_TO_READ, ".game-control, .race-stats dt, .track bdi, .race-stop span") == []
 
     await bo.ask("rename", "welcome", name="Bartholomæus Kristoffersen")
     await server.advance(900)
@@ -42,7 +42,7 @@ async def test_a_danish_phone_that_gives_a_finger_no_size_can_drag_and_read_ever
 
 
 @pytest.mark.slow
-async def test_a_phone_shows_long_names_in_the_lobby_and_each_of_four_racers_in_the_race(server, visit):
+async def test_a_phone_shows_long_names_in_the_lobby_and_the_nearest_of_four_racers_in_the_race(server, visit):
     ada, bo, rival, last = await invited(server, visit, size=PHONE, others=3, rules={"face_up": True})
     await last.ask("rename", "welcome", name="Bartholomæus Kristoffersen")
     await expect(ada.page.locator(".seats")).to_contain_text("Kristoffersen")
@@ -52,11 +52,10 @@ async def test_a_phone_shows_long_names_in_the_lobby_and_each_of_four_racers_in_
     await bo.play(*EASY_FACE_UP_LINE)
     await rival.ask("stop")
     await expect(ada.row("Rival 1")).to_have_attribute("data-status", "stopped")
-    whole = "(it) => it.clientWidth > 0 && it.scrollWidth <= it.clientWidth && it.scrollHeight <= it.clientHeight + 2"
-    for name in ("Bo", "Rival 1"):
-        assert await ada.row(name).locator("bdi").evaluate(whole), name
-    await ada.page.set_viewport_size({"width": PHONE_SIDEWAYS[0], "height": PHONE_SIDEWAYS[1]})
-    assert await ada.page.locator(".race-field").evaluate(whole)
+    await expect(ada.page.locator(".race-line")).to_contain_text("has finished")
+    for width, height in (PHONE, PHONE_SIDEWAYS):
+        await ada.page.set_viewport_size({"width": width, "height": height})
+        assert await ada.page.evaluate(HARD_TO_READ, ".track bdi, .race-line") == []
 
 
 def test_no_style_needs_light_dark_which_safari_has_only_from_17_5():

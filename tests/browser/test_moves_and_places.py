@@ -110,7 +110,7 @@ async def test_undo_keeps_the_lead_and_redo_the_moves_on_any_keyboard_and_with_s
     await ada.press("Sound")
     await expect(ada.button("Sound")).to_have_attribute("aria-pressed", "true")
     await bo.play(*LINE[4:-1], {"type": "restart"})
-    await page.wait_for_function("() => voices.includes(392)")  # their run
+    await page.wait_for_function("() => [392, 466].some((hz) => voices.includes(hz))")  # their run or lead
     await expect(ada.row("Bo")).to_have_attribute("data-runs", "0")
     await expect(first).to_contain_text("Bo")
     assert await page.evaluate("locks.map((lock) => lock.held)") == [True]

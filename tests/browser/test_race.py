@@ -100,8 +100,8 @@ async def test_a_race_that_nobody_wins_says_why_and_can_be_played_on(server, vis
     await ada.play(*EASY_LINE[:3])
     await ada.settled()
     await expect(ada.stat("moves")).to_have_text("3")
-    await expect(ada.stat("score")).to_have_text("497")
     await expect(ada.stat("deals")).to_have_text("4")
+    await expect(ada.stat("headway")).to_have_text(await ada.row("Ada").get_attribute("data-headway"))
     theirs = (await bo.play(*EASY_LINE[:10]))["headway"]
     await expect(ada.row("Bo")).to_contain_text(f"1st, 0 of 8 runs, headway {theirs} of 140")
     cards, mine = await ada.cards(), await ada.row("Ada").get_attribute("data-headway")
@@ -142,12 +142,15 @@ async def test_a_racer_who_is_done_ends_a_deserted_race_and_follows_the_rematch(
 async def test_sixteen_racers_are_all_in_sight_and_leave_the_table_its_room(server, visit):
     ada, *rivals = await racing(server, visit, others=15, size=PHONE)
     await rivals[7].play(*EASY_LINE[:30])
-    await expect(ada.page.locator(".racer").first).to_contain_text("Rival 7")
-    for (width, height), least in (PHONE, (360, 520)), (PHONE_SIDEWAYS, (560, 375)), ((1280, 720), (1000, 720)):
+    await expect(ada.page.locator(".track-lane").first).to_contain_text("Rival 7")
+    await expect(ada.page.locator(".track-pack i")).to_have_count(14)
+    for (width, height), least in (PHONE, (360, 520)), (PHONE_SIDEWAYS, (560, 375)), ((1280, 720), (1000, 660)):
         await ada.page.set_viewport_size({"width": width, "height": height})
         table = await ada.page.locator(".race-table").bounding_box()
         assert table["width"] >= least[0] and table["height"] >= least[1]
-        for part in await ada.page.locator(".racer, .race-stats dd, .game-control-undo, .race-stop").all():
+        for part in await ada.page.locator(
+            ".track-lane, .track-pack i, .race-stats dd, .game-control-undo, .race-stop"
+        ).all():
             await expect(part).to_be_in_viewport(ratio=0.95)
 
 

@@ -108,7 +108,7 @@ export function showPreferences() {
     box.setTitle(t("preferences"));
     fill(
       body,
-      /** @type {const} */ (["language", "theme", "sound", "hand", "finish"]).map(picker),
+      /** @type {const} */ (["language", "theme", "sound", "race", "reactions", "hand", "finish"]).map(picker),
       sample,
       /** @type {const} */ (["deck", "back", "felt"]).map(picker),
       installOffer(),

@@ -73,6 +73,7 @@ export const features = [];
  * @property {Hook} [lobbyPanel]
  * @property {Hook} [lobbyActions]
  * @property {Hook} [doneActions] for a racer who has won or stopped while others race on
+ * @property {Hook} [raceExtras] children of the running race's grid, which must keep off its table
  * @property {Hook} [menuActions] in the menu of a running race
  * @property {(view: RoomView, show: (field: Field) => void) => unknown} [rivals] tells of those who play the same deal
  *   in other rooms, whenever there is news

@@ -18,6 +18,8 @@ export const CHOICES = {
   hand: ["right", "left"],
   sound: ["on", "off"],
   finish: ["itself", "myself"],
+  race: ["lively", "calm"],
+  reactions: ["on", "off"],
   suits: SUIT_COUNTS,
   spectate: ["blind", "open"],
 };
@@ -55,7 +57,7 @@ function applyPreferences() {
   const { dataset } = document.documentElement;
   const theme = preference("theme");
   dataset.theme = theme === "auto" ? (systemDark.matches ? "dark" : "light") : theme;
-  for (const name of /** @type {const} */ (["deck", "back", "felt", "hand"])) dataset[name] = preference(name);
+  for (const name of /** @type {const} */ (["deck", "back", "felt", "hand", "race"])) dataset[name] = preference(name);
   document.dispatchEvent(new Event("preferencechange"));
   return setLanguage(pickLanguage([preference("language"), ...navigator.languages, site.language]) ?? SOURCE_LANGUAGE);
 }

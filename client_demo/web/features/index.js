@@ -7,6 +7,7 @@ import { match } from "./match/index.js";
 import { moderation } from "./moderation/index.js";
 import { players } from "./players/index.js";
 import { practice } from "./practice/index.js";
+import { reactions } from "./reactions/index.js";
 import { replay } from "./replay/index.js";
 import { review } from "./review/index.js";
 import { rivals } from "./rivals/index.js";
@@ -23,6 +24,7 @@ export const features = [
   statistics,
   match,
   practice,
+  reactions,
   review,
   replay,
   players,

@@ -79,7 +79,7 @@ export function show({ root, setTitle }) {
             { class: "racers lesson-racers felt on-felt" },
             racers.map((racer) => racerRow(racer, undefined).element),
           ),
-          ["raceText", "headwayText", "scoreText"].map((key) => h("p", null, t(key))),
+          ["raceText", "headwayText"].map((key) => h("p", null, t(key))),
         ),
         h(
           "div",

@@ -94,7 +94,7 @@ export function playbackControls(playback, options) {
   signal.addEventListener("abort", () => setPlaying(false));
   const buttons = [control("previous", () => step(-1)), toggle, control("next", () => step(1))];
   const props = { class: "replay-controls", role: "group", "aria-label": t("controls") };
-  return { element: h("div", props, buttons, scrub, time, speeds), seek };
+  return { element: h("div", props, buttons, scrub, time, speeds), seek, play: () => setPlaying(true) };
 }
 
 /** @param {string} key names both its icon and its text @param {() => void} onclick @param {string} [kind] */

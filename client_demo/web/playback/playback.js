@@ -1,6 +1,7 @@
 // Where a replay stands: one moment, and how far each game has come by then. It draws nothing and keeps no time.
 
 import { headway, opening, play, positions } from "../play/rules.js";
+import { retell } from "../ui/story.js";
 
 /**
  * @typedef {import("../table/position.js").Action} Action
@@ -53,10 +54,13 @@ export class Track {
     this.headways = [headway(state.position)];
     /** @type {[number, number][]} headway over time */
     this.points = [[0, this.headways[0]]];
+    /** ms, runs and headway after each action */
+    this.steps = [[0, state.position.runs, this.headways[0]]];
     for (const action of actions) {
       state = play(state, action, replay.rules, replay.layout);
       const reached = headway(state.position);
       this.headways.push(reached);
+      this.steps.push([action.ms, state.position.runs, reached]);
       if (reached !== this.points.at(-1)?.[1]) this.points.push([action.ms, reached]);
     }
   }
@@ -128,5 +132,12 @@ export class Playback extends Timeline {
     super(solver ? [...racers, solver] : racers, length);
     this.racers = racers;
     this.solver = solver;
+  }
+
+  /** When the winner took the lead for good; nothing if they were never clearly ahead to the end. */
+  get decidedAt() {
+    const lines = this.racers.map(({ steps }, place) => ({ player: String(place), points: steps }));
+    const last = retell(lines).findLast(({ kind }) => kind === "lead");
+    return last?.player === "0" ? last.ms : undefined;
   }
 }

@@ -37,7 +37,7 @@ export async function mendHooks(signal) {
 
 /**
  * What the features put at one place, in their order.
- * @param {"lobbyPanel" | "lobbyActions" | "doneActions" | "menuActions" | "resultPanel" | "resultActions" | "goneActions"} name
+ * @param {"lobbyPanel" | "lobbyActions" | "doneActions" | "raceExtras" | "menuActions" | "resultPanel" | "resultActions" | "goneActions"} name
  * @param {import("../app/features.js").RoomView} view
  */
 export function hooked(name, view) {

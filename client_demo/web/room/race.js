@@ -13,18 +13,19 @@ import { button } from "../ui/controls.js";
 import { confirmDialog, dialog } from "../ui/dialog.js";
 import { calm } from "../ui/motion.js";
 import { nameOf, racerList } from "../ui/racers.js";
-import { announce, toast, toastError } from "../ui/toast.js";
+import { announce, toastError } from "../ui/toast.js";
 import { donePanel } from "./done.js";
 import { followRivals, hooked } from "./hooks.js";
 import { countdown, kindText, roomTitle, ruleBadges } from "./parts.js";
 import { quit } from "./quitting.js";
+import { rivalOutline } from "./rival-outline.js";
+import { isCalm, nearestRival, standing } from "./standing.js";
 import { statistics } from "./statistics.js";
 import { tableId } from "./uncounted.js";
 
 const t = translator("race");
 
 /** @typedef {import("../app/features.js").RoomView} RoomView */
-/** @typedef {import("../app/types.js").Racer} Racer */
 /** @typedef {(type: "stop" | "leave") => Promise<void>} Quit */
 
 /** Long enough to see the last run leave the table. */
@@ -51,14 +52,24 @@ export function race(page, view) {
   const tools = h("div", { class: "race-tools" });
   const cover = h("div", { class: "race-cover" });
   const stats = statistics(view);
-  const racers = racerList(me);
+  const [position, outline] = [standing(view), rivalOutline(view, table)];
+  const racers = racerList(me, (ranked) => {
+    position.draw(ranked);
+    outline.follow(isCalm() ? undefined : nearestRival(ranked, me));
+    outline.makeWay();
+  });
   // A long list scrolls, so the keyboard must be able to reach it.
   const field = h(
     "div",
     { class: "race-field", role: "group", tabindex: view.room.players.length > 4 ? 0 : null },
     racers.element,
   );
-  const element = h("div", { class: "race on-felt" }, heading, menu, stats.element, field, table, cover, tools);
+  const element = h(
+    "div",
+    { class: "race on-felt" },
+    [heading, menu, stats.element, position.element, field, outline.element],
+    [table, cover, tools, hooked("raceExtras", view)],
+  );
   page.setFullScreen(true);
   fill(page.root, element);
   keepAwake(signal);
@@ -88,7 +99,7 @@ export function race(page, view) {
   const here = () => connection.room?.code === view.room.code;
   connection.on("board", (board) => here() && board.player === me && boardCame(board), signal);
   connection.on("error", (error) => typeof error.seq === "number" && game.receive(error), signal);
-  connection.on("progress", (progress) => here() && progress.player !== me && opponentMoved(progress), signal);
+  connection.on("progress", (progress) => here() && progress.player !== me && racers.progress(progress), signal);
   signal.addEventListener("abort", () => game.destroy());
 
   /** @param {import("../app/types.js").Message} board */
@@ -98,27 +109,16 @@ export function race(page, view) {
     if (game.stopping && !quitting) giveUp("stop").catch(toastError);
   }
 
-  /** @param {Racer} progress */
-  function opponentMoved(progress) {
-    const known = racers.ranked().find(({ player }) => player === progress.player);
-    if (known && progress.runs > known.runs && view.room.players.length <= 4) {
-      announce(t("theirRuns", { name: nameOf(known), n: progress.runs }));
-      playSound("theirRun");
-    }
-    racers.progress(progress);
-  }
-
   /** @type {import("../app/features.js").Field} */
   let elsewhere = { rivals: [] };
   function drawField() {
     const seated = view.room.players.map((racer) => (racer.player === me ? { ...racer, ...elsewhere.mine } : racer));
     const all = [...seated, ...elsewhere.rivals];
     const n = all.length;
-    element.dataset.field = n === 1 ? "alone" : n <= 4 ? "few" : n <= 8 ? "several" : n <= 16 ? "many" : "crowd";
-    element.style.setProperty("--racers", String(n));
-    element.style.setProperty("--half", String(Math.ceil(n / 2)));
+    element.dataset.field = n === 1 ? "alone" : n <= 4 ? "few" : "many";
     racers.update(all);
   }
+  document.addEventListener("preferencechange", drawField, { signal });
   followRivals(view, (news) => {
     elsewhere = news;
     drawField();
@@ -197,12 +197,11 @@ function tellNews(before, { room, me }) {
     playSound("go");
   }
   if (room.phase !== "racing") return;
-  const firstWin = !before.players.some(({ status }) => status === "won");
   for (const racer of room.players) {
     const { player, status, ms } = racer;
     const name = nameOf(racer);
     if (player === me || before.players.find((it) => it.player === player)?.status === status) continue;
-    if (status === "won") (firstWin ? toast : announce)(t("theyWon", { name, time: formatTime(ms ?? 0) }));
+    if (status === "won") announce(t("theyWon", { name, time: formatTime(ms ?? 0) }));
     if (status === "stopped") announce(t("theyStopped", { name }));
   }
 }

@@ -2,7 +2,6 @@ import { formatTime, formatTimeLeft } from "../app/format.js";
 import { serverNow } from "../app/server-time.js";
 import { h, setText } from "../dom.js";
 import { translator } from "../i18n.js";
-import { score } from "../play/rules.js";
 import { DEALS } from "../table/position.js";
 import { everyTick } from "../ui/clock.js";
 import { announce } from "../ui/toast.js";
@@ -14,12 +13,12 @@ const t = translator("race");
 const HURRY_MS = 120_000;
 
 /**
- * A racer's clock, moves, score and deals left.
+ * A racer's clock, moves, headway and deals left.
  * @param {import("../app/features.js").RoomView} view
  */
 export function statistics(view) {
-  const cells = ["time", "moves", "score", "deals"].map((name) => ({ name, label: h("dt"), value: h("dd") }));
-  const [time, moves, points, deals] = /** @type {any[]} */ (cells);
+  const cells = ["time", "moves", "headway", "deals"].map((name) => ({ name, label: h("dt"), value: h("dd") }));
+  const [time, moves, headway, deals] = /** @type {any[]} */ (cells);
   const element = h(
     "dl",
     { class: "race-stats" },
@@ -40,15 +39,15 @@ export function statistics(view) {
     if (hurry && !warned) announce(time.label.textContent);
     warned = hurry;
   }, view.signal);
-  /** @param {{seq: number, runs: number, score: number, stock: number}} state */
+  /** @param {{seq: number, runs: number, headway: number, stock: number}} state */
   const update = (state) => {
     clock.noteRuns(state.runs);
     setText(moves.value, state.seq);
-    setText(points.value, state.score);
+    setText(headway.value, state.headway);
     setText(deals.value, state.stock);
   };
-  const { seq = 0, runs = 0, stock = DEALS } = view.seat ?? {};
-  update({ seq, runs, stock, score: score(seq, runs) });
+  const { seq = 0, runs = 0, headway: reached = 0, stock = DEALS } = view.seat ?? {};
+  update({ seq, runs, stock, headway: reached });
   return {
     element,
     update,

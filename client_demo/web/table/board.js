@@ -38,7 +38,6 @@ export class BoardView {
   #stockAndRuns;
   #gestures;
   #compact;
-  #outline = false;
   /** @type {Position | null} */
   #position = null;
   /** @type {Action | null} */
@@ -93,12 +92,16 @@ export class BoardView {
    *   `action` led to this position, and is marked. The first position is only animated if you ask.
    */
   show(position, { action = null, animate = !!this.#position } = {}) {
-    this.#set(position, action, animate && !this.#outline, false);
-  }
-
-  /** Draws only how tall the columns are. @param {number[]} heights @param {number} stock @param {number} runs */
-  showOutline(heights, stock, runs) {
-    this.#set({ columns: heights.map((down) => ({ down, up: [] })), stock, runs, collected: "" }, null, false, true);
+    const before = this.#position;
+    const { focus } = this.#tableau;
+    if (focus && before && height(before.columns[focus.column]) !== height(position.columns[focus.column])) {
+      this.#tableau.focus = null;
+    }
+    this.#position = position;
+    this.#last = action;
+    if (!this.#geometry) this.#measure(false);
+    this.#draw(before, animate);
+    this.#gestures?.check();
   }
 
   /** Replaces the marks. @param {Marks} marks */
@@ -143,21 +146,6 @@ export class BoardView {
     this.#root.remove();
   }
 
-  /** @param {Position} position @param {Action | null} action @param {boolean} animate @param {boolean} outline */
-  #set(position, action, animate, outline) {
-    const before = this.#position;
-    const { focus } = this.#tableau;
-    if (focus && before && height(before.columns[focus.column]) !== height(position.columns[focus.column])) {
-      this.#tableau.focus = null;
-    }
-    this.#position = position;
-    this.#last = action;
-    this.#outline = outline;
-    if (!this.#geometry) this.#measure(false);
-    this.#draw(before, animate);
-    this.#gestures?.check();
-  }
-
   #measure(redraw = true) {
     const { clientWidth: across, clientHeight: down } = this.#root;
     const leftHanded = document.documentElement.dataset.hand === "left";
@@ -200,10 +188,7 @@ export class BoardView {
     const cards = columns.reduce((sum, column) => sum + height(column), 0);
     this.#root.setAttribute("aria-label", this.#compact ? t("summary", { cards, runs, stock }) : t("table"));
     this.#lanes.forEach((lane, at) => {
-      const column = columns[at];
-      const label = this.#outline
-        ? t("column", { n: at + 1, cards: t("cards", { n: column.down }) })
-        : columnName(column, at);
+      const label = columnName(columns[at], at);
       if (lane.getAttribute("aria-label") !== label) lane.setAttribute("aria-label", label);
     });
   }

@@ -19,7 +19,7 @@ import { COLUMNS, height, movable, RUNS } from "./position.js";
  * @property {boolean} wide Whether stock and runs are at the side, so that a long column may run off the foot.
  */
 
-const CARD_RATIO = 1.4;
+export const CARD_RATIO = 1.4;
 
 /** Cards narrower than this get the bold design. */
 export const BOLD_BELOW = 62;

@@ -12,7 +12,7 @@ const t = translator("ui");
 /** @typedef {Pick<import("../app/types.js").Racer, "player" | "name" | "runs" | "headway"> & Partial<import("../app/types.js").Racer> & {warning?: string}} Racer */
 
 /** @param {Racer} racer */
-const bestOf = ({ best, runs, headway }) => best ?? [runs, headway, 0];
+export const bestOf = ({ best, runs, headway }) => best ?? [runs, headway, 0];
 
 /** Below zero if `a` is better: more runs, then more headway, then sooner. @param {number[]} a @param {number[]} b */
 export const compareBests = (a, b) => b[0] - a[0] || b[1] - a[1] || a[2] - b[2];
@@ -101,6 +101,15 @@ export function headwayBar(headway) {
   return h("span", { class: "headway-bar", "aria-hidden": true, style: { "--part": headway / FULL_HEADWAY } }, h("i"));
 }
 
+/** How a racer is doing, and the icon for it if that needs one. @param {Racer} racer */
+export function statusOf(racer) {
+  const away = racer.online === false && racer.status === "racing" && !isRecorded(racer);
+  const status = /** @type {NonNullable<Racer["status"]> | "offline"} */ (
+    away ? "offline" : (racer.status ?? "racing")
+  );
+  return { status, mark: { offline: "unplugged", stopped: "stop", won: "trophy", racing: "", waiting: "" }[status] };
+}
+
 /**
  * One racer. `update` changes it in place, so that the bar glides.
  * @param {Racer} racer
@@ -118,8 +127,7 @@ export function racerRow(racer, me) {
 
   /** @param {Racer} now */
   function update(now) {
-    const away = now.online === false && now.status === "racing" && !isRecorded(now);
-    const status = away ? "offline" : (now.status ?? "racing");
+    const { status, mark } = statusOf(now);
     const words = {
       offline: t("offline"),
       stopped: t("stopped"),
@@ -127,7 +135,6 @@ export function racerRow(racer, me) {
       racing: "",
       waiting: "",
     };
-    const mark = { offline: "unplugged", stopped: "stop", won: "trophy", racing: "", waiting: "" }[status];
     const look = [now.name, now.person, status, words[status], now.warning, t("you")].join();
     if (look !== drawn) {
       fill(name, racerName(now, me));
@@ -159,8 +166,9 @@ export function racerRow(racer, me) {
 /**
  * A live ranking. Give `update` the room's `players`, and `progress` each `progress` message.
  * @param {string} [me]
+ * @param {(ranked: (Racer & {place: number})[]) => void} [onDraw]
  */
-export function racerList(me) {
+export function racerList(me, onDraw) {
   const element = h("ol", { class: "racers", "aria-label": t("standings") });
   /** @type {Map<string, ReturnType<typeof racerRow>>} */
   const rows = new Map();
@@ -182,6 +190,7 @@ export function racerList(me) {
     if (order.length !== element.children.length || order.some((row, index) => row !== element.children[index])) {
       reorder(element, order);
     }
+    onDraw?.(ranked);
   }
 
   return {
@@ -194,17 +203,24 @@ export function racerList(me) {
       racers = players.map((player) => {
         const known = racers.find((racer) => racer.player === player.player);
         if (!known || player.status !== "racing" || (known.seq ?? 0) <= (player.seq ?? 0)) return { ...player };
-        return { ...player, seq: known.seq, runs: known.runs, headway: known.headway, best: known.best };
+        return {
+          ...player,
+          seq: known.seq,
+          runs: known.runs,
+          headway: known.headway,
+          stock: known.stock,
+          best: known.best,
+        };
       });
       element.ariaLabel = t("standings");
       draw();
     },
-    /** @param {{player: string, seq: number, runs: number, headway: number, best: number[]}} progress */
-    progress({ player, seq, runs, headway, best }) {
+    /** @param {{player: string, seq: number, runs: number, headway: number, stock: number, best: number[]}} progress */
+    progress({ player, seq, runs, headway, stock, best }) {
       const racer = racers.find((it) => it.player === player);
       if (!racer || racer.status === "won" || racer.status === "stopped") return;
       const known = bestOf(racer);
-      Object.assign(racer, { seq, runs, headway, best: compareBests(best, known) < 0 ? best : known });
+      Object.assign(racer, { seq, runs, headway, stock, best: compareBests(best, known) < 0 ? best : known });
       frame ||= requestAnimationFrame(draw);
     },
   };

@@ -73,7 +73,7 @@ async def test_a_screen_reader_can_play_and_axe_finds_nothing(sit):
 
 
 @pytest.mark.slow
-async def test_a_thumbnail_draws_an_outline_then_cards_and_cleans_up(sit):
+async def test_a_thumbnail_draws_cards_and_cleans_up(sit):
     seat = await sit(staged("4C | 9S 8S"))
     await seat.page.evaluate(
         """async () => {
@@ -82,13 +82,11 @@ async def test_a_thumbnail_draws_an_outline_then_cards_and_cleans_up(sit):
           const box = document.body.appendChild(document.createElement("div"));
           box.style.cssText = "position: fixed; top: 0; width: 200px; height: 130px";
           window.view = new BoardView(box, { compact: true });
-          view.showOutline([30, 0, 1, 2, 3, 4, 5, 6, 7, 8], 2, 1);
         }"""
     )
-    await expect(seat.page.get_by_role("img", name="Cards: 66. Runs: 1 of 8. Deals left: 2.")).to_be_visible()
-    await expect(seat.page.locator(".card-face, button")).to_have_count(0)
     show = "async (board) => view.show((await import('./static/table/position.js')).patch(null, board))"
     await seat.page.evaluate(show, seat.whole())
     await seat.in_step()
+    await expect(seat.page.get_by_role("button")).to_have_count(0)
     await seat.page.evaluate("view.destroy()")
     await expect(seat.page.locator(".board")).to_have_count(0)

@@ -1,5 +1,7 @@
 """Watching in a real browser: the list, a race, the TV, the overlay, an iframe, and the organiser's links."""
 
+import re
+
 import pytest
 from playwright.async_api import expect
 
@@ -65,8 +67,8 @@ async def test_a_blind_race_shows_outlines_outlasts_a_restart_and_turns_into_its
     await server.stop()
     await server.start()
     await server.advance(90)
-    await expect(tile(page, ada).locator(".playing-card[data-column]")).to_have_count(64)
-    await expect(page.locator(".playing-card[data-card]")).to_have_count(0)
+    await expect(tile(page, ada).get_by_role("img", name=re.compile("64"))).to_be_visible()
+    await expect(page.locator(".playing-card:visible, [data-card]")).to_have_count(0)
     await sound(page)
 
     await server.advance(900)
@@ -81,6 +83,39 @@ async def test_a_blind_race_shows_outlines_outlasts_a_restart_and_turns_into_its
     second = await rematch(back)
     await page.get_by_role("button", name="To the next race").tap()
     await expect(page.locator(".watch-stage")).to_have_attribute("data-code", second)
+
+
+@pytest.mark.slow
+async def test_a_blind_race_is_told_as_it_happens_and_replayed_from_where_it_was_decided_on_the_tv_too(server, visit):
+    await server.stock("for the bots")
+    ada, bo = await server.client("Ada"), await server.client("Bo")
+    code = await race(ada, bo, spectate="blind", public=True)
+    await server.advance(20)
+    await bo.play(*EASY_LINE[:6])
+    page, late = await visit(f"{server.url}/watch/{code}"), await visit(f"{server.url}/r/{code}")
+    story = page.locator(".watch-stage .watch-story li")
+    await expect(story).to_contain_text([re.compile(r"0:2\d.Bo. takes the lead"), "They’re off"])
+    await expect(late.locator(".watch-gap")).to_contain_text("leads by")
+    await server.advance(600)
+    await ada.play(*EASY_LINE[:20])
+    await bo.send("react", emote="nice")
+    await expect(story).to_contain_text(["Nice", re.compile("Ada. takes the lead"), re.compile("Bo. takes the lead")])
+    await expect(page.locator(".watch-gap")).to_contain_text(re.compile(r"Ada. leads by \d+"))
+    await sound(page)
+
+    await finish(ada, bo)
+    for each in (page, late):
+        await expect(each.locator(".replay-decided")).to_contain_text("Ada takes the lead for good at 10:")
+        assert await each.locator(".replay-scrub").evaluate("(it) => it.valueAsNumber") > 600_000
+        await expect(each.locator(".replay-lane .playing-card[data-card]").first).to_be_visible()
+    await late.close()
+
+    await server.advance(3)
+    await page.goto(f"{server.url}/tv")
+    await expect(page.locator(".watch-rerun")).to_be_visible()
+    await expect(page.locator(".watch-status")).to_contain_text("This is not live")
+    await expect(page.locator(".watch-result")).to_contain_text("Ada got furthest")
+    await expect(page.locator(".watch-status")).to_contain_text("Both racers are bots")
 
 
 @pytest.mark.slow

@@ -16,7 +16,7 @@ const t = translator("events");
 /** @typedef {(field: import("../../app/features.js").Field) => void} Show */
 /** @typedef {{player: string, name: string, kind: any, status: any, ms: number, steps: number[][]}} Recorded */
 
-/** With the player's own, four tiles: as many as a phone shows with names. */
+/** Few enough that the moments of each are told. */
 const SHOWN = 3;
 /** A screen reader is told of the cut no more often than this. */
 const QUIET_MS = 20_000;
@@ -79,9 +79,10 @@ function recorded(view, show) {
 
 /** How far they had come this long after their own start. @param {Recorded} rival @param {number} elapsed */
 function rivalAt({ player, name, kind, status, ms, steps }, elapsed) {
-  const reached = steps.filter(([at]) => at <= elapsed).map(([at, runs, headway]) => [runs, headway, at]);
+  const taken = steps.filter(([at]) => at <= elapsed);
+  const reached = taken.map(([at, runs, headway]) => [runs, headway, at]);
   const [runs = 0, headway = 0] = reached.at(-1) ?? [];
   const best = reached.reduce((a, b) => (compareBests(b, a) < 0 ? b : a), [0, 0, 0]);
   const done = elapsed >= Math.max(ms, steps.at(-1)?.[0] ?? 0);
-  return { player, name, kind, runs, headway, best, ms, status: done ? status : "racing" };
+  return { player, name, kind, runs, headway, stock: taken.at(-1)?.[3], best, ms, status: done ? status : "racing" };
 }

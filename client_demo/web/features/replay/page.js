@@ -2,7 +2,7 @@
 
 import { api } from "../../app/api.js";
 import { connection } from "../../app/connection.js";
-import { formatDate, formatSuits } from "../../app/format.js";
+import { formatDate, formatSuits, formatTime } from "../../app/format.js";
 import { openRoom, readCode } from "../../app/rooms.js";
 import { site, url } from "../../app/site.js";
 import { pause } from "../../app/timers.js";
@@ -23,6 +23,9 @@ const t = translator("replay");
 /** @typedef {import("../../playback/playback.js").Replay} Replay */
 
 const GREETING_MS = 1000;
+/** `?from=decided` begins this long before the deciding move, or else shows this much of the finish. */
+const RUN_UP_MS = 8000;
+const FINISH_MS = 30_000;
 
 /** @param {import("../../app/router.js").Page} page */
 export async function show(page) {
@@ -53,6 +56,7 @@ export async function show(page) {
   const onMove = (/** @type {boolean} */ animate) => {
     boards.draw(animate);
     chart.cursor(playback.ms);
+    if (playback.ms >= playback.length) root.dispatchEvent(new Event("replayed"));
   };
   const onPlay = () => stage.scrollIntoView({ block: "nearest" });
   const controls = playbackControls(playback, { shown: () => boards.shown, onMove, onPlay, signal });
@@ -76,7 +80,12 @@ export async function show(page) {
     ),
   );
   onChange();
-  controls.seek(0);
+  if (query.get("from") !== "decided") return controls.seek(0);
+  const at = playback.decidedAt;
+  const facts = { name: trackName(playback.racers[0]), time: formatTime(at ?? 0) };
+  stage.before(h("p", { class: "replay-decided" }, t(at === undefined ? "closeFinish" : "decided", facts)));
+  controls.seek(at === undefined ? playback.length - FINISH_MS : at - RUN_UP_MS);
+  controls.play();
 }
 
 /** @param {Replay} replay @param {string | undefined} me */

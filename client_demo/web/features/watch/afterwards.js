@@ -10,16 +10,15 @@ const t = translator("watch");
 
 /** @typedef {import("./race.js").WatchedRace} WatchedRace */
 
-/** The last positions show this long first. A crowd takes longer, so that it does not ask for the replay all at once. */
-const LAST_LOOK_MS = 2500;
+/** A crowd waits a little, so that it does not ask for the replay all at once. */
 const SPREAD_MS_EACH = 4;
 
 /**
  * @param {WatchedRace} race
  * @param {{stay(): void, goOn(): void}} series
- * @param {import("../../app/router.js").Page} page
+ * @param {HTMLElement} replay whoever has begun to study it is not taken away
  */
-export function afterwards(race, series, page) {
+export function toTheRematch(race, series, replay) {
   const onward = h("div", { class: "contents" });
   let staying = false;
   const stay = () => {
@@ -30,31 +29,43 @@ export function afterwards(race, series, page) {
   const soon = [h("span", { class: "soft" }, t("rematchSoon")), button(t("stay"), { key: "next", onclick: stay })];
   const goOn = button(t("nextRace"), { icon: "arrow", key: "next", onclick: series.goOn });
   const draw = () => fill(onward, race.room.next && (staying ? goOn : soon));
-  // Whoever has begun to study the replay is not taken away from it.
-  const replay = h("div", { class: "watch-replay", onpointerdown: stay, onkeydown: stay });
-
-  let planned = false;
-  race.on("change", () => {
-    const { phase, spectate, delay } = race.room;
-    draw();
-    if (planned || phase !== "finished" || race.sight !== "live" || (spectate === "open" && !delay)) return;
-    planned = true;
-    const wait = LAST_LOOK_MS + Math.random() * SPREAD_MS_EACH * (race.spectators ?? 0);
-    setTimeout(() => race.signal.aborted || showReplay(replay, race, page), wait);
-  });
-  return { onward, replay };
+  for (const type of ["pointerdown", "keydown"]) replay.addEventListener(type, stay);
+  race.on("change", draw);
+  return onward;
 }
 
 /**
- * @param {HTMLElement} root
+ * Once the race is over, plays the games that this spectator has not seen.
  * @param {WatchedRace} race
- * @param {import("../../app/router.js").Page} page
+ * @param {boolean} rerun it is shown although nothing of it was hidden
  */
-async function showReplay(root, { room, signal }, page) {
-  try {
-    await showWithin(`replay/${room.code}`, { ...page, root, signal, setTitle() {} });
-  } catch (error) {
-    fill(root); // the last positions stay, with their link to the replay
-    reportUnlessRefusal(error);
-  }
+export function replayAfter(race, rerun) {
+  const root = h("div", { class: "watch-replay" });
+  root.addEventListener("replayed", () => race.setReplaying(false));
+  let planned = false;
+  race.on("change", () => {
+    const { phase, spectate, delay, code } = race.room;
+    if (planned || phase !== "finished" || race.sight !== "live" || (spectate === "open" && !delay && !rerun)) return;
+    planned = true;
+    race.setReplaying(true);
+    const show = async () =>
+      race.signal.aborted || (await playDecider(root, code, race.signal)) || race.setReplaying(false);
+    setTimeout(show, Math.random() * SPREAD_MS_EACH * (race.spectators ?? 0));
+  });
+  return root;
+}
+
+/**
+ * Plays the replay from where the race was decided.
+ * @param {HTMLElement} root
+ * @param {string} code
+ * @param {AbortSignal} signal
+ * @returns {Promise<boolean>} whether it could be had
+ */
+export async function playDecider(root, code, signal) {
+  const page = { root, signal, query: new URLSearchParams({ from: "decided" }), setTitle() {} };
+  await showWithin(`replay/${code}`, /** @type {any} */ (page)).catch(reportUnlessRefusal);
+  if (root.querySelector(".replay")) return true;
+  fill(root); // the last positions stay, with their link to the replay
+  return false;
 }

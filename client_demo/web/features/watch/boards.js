@@ -7,6 +7,7 @@ import { translator } from "../../i18n.js";
 import { boardTile } from "../../table/tile.js";
 import { everyTick, paced } from "../../ui/clock.js";
 import { button } from "../../ui/controls.js";
+import { outline } from "../../ui/outline.js";
 import { nameOf, racerList, racerRow, rank } from "../../ui/racers.js";
 
 const t = translator("watch");
@@ -52,6 +53,8 @@ function tile(race, player, signal) {
   const placed = () => rank(race.racers).find((racer) => racer.player === player) ?? race.racers[0];
   const row = racerRow(placed());
   const { element, board } = boardTile("watch-tile", h("ul", { class: "racers" }, row.element));
+  const heights = outline();
+  element.append(heights.element);
   const note = element.appendChild(h("p", { class: "watch-note" }));
   /** @type {number | undefined} */
   let seq;
@@ -62,7 +65,7 @@ function tile(race, player, signal) {
     seq = picture && "seq" in picture ? picture.seq : undefined;
     if (picture && "position" in picture) {
       board.show(picture.position, { action: picture.action, animate: before === picture.seq - 1 });
-    } else if (picture) board.showOutline(picture.heights, picture.stock, picture.runs);
+    } else if (picture) heights.draw(picture);
     element.dataset.shows = !picture ? "nothing" : "position" in picture ? "cards" : "outline";
     element.dataset.seq = String(seq ?? "");
   }
@@ -70,6 +73,7 @@ function tile(race, player, signal) {
   function drawRacer() {
     row.update(placed());
     element.dataset.player = player;
+    heights.element.dataset.colour = String(race.colourOf(player) ?? 0);
     element.ariaLabel = t("boardOf", { name: nameOf(placed()) });
   }
 

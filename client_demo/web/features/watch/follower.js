@@ -146,7 +146,8 @@ export function followSeries(code, key, screen, signal) {
 }
 
 /**
- * Follows the most interesting race to its end. It leaves bots, and an empty table, as soon as people race.
+ * Follows the most interesting race to its end. While no people race, it replays each of their finished races once,
+ * and then shows bots.
  * @param {Screen} screen
  * @param {AbortSignal} signal
  */
@@ -156,16 +157,26 @@ export function followTv(screen, signal) {
   /** @param {Room} room */
   const hasPeople = (room) => playing(room).some((racer) => !isRecorded(racer));
 
+  /** @param {Room} room */
+  const wasContested = ({ players }) => players.filter((racer) => !isRecorded(racer) && racer.seq > 0).length > 1;
+
   let ended = "";
+  /** @type {Set<string>} the races that have been on */
+  const shown = new Set();
 
   async function choose() {
     const now = follower.race?.room;
     if (now && hasPeople(now)) return connection.room ? undefined : { type: "watch", code: now.code };
-    /** @type {{running: {room: Room}[]}} */
-    const { running } = await api("races", { signal });
+    /** @type {Record<"running" | "finished", {room: Room}[]>} */
+    const { running, finished } = await api("races", { signal });
     const better = running.find(({ room }) => room.code !== now?.code && hasPeople(room));
+    if (now) shown.add(now.code);
     if (better) return { type: "watch", code: better.room.code };
-    if (!now || !playing(now).length || !connection.room) return { type: "watch_bots" };
+    if (!follower.race?.replaying) {
+      const rerun = finished.find(({ room }) => !shown.has(room.code) && wasContested(room));
+      if (rerun) return { type: "watch", code: rerun.room.code };
+      if (!now || !playing(now).length || !connection.room) return { type: "watch_bots" };
+    }
     follower.chooseAgainIn(LOOK_AROUND_MS);
     return undefined;
   }

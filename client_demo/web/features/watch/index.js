@@ -2,7 +2,7 @@ import { translator } from "../../i18n.js";
 
 const t = translator("watch");
 
-const STAGE = ["table/table.css", "room/room.css", "playback/chart.css", "features/watch/stage.css"];
+const STAGE = ["table/table.css", "room/room.css", "playback/chart.css", "ui/track.css", "features/watch/stage.css"];
 const page = () => import("./page.js");
 
 /** @type {import("../../app/features.js").Feature} */

@@ -8,7 +8,7 @@ import { fill, h } from "../../dom.js";
 import { translator } from "../../i18n.js";
 import { button, notice, waiting } from "../../ui/controls.js";
 import { casterKey } from "../../ui/links.js";
-import { afterwards } from "./afterwards.js";
+import { replayAfter, toTheRematch } from "./afterwards.js";
 import { followSeries, followTv } from "./follower.js";
 import { shareButton } from "./links.js";
 import { panels } from "./panels.js";
@@ -40,8 +40,9 @@ export function show(page) {
       href: `watch/${code}`,
     });
     const actions = embedded ? outward(away) : [seat, shareButton(() => race.room)];
-    const after = series && !embedded ? afterwards(race, series, page) : undefined;
-    const onward = series ? after?.onward : h("span", { class: "soft" }, t("tvNext"));
+    const rerun = !series && race.room.phase === "finished";
+    const games = replayAfter(race, rerun);
+    const onward = series ? !embedded && toTheRematch(race, series, games) : h("span", { class: "soft" }, t("tvNext"));
     const draw = () => {
       const { room } = race;
       setTitle(series ? raceTitle(room) : `${t("tv")}: ${raceTitle(room)}`);
@@ -51,8 +52,11 @@ export function show(page) {
     };
     race.on("change", draw);
     draw();
-    const felt = stage(race, { actions, afterwards: [replay, onward], keyed: !!key });
-    fill(root, h("div", { class: "watch-page" }, felt, after?.replay, !embedded && panels(race)));
+    const felt = stage(race, { actions, afterwards: [replay, onward], keyed: !!key, rerun });
+    fill(
+      root,
+      h("div", { class: ["watch-page", (embedded || !series) && "is-bare"] }, felt, games, !embedded && panels(race)),
+    );
   }
 
   /** @param {{code: string}} error */
@@ -61,7 +65,7 @@ export function show(page) {
     fill(root, notice(t("cannotWatch"), errorText(error), others));
   }
 
-  const screen = { show: showRace, fail, lead: !embedded };
+  const screen = { show: showRace, fail, lead: true };
   const series = params.code ? followSeries(readCode(params.code), key, screen, signal) : undefined;
   if (!series) followTv(screen, signal);
 }

@@ -3,14 +3,22 @@
 import { connection } from "../../app/connection.js";
 import { serverNow } from "../../app/server-time.js";
 import { patch } from "../../table/position.js";
+import { onReaction } from "../../ui/emotes.js";
+import { rank } from "../../ui/racers.js";
+import { retell, Story } from "../../ui/story.js";
 
 /**
  * @typedef {import("../../app/types.js").Room} Room
  * @typedef {import("../../app/types.js").Racer} Racer
  * @typedef {import("../../table/position.js").Position} Position
  * @typedef {{seq: number, position: Position, action: import("../../table/position.js").Action | null}} Cards
- * @typedef {{heights: number[], stock: number, runs: number}} Outline
+ * @typedef {import("../../ui/outline.js").Outline} Outline
+ * @typedef {import("../../ui/story.js").PastMoment | {kind: "reaction", player: string, ms: number, text: string}} Told
  */
+
+const COLOURS = 6;
+/** The server's lines hold neither deals nor these, so a late spectator's story has them only from their arrival. */
+const NOT_IN_THE_LINES = ["lastDeal", "stopped", "reaction"];
 
 /** These come on arriving, which may be in the lobby, long before anything draws the race. */
 const told = /** @type {Record<string, import("../../app/types.js").Message | undefined>} */ ({});
@@ -27,13 +35,20 @@ export class WatchedRace {
   pictures = new Map();
   /** @type {Map<string, [number, number][]>} each racer's headway over the race's ms */
   lines = new Map();
+  /** @type {Told[]} oldest first */
+  story = [];
+  /** Whether its replay is on the screen, or about to be, and has not reached its end. */
+  replaying = false;
+  #teller = new Story();
+  /** @type {(string | undefined)[]} who has each colour */
+  #colours = Array(COLOURS).fill(undefined);
   #listeners = new EventTarget();
   #hasGap = true;
 
   /**
    * @param {Room} room
    * @param {AbortSignal} signal
-   * @param {{lead?: boolean}} [options] `lead` asks for what the chart has missed
+   * @param {{lead?: boolean}} [options] `lead` asks for what the chart and the story have missed
    */
   constructor(room, signal, { lead = true } = {}) {
     this.room = room;
@@ -56,6 +71,7 @@ export class WatchedRace {
       this.#hasGap = true;
     };
     connection.on("state", lost, signal);
+    onReaction((text, player) => this.#tell({ kind: "reaction", player, text, ms: this.elapsed() }), signal);
     this.#takeRoom(room);
   }
 
@@ -78,6 +94,22 @@ export class WatchedRace {
     return this.room.phase === "racing" || this.room.phase === "finished";
   }
 
+  /** Whether this spectator sees no cards. */
+  get blind() {
+    return this.sight === "progress" || this.sight === "outlines";
+  }
+
+  /** Only the best few have one, and keep it while they are among them. @param {string} player */
+  colourOf(player) {
+    return this.#colours.includes(player) ? this.#colours.indexOf(player) : undefined;
+  }
+
+  /** @param {boolean} replaying */
+  setReplaying(replaying) {
+    this.replaying = replaying;
+    this.#emit("change");
+  }
+
   /** The race's own clock. @param {number} [now] */
   elapsed(now = serverNow()) {
     const { starts_at, ends_at, phase } = this.room;
@@ -86,7 +118,7 @@ export class WatchedRace {
   }
 
   /**
-   * @param {"change" | "progress" | "picture"} type `change` is for the room, the sight and the number watching
+   * @param {"change" | "progress" | "picture" | "story"} type `change` is for the room, the sight and the number watching
    * @param {(player: string) => void} listener
    * @param {AbortSignal} [signal]
    */
@@ -104,7 +136,26 @@ export class WatchedRace {
     this.room = room;
     this.racers = room.players.map((racer) => ({ ...racer }));
     if (room.phase === "racing") for (const racer of this.racers) this.#plot(racer);
+    this.#follow();
     this.#emit("change");
+  }
+
+  #follow() {
+    const best = rank(this.racers)
+      .slice(0, COLOURS)
+      .map(({ player }) => player);
+    const newcomers = this.racers
+      .map(({ player }) => player)
+      .filter((id) => best.includes(id) && !this.#colours.includes(id));
+    this.#colours = this.#colours.map((id) => (id && best.includes(id) ? id : newcomers.shift()));
+    if (!this.started) return;
+    for (const moment of this.#teller.hear(this.racers)) this.#tell({ ...moment, ms: this.elapsed() });
+  }
+
+  /** @param {Told} told */
+  #tell(told) {
+    this.story.push(told);
+    this.#emit("story", told.player);
   }
 
   /** @param {Racer} progress */
@@ -112,6 +163,7 @@ export class WatchedRace {
     const racer = this.racers.find((it) => it.player === player);
     if (!racer || seq <= racer.seq || this.room.phase === "finished") return;
     this.#plot(Object.assign(racer, { seq, runs, headway, stock, best }));
+    this.#follow();
     this.#emit("progress", player);
   }
 
@@ -144,6 +196,9 @@ export class WatchedRace {
       if (since[0]?.[1] === reached) since.shift();
       this.lines.set(player, [...past, ...since]);
     }
+    const kept = this.story.filter(({ kind }) => NOT_IN_THE_LINES.includes(kind));
+    this.story = [...retell(players), ...kept].sort((a, b) => a.ms - b.ms);
+    this.#emit("story");
     this.#emit("change");
   }
 

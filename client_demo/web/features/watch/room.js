@@ -5,6 +5,7 @@ import { fill, h } from "../../dom.js";
 import { translator } from "../../i18n.js";
 import { button, panel } from "../../ui/controls.js";
 import { dialog } from "../../ui/dialog.js";
+import { playDecider } from "./afterwards.js";
 import { casterLink, publicLinks, shareButton } from "./links.js";
 import { panels, sheetButton } from "./panels.js";
 import { WatchedRace } from "./race.js";
@@ -14,7 +15,18 @@ const t = translator("watch");
 
 /** @typedef {import("../../app/features.js").RoomView} RoomView */
 
-export const hooks = [{ lobbyPanel, resultPanel, spectate, doneActions }];
+export const hooks = [{ resultPanel: unseenGames }, { lobbyPanel, resultPanel, spectate, doneActions }];
+
+/** The code of the race that this visitor has watched without its cards. */
+let watchedBlind = "";
+
+/** @param {RoomView} view */
+function unseenGames({ room, signal }) {
+  if (room.code !== watchedBlind || room.policy.shared_deal) return null;
+  const root = h("div", { class: "watch-replay is-bare" });
+  playDecider(root, room.code, signal);
+  return root;
+}
 
 /** @param {RoomView} view */
 function lobbyPanel(view) {
@@ -56,6 +68,7 @@ function spectate(element, view) {
   // The room page draws the countdown.
   const draw = () => {
     felt.hidden = !race.started;
+    if (race.started && race.blind) watchedBlind = race.room.code;
   };
   race.on("change", draw);
   draw();
@@ -71,7 +84,7 @@ function doneActions(view) {
 function watchOthers(view) {
   const { me, signal } = view;
   const box = dialog(t("watchOthers"));
-  const race = new WatchedRace(view.room, box.signal, { lead: false });
+  const race = new WatchedRace(view.room, box.signal);
   box.element.classList.add("watch-dialog");
   box.element.firstElementChild?.append(stage(race, { without: me, heading: "h2" }));
   signal.addEventListener("abort", box.close, { signal: box.signal });

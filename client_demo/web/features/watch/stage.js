@@ -1,7 +1,7 @@
 // A race on the felt, from its lobby to its result, for whoever has no game to play in it.
 
 import { connection } from "../../app/connection.js";
-import { formatDuration, formatNumber, formatTime, formatTimeLeft } from "../../app/format.js";
+import { formatDate, formatDuration, formatNumber, formatTime, formatTimeLeft } from "../../app/format.js";
 import { fill, h, setText } from "../../dom.js";
 import { translator } from "../../i18n.js";
 import { countdown, roomTitle, ruleBadges } from "../../room/parts.js";
@@ -10,7 +10,10 @@ import { badge } from "../../ui/controls.js";
 import { icon } from "../../ui/icons.js";
 import { avatar, nameOf, racerName, rank } from "../../ui/racers.js";
 import { announce } from "../../ui/toast.js";
+import { named } from "../../ui/track.js";
 import { boards } from "./boards.js";
+import { commentary } from "./commentary.js";
+import { standing } from "./standing.js";
 
 const t = translator("watch");
 
@@ -27,8 +30,7 @@ const HURRY_MS = 120_000;
 export function raceTitle(room) {
   const [a, b] = room.players;
   if (room.players.length !== 2 || room.phase === "lobby") return roomTitle(room);
-  // The marks keep a right-to-left name from turning the rest around.
-  return t("versus", { a: `\u2068${nameOf(a)}\u2069`, b: `\u2068${nameOf(b)}\u2069` });
+  return t("versus", { a: named(a), b: named(b) });
 }
 
 /** @param {Room} room */
@@ -47,9 +49,10 @@ function verdict(room) {
  * @param {Child} [options.afterwards] buttons for the result
  * @param {string} [options.without] a racer whose own board is left out
  * @param {boolean} [options.keyed] the visitor came by a caster link
+ * @param {boolean} [options.rerun] the TV shows it after its end
  * @param {"h1" | "h2"} [options.heading]
  */
-export function stage(race, { actions, afterwards, without, keyed = false, heading = "h1" } = {}) {
+export function stage(race, { actions, afterwards, without, keyed = false, rerun = false, heading = "h1" } = {}) {
   const { signal } = race;
   const title = h(heading, { class: "watch-title" });
   const rules = h("p", { class: "row watch-rules" });
@@ -58,26 +61,29 @@ export function stage(race, { actions, afterwards, without, keyed = false, headi
   const outcome = h("strong");
   const result = h("div", { class: "watch-result" }, icon("trophy"), outcome, h("div", { class: "row" }, afterwards));
   const body = h("div", { class: "watch-body" });
+  const mark = h("strong", { class: "watch-rerun" }, icon("repeat"), t("replayBadge"));
   const head = h(
     "div",
     { class: "watch-head" },
-    h("div", { class: "watch-name" }, title, rules),
+    h("div", { class: "watch-name" }, mark, title, rules),
     h("div", { class: "watch-facts" }, crowd, raceClock(race), actions),
   );
-  const element = h("section", { class: "watch-stage felt on-felt" }, head, status, result, body);
+  const element = h("section", { class: "watch-stage felt on-felt" }, head, status, result, standing(race), body);
 
   let scene = "";
   let life = new AbortController();
   signal.addEventListener("abort", () => life.abort());
   function drawScene() {
     const { room } = race;
-    const next = race.started ? "boards" : room.phase;
+    const next = race.started ? (race.blind ? "blind" : "boards") : room.phase;
     if (next === "lobby") fill(body, gathering(room));
     if (next === scene) return;
     life.abort();
     life = new AbortController();
     scene = next;
+    element.dataset.scene = scene;
     if (scene === "boards") fill(body, boards(race, life.signal, without));
+    if (scene === "blind") fill(body, commentary(race, life.signal), boards(race, life.signal, without));
     if (scene === "countdown") {
       const view = /** @type {any} */ ({ room, signal: life.signal, onRoom() {} });
       fill(body, h("div", { class: "watch-gathering" }, countdown(view), names(room)));
@@ -86,15 +92,17 @@ export function stage(race, { actions, afterwards, without, keyed = false, headi
 
   function draw() {
     const { room, spectators } = race;
-    const over = room.phase === "finished";
+    // A rerun keeps its result back until it has been played.
+    const over = room.phase === "finished" && !(rerun && (race.replaying || !race.sight));
     Object.assign(element.dataset, { code: room.code, phase: room.phase, sight: race.sight ?? "" });
     setText(title, raceTitle(room));
     const round = room.round > 1 && raceTitle(room) !== roomTitle(room) && badge(t("round", { n: room.round }));
     fill(rules, race.caster && badge(t("caster"), "accent"), round, ruleBadges(room));
     fill(crowd, !!spectators && [icon("eye"), t("watching", { n: formatNumber(spectators) })]);
-    setText(status, connection.state === "offline" ? t("reconnecting") : explanation(race, keyed));
+    setText(status, connection.state === "offline" ? t("reconnecting") : explanation(race, keyed, rerun));
     if (over && result.hidden) announce(verdict(room));
     result.hidden = !over;
+    mark.hidden = !rerun && !race.replaying;
     // The count comes after the first boards, so that they and their ranking show at once.
     body.classList.toggle("is-arriving", race.started && spectators === undefined);
     setText(outcome, over ? verdict(room) : "");
@@ -111,10 +119,12 @@ export function stage(race, { actions, afterwards, without, keyed = false, headi
  * Why the visitor sees less than the racers do, or what they should know about them.
  * @param {WatchedRace} race
  * @param {boolean} keyed
+ * @param {boolean} rerun
  */
-function explanation({ room, sight, caster }, keyed) {
+function explanation({ room, sight, caster }, keyed, rerun) {
   const late = room.delay > 0 && t("delayed", { time: formatDuration(room.delay) });
   const parts = [
+    rerun && t("rerun", { when: formatDate(room.starts_at ?? 0) }),
     keyed && caster === false && room.phase !== "finished" && t("deadKey"),
     sight === "progress" && t("secretDaily"),
     sight === "outlines" && t(room.spectate === "blind" && !caster ? "blind" : "stillRacing"),
