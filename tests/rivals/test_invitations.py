@@ -62,6 +62,17 @@ async def test_only_a_rival_can_be_invited_and_only_to_ones_own(server, two):
     assert await invitations(server, bo) == await invitations(server, cy) == []
 
 
+async def test_a_fellow_member_can_be_invited_and_an_outsider_not_to_a_clubs_event(server, two):
+    (ada, bo), cy = two, await server.client("Cy")
+    club = (await call(server, ada, "POST clubs", {"name": "Office"})).json()
+    await call(server, cy, "POST clubs/join", {"invite": club["invite"]})
+    event = await events.make(server, ada, club=club["code"])
+    assert (await invite(server, ada, cy, event=event.code)).status_code == 201
+    assert len(await invitations(server, cy)) == 1
+    assert (await invite(server, ada, bo, event=event.code)).json()["code"] == "not_allowed"
+    assert (await invite(server, bo, ada, event=event.code)).json()["code"] == "no_such_event"
+
+
 async def test_the_sender_learns_that_it_was_declined_and_nobody_can_decline_unasked(server, two):
     ada, bo = two
     code = await lobby(ada, seats=2)

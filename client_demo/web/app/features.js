@@ -19,7 +19,8 @@ export const features = [];
  *   shows them: `home`, `watch` or `event`
  * @property {() => Promise<{hooks: RoomHooks[]}>} [room] loads the hooks into the room page
  * @property {string[]} [roomCss] style sheets for those hooks, as paths under static/
- * @property {() => Promise<{panels: ProfileHook}>} [profile] loads what it adds to a player's page
+ * @property {() => Promise<{top?: ProfileHook, panels?: ProfileHook}>} [profile] loads what it adds to a player's page,
+ *   above and below the records
  * @property {string[]} [profileCss]
  * @property {(subject: import("../ui/report.js").Subject) => unknown} [report] what a `reportButton` does
  * @property {(player: string) => unknown} [challenge] what a `challengeButton` does

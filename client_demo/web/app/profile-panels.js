@@ -8,13 +8,14 @@ import { loadCss } from "./router.js";
 /**
  * What the features put there, in their order. The page does not wait for them.
  * @param {Parameters<import("./features.js").ProfileHook>[0]} page
+ * @param {"top" | "panels"} [where]
  */
-export function profilePanels(page) {
+export function profilePanels(page, where = "panels") {
   return features.map(({ profile, profileCss = [] }) => {
     if (!profile) return null;
     const place = h("div", { class: "contents" });
     Promise.all([profile(), loadCss(...profileCss)]).then(
-      ([{ panels }]) => page.signal.aborted || fill(place, panels(page)),
+      ([hooks]) => page.signal.aborted || fill(place, hooks[where]?.(page)),
       () => reloadWhenReachable(page.signal),
     );
     return place;

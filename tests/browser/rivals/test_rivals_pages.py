@@ -81,6 +81,8 @@ async def test_a_rival_who_is_away_gets_a_challenge_for_two_and_can_be_blocked(s
         await server.advance(5)
         await peer.expect("board", seq=0)
         await event.finish(peer, runs)
+    await page.goto(f"{server.url}/r/{ada.room['code']}")
+    await expect(page.locator(".result-hero")).to_contain_text("You and Bo are level at 1–1")
     await page.goto(f"{server.url}/{invitation['path']}")
     await expect(page.locator(".event-page .rival")).to_contain_text("Level at 1–1")
 

@@ -39,8 +39,9 @@ export async function show({ root, params, signal, setTitle }) {
   try {
     const [profile, races] = await Promise.all([api(`players/${id}`, { signal }), racesPanel(id, signal)]);
     setTitle(profile.name);
-    const added = profilePanels({ profile, own: false, signal });
-    root.append(h("div", { class: "page narrow" }, heading(profile), records(profile, signal), added, races));
+    const page = { profile, own: false, signal };
+    const [top, added] = [profilePanels(page, "top"), profilePanels(page)];
+    root.append(h("div", { class: "page narrow" }, heading(profile), top, records(profile, signal), added, races));
   } catch (error) {
     if (/** @type {any} */ (error).status !== 404) throw error;
     setTitle(t("nobody"));

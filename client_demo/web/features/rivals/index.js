@@ -30,7 +30,7 @@ async function latest(signal) {
 
 // A race is not interrupted, and nor is another question.
 connection.on("notice", async (notice) => {
-  if (notice.kind !== "invitation" || !notice.facts.room || document.documentElement.dataset.frame !== "page") return;
+  if (notice.text !== "rivals.roomInvitation" || document.documentElement.dataset.frame !== "page") return;
   const { askToJoin } = await orReload(import("./answering.js"));
   if (!document.querySelector("dialog[open]")) askToJoin(notice);
 });

@@ -60,7 +60,6 @@ export async function challenge(player) {
   const title = t("challengeTitle", { date: formatDate(serverNow(), { day: "numeric", month: "long" }) });
   const { code } = await ask("events", { method: "POST", body: { title, rules, for_two: true, period: 3 * 86_400 } });
   await invite(rival, { event: code }).finally(() => navigate(`e/${code}`));
-  toast(t("challenged", { name: rival.name }));
 }
 
 /**

@@ -12,8 +12,12 @@ import { followScore, presence, score } from "./rows.js";
 const t = translator("rivals");
 
 /** @type {import("../../app/features.js").ProfileHook} */
-export function panels({ profile: { player, name }, own, signal }) {
-  if (own) return h("div", { class: "row" }, button(t("own"), { icon: "friends", href: "rivals" }));
+export function panels({ own }) {
+  return own && h("div", { class: "row" }, button(t("own"), { icon: "friends", href: "rivals" }));
+}
+
+/** @type {import("../../app/features.js").ProfileHook} */
+export function top({ profile: { player, name }, signal }) {
   const element = h("div", { class: "contents" });
 
   /** @param {import("./data.js").Rival} rival */

@@ -3,6 +3,7 @@
 import { fill, h, setText } from "../../dom.js";
 import { translator } from "../../i18n.js";
 import { challengeButton } from "../../ui/challenge.js";
+import { ask } from "./data.js";
 import { inviteePanel, onInvitation, sentFor } from "./inviting.js";
 import { followScore, score } from "./rows.js";
 
@@ -13,6 +14,7 @@ const t = translator("rivals");
 export const hooks = [
   { kinds: ["friendly", "match", "recorded"], lobbyActions: scoreLine, resultActions: scoreLine },
   { kinds: ["friendly"], lobbyActions: invitationLine, lobbyPanel },
+  { kinds: ["event"], resultActions: challengeScore },
 ];
 
 /** @param {RoomView} view @returns {string | undefined} */
@@ -43,6 +45,18 @@ function scoreLine(view) {
   };
   follow();
   view.onRoom(follow);
+  return element;
+}
+
+/** An attempt has a room of its own, so the opponent is found in its event. @param {RoomView} view */
+async function challengeScore({ room: { owner, ends_at }, seat, me, signal }) {
+  if (!seat || !owner || owner.together || owner.round > 1) return null;
+  /** @type {import("../events/data.js").Event} */
+  const { for_two, table } = await ask(`events/${owner.event}`, { query: { season: owner.season, limit: 2 }, signal });
+  const other = for_two && table.find(({ player }) => player !== me);
+  const element = h("div", { class: "contents rival-line" });
+  if (other)
+    followScore(other.player, (rival) => fill(element, score(rival)), signal, other.played ? (ends_at ?? 0) : 0);
   return element;
 }
 

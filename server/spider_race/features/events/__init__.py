@@ -20,7 +20,15 @@ from .service.owner import may_see
 from .service.people import People
 from .service.scoring import rescore
 from .service.steward import Steward
-from .store.seasons import DUE, DUE_AFTER_CHALLENGE, DUE_AFTER_EARLY_END, DUE_AT_END, DUE_IN_CLUB, Seasons
+from .store.seasons import (
+    DUE,
+    DUE_AFTER_CHALLENGE,
+    DUE_AFTER_EARLY_END,
+    DUE_AT_END,
+    DUE_IN_CLUB,
+    Seasons,
+    no_such_event,
+)
 from .views import results
 from .views.names import HostsWords, hosts_words
 
@@ -35,6 +43,7 @@ __all__ = [
     "feature",
     "hosts_words",
     "may_see",
+    "no_such_event",
 ]
 
 

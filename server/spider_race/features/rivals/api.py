@@ -10,7 +10,7 @@ from ...net.operators import Nothing
 from ...race.names import clean_code
 from ...store import names, players
 from .invitations import Invitations, Place
-from .service import PAGE, Rival, Rivals
+from .service import PAGE, Rivals, RivalView
 from .store import blocks
 
 _BLOCK_KB = 0.2
@@ -23,7 +23,7 @@ class _Page(Struct):
 
 class RivalList(Struct):
     total: int
-    rivals: list[Rival]
+    rivals: list[RivalView]
 
 
 class BlockedPlayer(Struct):
@@ -77,7 +77,7 @@ class RivalsApi:
         """The player's rivals and the score against each, the last met first."""
         return RivalList(*await self._rivals.page(player.id, query.offset, query.limit))
 
-    async def get_rival(self, call: Call, player: Bearer) -> Rival:
+    async def get_rival(self, call: Call, player: Bearer) -> RivalView:
         """The sender's score against any one player, and whether that player may be invited."""
         return await self._rivals.one(player.id, *await _named(call))
 

@@ -9,7 +9,7 @@ from ...net.limits import Quota
 from ...race.notice import Facts, Notice
 from ...store import players
 from ...store.store import DAY_MS
-from ..events import Seasons, may_see
+from ..events import Seasons, may_see, no_such_event
 from ..notices import Notices
 from .service import Rivals
 from .store import blocks
@@ -71,6 +71,10 @@ class Invitations:
 
     async def _event(self, sender: str, guest: str, code: str) -> Facts | None:
         event, _, table, *_ = await self._seasons.read(code)
+        if not await may_see(self._hub, event, sender):
+            raise no_such_event()
+        if not await may_see(self._hub, event, guest):
+            raise Refusal("not_allowed", "This event is for the members of its club.")
         if sender != event.host and not table.entered(sender):
             raise Refusal("not_allowed", "You can invite only to an event that you host or have entered.")
         if not await may_see(self._hub, event, guest):

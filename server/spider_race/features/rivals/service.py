@@ -22,7 +22,7 @@ _SPARE_MS = 8 * DAY_MS  # a recording's room outlives that of its second game by
 _CHALLENGE_MS = 31 * DAY_MS  # for so long, a ruling on a challenge changes the score
 
 
-class Rival(Struct):
+class RivalView(Struct):
     player: str
     name: str
     won: int
@@ -90,13 +90,13 @@ class Rivals:
         asked = (feature.fellows(player, other) for feature in self._hub.features if feature.fellows)
         return any(await asyncio.gather(*asked))
 
-    async def one(self, player: str, other: str, name: str) -> Rival:
+    async def one(self, player: str, other: str, name: str) -> RivalView:
         """A stranger has an empty score, and is never shown as online."""
         known, blocked = await self.know_each_other(player, other), await blocks.has_blocked(self._store, player, other)
         online = known and bool(await who_is_online(self._store, [other]))
         return _rival(other, name, await self._scores.between(player, other) or Score(), online, blocked, known)
 
-    async def page(self, player: str, offset: int, limit: int) -> tuple[int, list[Rival]]:
+    async def page(self, player: str, offset: int, limit: int) -> tuple[int, list[RivalView]]:
         """The last met first. One who is banned is counted in the total, and left out of the page."""
         total, others = await self._scores.rivals(player, offset, limit)
         named, online, blocked, scores = await asyncio.gather(
@@ -122,6 +122,8 @@ class Rivals:
         data["blocked"] = sorted(await blocks.blocked_by(self._store, player))
 
 
-def _rival(other: str, name: str, score: Score, online: bool, blocked: bool, known: bool) -> Rival:
+def _rival(other: str, name: str, score: Score, online: bool, blocked: bool, known: bool) -> RivalView:
     last, met_at = [each.outcome for each in score.last], score.last[0].at if score.last else None
-    return Rival(other, name, score.won, score.lost, score.drawn, last, met_at, online, blocked, known and not blocked)
+    return RivalView(
+        other, name, score.won, score.lost, score.drawn, last, met_at, online, blocked, known and not blocked
+    )
