@@ -65,7 +65,14 @@ class Checker:
         return None
 
 
+async def carry_practice(check):
+    game = {"id": "one", "deal": {"seed": "practice-1"}, "actions": [[900, 0x1000]]}
+    await check("POST /api/practice/hint", game)
+    await check("GET /api/practice/games/{code}", code=(await check("POST /api/practice/games", game))["code"])
+
+
 async def read_everything(check):
+    await carry_practice(check)
     review = "GET /api/rooms/{code}/review/{player}"
 
     async def reviewed():

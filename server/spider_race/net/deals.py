@@ -9,12 +9,12 @@ from .session import Session
 
 async def deal_for(session: Session, named: NamedDeal | None, suits: int) -> RoomDeal:
     """The one that is named, or a proven one from the pool. It counts against the address's quota of rooms."""
-    deal = named and _named(named)
+    deal = named and named_deal(named)
     session.allow_room()
     return deal or await session.hub.pool.take(suits, lambda: session.send(Preparing(suits)), lambda: session.closed)
 
 
-def _named(deal: NamedDeal) -> RoomDeal:
+def named_deal(deal: NamedDeal) -> RoomDeal:
     match deal:
         case NamedDeal(str(seed), None, None, None, None):
             return RoomDeal(seed=seed, named="seed")

@@ -22,12 +22,13 @@ class Policy(NamedTuple):
     hints: bool = False  # the honest player gives them
     plays_on: bool = False  # its log may begin with another game's actions, all at time 0
     early_public: bool = False  # its deal may become public at another instant than the one that was known at its end
+    hands_out: bool = False  # its player may hold the whole deal, and carry the game on with no server
     follow_up: tuple[str, ...] = ("settle",)  # the due work that its end leaves, whichever process ends it
 
 
 KINDS: dict[RoomKind, Policy] = {
     "friendly": Policy(hosted=True, rematch=True, private=True),
-    "practice": Policy(hints=True, plays_on=True),
+    "practice": Policy(hints=True, plays_on=True, hands_out=True),
     "bot": Policy(),
     "ghost": Policy(private=True, timed=False),
     "daily": Policy(ranked=True, shared_deal=True, follow_up=("settle", "daily")),

@@ -182,6 +182,7 @@ class Room(Record, frozen=True):
     day: str | None = None  # of a daily
     owner: Owner | None = None
     reserved: tuple[str, ...] = ()  # players whose seats nobody else may take
+    carried_off: bool = False  # its game was ended on the player's device, and counts in another room
     mended: int = 0  # how often a log has been cut, so that whoever holds a copy reads it anew
 
     @property

@@ -9,8 +9,8 @@ from . import api, forgetting, operating, service
 from .operating import COMMANDS
 from .rules import Raced, raced
 from .store import add as add_race
+from .store import drop_lost_practice, rule_on_time, void_race
 from .store import recent as recent_races
-from .store import rule_on_time, void_race
 from .views import Rated, RatingStep
 
 __all__ = [
@@ -19,6 +19,7 @@ __all__ = [
     "Rated",
     "RatingStep",
     "add_race",
+    "drop_lost_practice",
     "feature",
     "raced",
     "recent_races",

@@ -17,7 +17,7 @@ async def note_race(hub: Hub, snapshot: Snapshot) -> None:
     async def note(seat: Seat) -> None:
         await players.keep(hub.store, seat.player)
         await players.note_visit(hub.store, seat.player, hub.clock.now())  # A program may race for weeks on one socket.
-        if not room.policy.rated and not room.played_on_from(logs.get(seat.player, b"")):
+        if not (room.policy.rated or room.carried_off or room.played_on_from(logs.get(seat.player, b""))):
             await history.add(hub.store, seat.player, raced(room, logs, seat))
 
     await asyncio.gather(*(note(seat) for seat in room.players if not seat.scripted))

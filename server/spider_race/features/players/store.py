@@ -5,6 +5,7 @@ from typing import NamedTuple
 from msgspec import msgpack
 from msgspec.structs import replace
 
+from ...race.kinds import KINDS
 from ...store import players
 from ...store.store import Store
 from ...store.transaction import retried
@@ -89,6 +90,17 @@ async def void_race(store: Store, player: str, code: str, why: str) -> None:
         await change.do("LINSERT", races, "BEFORE", old, new).do("LREM", races, -1, old).run()
         if race.won:
             await rule_on_time(store, player, code, race.suits, race.ms, counts=False)
+
+
+@retried
+async def drop_lost_practice(store: Store, player: str, code: str) -> None:
+    """For a game that ran out of time here while it went on elsewhere, and now counts as that one."""
+    key, races = store.keys.player(player), store.keys.player(player, "races")
+    for index, race in enumerate(await recent(store, player)):
+        if race.code == code and KINDS[race.kind].hands_out and not race.won:
+            change, entry = store.transaction(store.keys.shard_of(player)), msgpack.encode(race)
+            change.expect(index, "LPOS", races, entry)
+            await change.do("LREM", races, 1, entry).do("HINCRBY", key, f"races:{race.suits}", -1).commit()
 
 
 async def page(store: Store, player: str, offset: int, limit: int) -> tuple[int, list[Raced]]:

@@ -10,11 +10,13 @@ from msgspec.structs import replace
 from ...bundled import SEEDS
 from ...game.board import UndoRule
 from ...game.refusal import Refusal
+from ...game.shuffle import shuffled
 from ...game.solver import wins
 from ...game.solver.practice import Grade, PracticeDeal, file_name, parse_deals
 from ...live.turns import Turns
 from ...net.api.rooms import open_room
 from ...net.call import Call
+from ...net.caller import Caller
 from ...net.deals import deal_for
 from ...net.messages import NamedDeal, Text
 from ...net.session import Session, no_game
@@ -45,11 +47,17 @@ class RaceGhost(Struct, tag="race_ghost"):
     player: Text
 
 
-class Practise(Struct, tag="practise"):
+class PracticeRules(Struct):
     suits: Suits = 1
     undo: UndoRule = "free"
     relaxed: bool = False
     face_up: bool = False
+
+    def rules(self, deal: RoomDeal) -> Rules:
+        return Rules(cast(Suits, deal.cards.suits) if deal.cards else self.suits, self.undo, self.relaxed, self.face_up)
+
+
+class Practise(PracticeRules, tag="practise"):
     deal: NamedDeal | None = None
 
 
@@ -71,6 +79,8 @@ class GradedDeal(Struct):
     seed: str
     grade: Grade
     length: int
+    columns: list[list[str]]
+    stock: list[list[str]]
 
 
 class PracticeList(Struct):
@@ -136,28 +146,33 @@ async def get_hint(turns: Turns, session: Session, message: AskHint) -> None:
         raise Refusal("not_allowed", "The honest player gives hints only in practice.")
     if not seat or seat.status != "racing":
         raise no_game()
-    plan, win = await plans.read(hub.store, "hint", room.code), await plans.read(hub.store, "win", room.code)
-    played = bytes(logs.get(player, b""))
-    session.limits.work.spend(session.address, log.length(played))
-    async with turns.take(session.as_asker(player)):
-        hint = await hub.compute.quick.run(hints.hint, room.rules, room.deal, played, plan, win)
+    session.send(await advise(turns, session, player, room.code, room.rules, room.deal, bytes(logs.get(player, b""))))
+
+
+async def advise(
+    turns: Turns, caller: Caller, player: str, code: str, rules: Rules, deal: RoomDeal, played: bytes
+) -> hints.Hint:
+    hub = caller.hub
+    plan, win = await plans.read(hub.store, "hint", code), await plans.read(hub.store, "win", code)
+    caller.limits.work.spend(caller.address, log.length(played))
+    async with turns.take(caller.as_asker(player)):
+        hint = await hub.compute.quick.run(hints.hint, rules, deal, played, plan, win)
     # Finding no way on takes the widest search of all.
     if not plan or not hint.actions or hint.actions != plan.actions[hint.seq - plan.seq :]:
-        session.limits.work.owe(session.address, _SEARCH_WORK)
-    await plans.write(hub.store, "hint", room.code, hints.Plan(hint.seq, hint.actions))
-    session.send(hint)
+        caller.limits.work.owe(caller.address, _SEARCH_WORK)
+    await plans.write(hub.store, "hint", code, hints.Plan(hint.seq, hint.actions))
+    return hint
 
 
 async def practise(session: Session, message: Practise) -> None:
     hub = session.hub
     deal = await deal_for(session, message.deal, message.suits)
-    suits = cast(Suits, deal.cards.suits) if deal.cards else message.suits
-    rules = Rules(suits, message.undo, message.relaxed, message.face_up)
-    room = practice_room(hub.rooms.new_code(), session.player, rules, _with_line(deal, rules), hub.clock.now())
+    rules = message.rules(deal)
+    room = practice_room(hub.rooms.new_code(), session.player, rules, with_line(deal, rules), hub.clock.now())
     await open_room(session, room)
 
 
-def _with_line(deal: RoomDeal, rules: Rules) -> RoomDeal:
+def with_line(deal: RoomDeal, rules: Rules) -> RoomDeal:
     """A listed deal brings its line, for the replay. With the cards face up that line may not fit."""
     listed = _listed(rules.suits).get(deal.seed or "") if deal.named else None
     if listed and wins(deal.layout(rules.suits), listed.actions, face_up=rules.face_up):
@@ -171,6 +186,14 @@ def _listed(suits: int) -> dict[str, PracticeDeal]:
 
 
 async def get_deals(query: _PracticeQuery) -> PracticeList:
-    """The graded practice deals."""
-    deals = _listed(query.suits).values()
-    return PracticeList(query.suits, [GradedDeal(deal.seed, deal.grade, deal.length) for deal in deals])
+    """The graded practice deals, with their cards."""
+    return _practice_list(query.suits)
+
+
+@cache
+def _practice_list(suits: Suits) -> PracticeList:
+    deals = _listed(suits).values()
+    return PracticeList(
+        suits,
+        [GradedDeal(deal.seed, deal.grade, deal.length, **shuffled(deal.seed, suits).written()) for deal in deals],
+    )
