@@ -32,6 +32,10 @@ async def test_a_race_from_lobby_to_rematch(server, codec):
             await ase.play(action)
         assert ase.board.won and not ase.racing
         await bo.until(lambda: ase.player in bo.progress and bo.progress[ase.player].headway == 140)
+        heard = []
+        with ase.listening(heard.append):
+            await bo.react("nice")
+            await ase.until(lambda: {"type": "reaction", "player": bo.player, "emote": "nice"} in heard)
         await bo.stop()
         standings = (await ase.finished()).standings
         assert [(racer.place, racer.name, racer.kind, racer.status) for racer in standings] == [

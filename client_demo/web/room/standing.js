@@ -60,9 +60,10 @@ export function standing(view) {
       const own = { ...mine, colour: /** @type {const} */ ("me"), label: t("me") };
       lanes.draw(rival ? [{ ...rival, colour: 0 }, own] : [own], rival ? ranked : [mine]);
       const [ahead, behind] = rival && ranked.indexOf(rival) < ranked.indexOf(mine) ? [rival, mine] : [mine, rival];
-      setText(line, behind ? (mine.warning ?? "") || gapText(ahead, behind, me) : roomTitle(view.room));
+      const contest = behind && view.room.phase !== "countdown";
+      setText(line, contest ? mine.warning || gapText(ahead, behind, me) : roomTitle(view.room));
       const level = line.textContent === t("level");
-      line.dataset.ahead = !behind || level ? "" : ahead === mine ? "me" : "rival";
+      line.dataset.ahead = !contest || level ? "" : ahead === mine ? "me" : "rival";
 
       const followed = ranked.length <= FEW ? ranked : [mine, ranked[0], rival];
       const news = story

@@ -20,7 +20,7 @@ export function onReaction(listener, signal) {
   const heard = ({ player, emote }) => {
     const racer = connection.room?.players.find((it) => it.player === player);
     if (!racer || !EMOTES[emote] || (preference("reactions") === "off" && player !== connection.me?.player)) return;
-    listener(`${named(racer)}: ${t(emote)} ${EMOTES[emote]}`, player);
+    listener(`${named(racer, true)}: ${t(emote)} ${EMOTES[emote]}`, player);
   };
   connection.on("reaction", heard, signal);
 }

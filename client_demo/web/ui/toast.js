@@ -39,7 +39,9 @@ export function toast(text, { tone, signal } = {}) {
 function liftOffControls() {
   shelf.style.translate = "";
   const boxes = (/** @type {Iterable<Element>} */ all) => [...all].map((it) => it.getBoundingClientRect());
-  const controls = boxes(shelf.parentElement?.querySelectorAll(".btn, a, input, select, summary, .game-control") ?? []);
+  const controls = boxes(
+    shelf.parentElement?.querySelectorAll(".btn, a, input, select, summary, .game-control, .reaction") ?? [],
+  );
   const toasts = boxes(shelf.children);
   const inTheWay = controls.filter(({ left, right }) => toasts.some((it) => left < it.right && right > it.left));
   const { top, bottom } = shelf.getBoundingClientRect();

@@ -11,8 +11,19 @@ const t = translator("track");
 
 /** @typedef {import("./racers.js").Racer & {place: number}} Placed */
 
-/** The marks keep a right-to-left name from turning the sentence around. @param {{player?: string, name: string}} racer */
-export const named = (racer) => `\u2068${nameOf(racer)}\u2069`;
+/** A racer has one short line for a sentence, and the name must leave room for the rest of it. */
+const SHORT_NAME = 12;
+
+/**
+ * A name for a sentence, with marks that keep a right-to-left one from turning the rest around.
+ * @param {{player?: string, name: string}} racer
+ * @param {boolean} [short]
+ */
+export function named(racer, short = false) {
+  const letters = Array.from(new Intl.Segmenter().segment(nameOf(racer)), ({ segment }) => segment);
+  const cut = short && letters.length > SHORT_NAME;
+  return `\u2068${cut ? `${letters.slice(0, SHORT_NAME - 1).join("")}…` : nameOf(racer)}\u2069`;
+}
 
 /**
  * Who is ahead, and by how much.
@@ -25,7 +36,7 @@ export function gapText(ahead, behind, me) {
   const who = ahead.player === me ? "you" : "they";
   const how = ahead.status === "won" ? "cleared" : headway > 0 ? "lead" : runs > 0 ? "runs" : "";
   const key = who === "they" && how === "lead" && ahead.place > 1 ? "they.ahead" : how ? `${who}.${how}` : "level";
-  return t(key, { name: named(ahead), n: how === "runs" ? runs : headway });
+  return t(key, { name: named(ahead, !!me), n: how === "runs" ? runs : headway });
 }
 
 /**
@@ -34,7 +45,7 @@ export function gapText(ahead, behind, me) {
  * @param {string} [me]
  */
 export const momentText = ({ kind, player, n = 0 }, racer, me) =>
-  t(`${player === me ? "myMoment" : "moment"}.${kind}`, { name: named(racer), n });
+  t(`${player === me ? "myMoment" : "moment"}.${kind}`, { name: named(racer, !!me), n });
 
 /** It shows each racer's best position, as that is what ranks them. The list beside it serves a screen reader. */
 export function track() {

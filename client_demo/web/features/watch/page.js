@@ -7,7 +7,9 @@ import { site, url } from "../../app/site.js";
 import { fill, h } from "../../dom.js";
 import { translator } from "../../i18n.js";
 import { button, notice, waiting } from "../../ui/controls.js";
+import { onReaction } from "../../ui/emotes.js";
 import { casterKey } from "../../ui/links.js";
+import { toast } from "../../ui/toast.js";
 import { replayAfter, toTheRematch } from "./afterwards.js";
 import { followSeries, followTv } from "./follower.js";
 import { shareButton } from "./links.js";
@@ -50,6 +52,8 @@ export function show(page) {
       seat.hidden = mine?.status !== "waiting" && mine?.status !== "racing";
       replay.hidden = race.sight !== "live";
     };
+    // While the race runs, its story has them.
+    onReaction((text) => race.room.phase === "racing" || toast(text), race.signal);
     race.on("change", draw);
     draw();
     const felt = stage(race, { actions, afterwards: [replay, onward], keyed: !!key, rerun });
