@@ -19,6 +19,7 @@ async def test_a_whole_race_in_firefox_through_a_lost_link(server, tmp_path):
     await bo.ask("ready")
     async with Wire(server.port) as wire, firefox_at(f"{wire.url}/r/{code}", FIREFOX, tmp_path) as tab:
         await tab.click('[data-key="ready"]')
+        await tab.until("localStorage['spider-race.finish'] = JSON.stringify('myself')")  # to have cards to drag
         await bo.expect("board", seq=0)
         await bo.ask("stop")
         await bo.close()

@@ -7,11 +7,14 @@ import msgspec
 import pytest
 from websockets.frames import Opcode
 
+from bench.wire import Wire
 from spider_race.game.actions import Action
 from spider_race.game.board import Board
 from spider_race.game.refusal import Refusal
 from spider_race.game.shuffle import shuffled
 from spider_race.race import replay
+from spider_race_client import Client
+from tests.client.test_client import begin
 from tests.events.support import go_to, tournament
 from tests.support.layouts import EASY_LINE
 from tests.support.peer import race
@@ -142,3 +145,12 @@ async def test_a_tournament_waits_for_an_own_clock_and_keeps_its_deal_secret_mea
     await ada.expect("room", phase="finished", seed=None)
     assert ada.seat()["status"] == "won" and ada.seat()["ms"] < 1000 * ada.room["rules"]["time_limit"]
     assert (await event.over(1))["table"][0]["points"] > 0
+
+
+async def test_the_python_client_keeps_the_credit_through_answers_that_leave_it_out(server):
+    async with Wire(server.port, delay=0.02) as wire, Client(wire.url) as client:
+        await begin(client)
+        await client.deal()
+        given = (await client.undo()).credit
+        assert given >= 80 and (await client.deal()).credit == given
+        assert (await client.stop()).players[0].credit == given
