@@ -13,7 +13,7 @@ const CARDS = ["table/table.css"];
 
 /** @type {import("./app/router.js").Route[]} */
 const routes = [
-  { path: "", load: () => import("./pages/home.js"), css: ["pages/home.css", ...CARDS] },
+  { path: "", load: () => import("./pages/home.js"), css: ["pages/home.css", "ui/errands.css", ...CARDS] },
   { path: "learn", load: () => import("./pages/learn.js"), css: ["pages/learn.css", ...CARDS] },
   {
     path: "r/:code",

@@ -230,5 +230,5 @@ async def test_another_page_keeps_the_seat_but_takes_back_ready(server, visit):
     await ada.page.locator(".brand").click()
     room = await bo.expect("room", lambda room: not room["players"][1]["online"])
     assert not room["players"][1]["ready"]
-    await asyncio.gather(ada.page.get_by_role("link", name="Go back to it").click(), bo.expect("room"))
+    await asyncio.gather(ada.page.get_by_role("link", name="Go back:").click(), bo.expect("room"))
     assert bo.room["players"][1]["online"]

@@ -49,9 +49,9 @@ async def test_no_control_is_covered_from_the_front_page_to_the_result(server, v
         await expect(page.locator(selector).first).to_be_visible()
         assert (selector, await covered(page)) == (selector, [])
 
-    await check(".resume")
+    await check(".today")
     await check_dialogs(page, "Preferences", "Racer 0")
-    await page.get_by_role("link", name="Go back to it").click()
+    await page.get_by_role("link", name="Go back:").click()
     for other in others:
         await other.ask("join", code=code)
         await other.ask("ready")

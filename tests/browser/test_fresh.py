@@ -28,7 +28,7 @@ async def test_open_pages_follow_an_attempt_that_ends_after_midnight(server, vis
     late, archive = daily.get_by_role("link", name="Finish yesterday"), daily.locator(".daily-archive")
     await expect(late).to_be_visible()
     await expect(archive).to_contain_text("Nobody played")
-    await expect(home.locator(".resume")).to_be_visible()
+    await expect(home.get_by_role("link", name="Go back:")).to_be_visible()
     await expect(replay.get_by_role("heading", level=1)).to_have_text("This deal is still secret")
 
     await finish(server, ada)
@@ -36,7 +36,7 @@ async def test_open_pages_follow_an_attempt_that_ends_after_midnight(server, vis
     await come_back(daily, home, replay)
     await expect(late).to_have_count(0)
     await expect(archive).to_contain_text("Ada")
-    await expect(home.locator(".resume")).to_have_count(0)
+    await expect(home.get_by_role("link", name="Go back:")).to_have_count(0)
     await expect(replay.get_by_role("heading", level=1)).to_have_text("Replay")
 
 
@@ -53,10 +53,8 @@ async def test_open_pages_follow_a_recording_that_is_raced(server, visit):
     await started_now(server, bo)
     await bo.ask("stop")
     await verdict(server, first)
-    await expect(own.get_by_text("You beat Bo")).to_be_visible(timeout=30_000)  # with no help from the visitor
+    await expect(own.get_by_role("link", name="Notices, 1 new")).to_be_visible()  # with no help from the visitor
     await expect(own.get_by_text("Waits for an opponent")).to_have_count(0)
     await come_back(own, ratings)
     await expect(own.locator(".profile-record").first).to_contain_text("1579")
     await expect(ratings.get_by_role("row", name="Ada")).to_contain_text("1579")
-    await own.get_by_role("button", name="Got it").click()
-    await expect(own.get_by_text("You beat Bo")).to_have_count(0)

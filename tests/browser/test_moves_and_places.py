@@ -126,7 +126,7 @@ async def test_the_front_page_lists_every_unfinished_game_on_any_device(server, 
     await ada.play(*LINE[:2])
     await ada.ask("create", deal=EASY)
     page = await visit(server.url, PHONE, ada.token)
-    rows = page.locator(".resume li")
+    rows = page.locator(".errand", has_text="Go back:")
     await expect(rows).to_contain_text(["2 moves", "not started"])
     assert (await overflow(page), await axe(page)) == (0, [])
     await rows.first.get_by_role("link").click()

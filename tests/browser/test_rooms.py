@@ -119,8 +119,8 @@ async def test_an_organiser_can_step_out_and_their_projector_shows_no_card(serve
     organiser = Racer(await visit(f"{server.url}/r/{code}", token=host.token), "mouse")
     page = organiser.page
     await organiser.confirm("Leave")
-    await expect(page.locator(".resume")).to_contain_text("you are the host")
-    await page.get_by_role("link", name="Go back to it").click()
+    await expect(page.locator(".today")).to_contain_text("you are the host")
+    await page.get_by_role("link", name="Go back:").click()
     await organiser.press("Start with 1 player")
     await ada.expect("board", seq=0)
     await ada.play(*EASY_LINE[:2])

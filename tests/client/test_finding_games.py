@@ -88,4 +88,7 @@ async def test_a_match_at_any_hour(server):
 
         (result,) = await until(results)
         assert (result["result"], result["name"]) == ("drawn", "Bo")
+        (told,) = await ada.notices()
+        assert (told.kind, told.path, told.read) == ("result", f"r/{result['code']}", False)
+        assert [each.read for each in await ada.notices(read=[told.id])] == [True]
         assert (await ada.recordings(seen=[result["code"]]))["results"] == []

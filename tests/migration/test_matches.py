@@ -3,6 +3,7 @@
 from spider_race.store.migrations import matches
 from spider_race.store.migrations.migration import Migration
 from tests.migration import export
+from tests.notices.support import notices_of
 
 
 async def test_a_backup_whose_waiting_recording_had_expired_starts(serve, load, client, key_prefix, tmp_path):
@@ -33,4 +34,7 @@ async def test_recordings_last_and_a_second_run_changes_nothing(serve, load, cli
     ada, cy = [await server.client(token=names[f"{name}.token"]) for name in ("ada", "cy")]
     (result,) = (await ada.ask("get_recordings", "recordings"))["results"]
     assert (result["result"], result["name"], result["after"]) == ("won", "Bo", 1579)
+    (told,) = await notices_of(server, ada)
+    assert (told["text"], told["path"], told["read"]) == ("match.raced.won", f"r/{result['code']}", False)
+    assert (await ada.ask("get_recordings", "recordings", seen=[result["code"]]))["results"] == []
     assert [each["code"] for each in (await cy.ask("get_recordings", "recordings"))["waiting"]] == [names["waiting"]]

@@ -162,6 +162,7 @@ async def operate(check):
 
 
 async def come_and_go(check):
+    await check("POST /api/me/daily/reminder", {"hour": 18})
     await check("POST /api/me/notices/read", {"ids": []})
     await check("POST /api/browser")
     await check("POST /api/browser/restore", {"held": [check.site.ada.token]})

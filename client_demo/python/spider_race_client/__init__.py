@@ -6,6 +6,7 @@ from .client import Client
 from .errors import ConnectionLost, Refused
 from .event import Entrant, Event, Part, Round
 from .link import Message
+from .notice import Notice
 from .rival import Rival
 from .room import Owner, Points, Policy, Progress, Racer, Room, Rules
 from .routes import recover
@@ -21,6 +22,7 @@ __all__ = [
     "Line",
     "Message",
     "Move",
+    "Notice",
     "Owner",
     "Part",
     "Points",

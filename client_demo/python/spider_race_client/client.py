@@ -15,6 +15,7 @@ from .calls import Calls
 from .errors import Refused
 from .event import Event
 from .link import Codec, Message, code_in, socket_url
+from .notice import Notice
 from .rival import Rival
 from .room import Owner, Progress, Room, Rules
 from .routes import fetch
@@ -197,6 +198,11 @@ class Client:
     async def open_rooms(self) -> list[Room]:
         """The games and lobbies that you can `join` again."""
         return convert((await fetch(self._url, "me/rooms", token=self.token))["rooms"], list[Room])
+
+    async def notices(self, read: Sequence[str] = ()) -> list[Notice]:
+        """Those that still hold, newest first. `read` takes the ids of those to mark as read."""
+        path, body = ("me/notices/read", {"ids": list(read)}) if read else ("me/notices", None)
+        return convert((await fetch(self._url, path, body, self.token))["notices"], list[Notice])
 
     async def recovery_code(self) -> str:
         """A code that `recover` turns into a token for this player. It replaces any earlier one."""

@@ -14,9 +14,11 @@ export const features = [];
  * @property {Tile[]} [tiles] on the home page
  * @property {(choice: {suits: number, signal: AbortSignal}) => unknown} [playNow] starts a game that needs nobody else
  * @property {NavLink[]} [links] in the header
+ * @property {() => Node} [header] beside the player's name
+ * @property {() => Promise<import("../ui/errands.js").Errand[]>} [errands] what waits for the player, on the front page
  * @property {NavLink[]} [account] in the dialog behind the player's name; the first is in the header too
  * @property {Record<string, (signal: AbortSignal, subject?: any) => Promise<import("../dom.js").Child>>} [panels] by the page that
- *   shows them: `home`, `watch` or `event`
+ *   shows them: `home`, `watch`, `event` or `notices`
  * @property {() => Promise<{hooks: RoomHooks[]}>} [room] loads the hooks into the room page
  * @property {string[]} [roomCss] style sheets for those hooks, as paths under static/
  * @property {() => Promise<{top?: ProfileHook, panels?: ProfileHook}>} [profile] loads what it adds to a player's page,
@@ -96,7 +98,7 @@ export function contributed(kind) {
 
 /**
  * What the features have to show on a page. It does not wait for them, and goes without one that is refused.
- * @param {"home" | "watch" | "event"} page
+ * @param {"home" | "watch" | "event" | "notices"} page
  * @param {AbortSignal} signal
  * @param {unknown} [subject] what the page shows, such as its event
  */

@@ -29,6 +29,13 @@ export function formatTimeLeft(ms) {
   return formatTime(ms + 999);
 }
 
+/** A countdown, or the nearest number of days while there are many. @param {number} ms */
+export function formatLeft(ms) {
+  const days = ms / 86_400_000;
+  if (days < 2) return formatTimeLeft(ms);
+  return Math.round(days).toLocaleString(language(), { style: "unit", unit: "day", unitDisplay: "long" });
+}
+
 /**
  * A setting in words: "2 minutes".
  * @param {number} seconds

@@ -11,7 +11,7 @@ import { api } from "./api.js";
 import { connection } from "./connection.js";
 import { askName, showPreferences } from "./dialogs.js";
 import { errorText } from "./errors.js";
-import { contributed } from "./features.js";
+import { contributed, features } from "./features.js";
 import { setPreference } from "./preferences.js";
 import { restartNotice } from "./restart-notice.js";
 import { site, url } from "./site.js";
@@ -71,6 +71,7 @@ function drawHeader(main) {
     h("a", { class: "brand", href: "./", "data-key": "home" }, logo(), h("span", { dir: "auto" }, site.name)),
     h("nav", { class: ["site-nav", links.length > 1 && "is-long"], "aria-label": t("pages") }, links.map(drawLink)),
     own && h("div", { class: "site-own" }, drawLink(own)),
+    features.map(({ header }) => header?.()),
     name &&
       h(
         "button",

@@ -221,6 +221,7 @@ async function render(moved, clicked = false, instead = undefined) {
   page.setTitle("");
   frame.setMode(mode);
   frame.main.replaceChildren(page.root);
+  document.dispatchEvent(new Event("navigated"));
   if (moved) {
     scrollTo(0, 0);
     frame.main.focus({ preventScroll: true });

@@ -5,6 +5,7 @@ import { events } from "./events/index.js";
 import { latecomers } from "./latecomers/index.js";
 import { match } from "./match/index.js";
 import { moderation } from "./moderation/index.js";
+import { notices } from "./notices/index.js";
 import { players } from "./players/index.js";
 import { practice } from "./practice/index.js";
 import { reactions } from "./reactions/index.js";
@@ -31,4 +32,5 @@ export const features = [
   watch,
   signin,
   moderation,
+  notices,
 ];

@@ -10,7 +10,7 @@ import { translator } from "../i18n.js";
 import { drawCard, web } from "../table/card.js";
 import { busyWhile, button, suitsPicker } from "../ui/controls.js";
 import { icon } from "../ui/icons.js";
-import { unfinished } from "./unfinished.js";
+import { today } from "./today.js";
 
 const t = translator("home");
 
@@ -19,11 +19,14 @@ export function show({ root, signal }) {
   const tiles = contributed("tiles").map((it) => h("li", null, tile(it)));
   fill(
     root,
-    h("section", { class: "hero felt on-felt" }, h("div", { class: "hero-inner" }, pitch(signal), picture())),
+    h(
+      "section",
+      { class: "hero felt on-felt" },
+      h("div", { class: "hero-inner" }, today(signal), pitch(signal), picture()),
+    ),
     h(
       "div",
       { class: "page home" },
-      unfinished(signal),
       panelsOn("home", signal),
       h("h2", { class: "sr-only" }, t("ways")),
       h("ul", { class: "tiles" }, tiles),

@@ -17,6 +17,7 @@ class Notice(Record, frozen=True):
 
     `at` is when its cause happened, not when it was told, so work that runs twice makes the same notice twice, and
     the second changes nothing. No name or title is stored in it: see `player`, and `notices` in `live/hooks.py`.
+    A page counts down to the fact `closes_at` or `starts_at`, and with `urgent` it opens a dialog.
     """
 
     kind: NoticeKind
@@ -25,5 +26,5 @@ class Notice(Record, frozen=True):
     text: str  # the key in the catalogues under which its `title` and `body` stand
     at: int
     until: int  # when it goes by itself
-    facts: Facts = field(default_factory=dict)  # fill the texts. A page counts down to `closes_at` or `starts_at`.
+    facts: Facts = field(default_factory=dict)  # fill the texts
     player: str | None = None  # whom it is about; the texts get their `name`

@@ -112,23 +112,18 @@ async def test_waiting_games_are_listed_and_a_result_is_told_once_with_both_game
     for path in ("match?suits=1", "me"):
         await page.goto(f"{server.url}/{path}")
         await expect(page.get_by_text("Waits for an opponent until")).to_have_count(1)
-        await expect(page.get_by_text("You beat Bo")).to_be_visible()
         await sound(page)
     await expect(page.get_by_role("img", name="1 suit: from 1500 to 1579 in 1 match.")).to_be_visible()
 
-    visit.allow("ERR_FAILED.*recordings.js")
-    await page.route("**/features/match/recordings.js", lambda route: route.abort(), times=1)  # a reload mends it
-    await page.goto(server.url, wait_until="commit")
-    told = page.get_by_role("dialog", name="While you were away")
-    await expect(told).to_contain_text(re.compile("You beat Bo.*1579"))
-    await sound(page)
-    await told.get_by_role("link", name="See both games").tap()
-    await expect(page).to_have_url(re.compile(f"/replay/{first}"))
-    for name in ("Ada", "Bo"):
-        await expect(page.locator("main").get_by_text(name).first).to_be_visible()
-    await expect(page.locator(".replay-lane .who", has_text="Bo")).to_have_text("Borecorded")
+    await page.goto(server.url)
+    await page.get_by_role("link", name="You beat Bo").tap()
+    await expect(page).to_have_url(re.compile(f"/r/{first}"))
 
     async def seen():
         return not (await recordings(ada))["results"]
 
     await until(seen)
+    await page.goto(f"{server.url}/replay/{first}")
+    for name in ("Ada", "Bo"):
+        await expect(page.locator("main").get_by_text(name).first).to_be_visible()
+    await expect(page.locator(".replay-lane .who", has_text="Bo")).to_have_text("Borecorded")

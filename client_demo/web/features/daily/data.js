@@ -47,6 +47,16 @@ export function followBoard(query, listener, refused, signal) {
   keepFollowing({ type: "daily_board", ...query, follow: true }, "daily_unfollow", refused, signal);
 }
 
+/** @returns {Promise<Status>} */
+export function readStatus() {
+  return connection.request({ type: "daily_status" }, "daily_status");
+}
+
+/** Whether the player has begun today's deal of that suit count. @param {Status} status @param {number} suits */
+export function hasBegun({ attempts, date }, suits) {
+  return attempts.some((it) => it.date === date && it.suits === suits && it.phase !== "lobby");
+}
+
 /** @param {string | null} text */
 export function readSuits(text) {
   return SUIT_COUNTS.find((suits) => suits === Number(text));

@@ -13,7 +13,8 @@ import { button, waiting } from "../../ui/controls.js";
 import { icon } from "../../ui/icons.js";
 import { proofPanel } from "../../ui/proof.js";
 import { archivePanel } from "./archive.js";
-import { dayPath, followBoard, readSuits } from "./data.js";
+import { calendarPanel } from "./calendar.js";
+import { dayPath, followBoard, readStatus, readSuits } from "./data.js";
 import { embedding } from "./embedding.js";
 import { drawStreak, pastOffer, todayOffer } from "./hero.js";
 import { leaderboardPanel, PAGE } from "./leaderboard.js";
@@ -46,7 +47,6 @@ export function show({ root, params, query, signal, setTitle }) {
   const picker = countPicker(chooseSuits);
   const eyebrow = h("p", { class: "eyebrow" }, t("title"));
   const below = h("div", { class: "page narrow", hidden: true }, leaderboard.element, archive, footnotes);
-  const readStatus = () => connection.request({ type: "daily_status" }, "daily_status");
   const { refresh: askStatus } = keepFresh({ read: readStatus, draw: heardStatus }, signal);
   facts.hidden = true;
   setTitle(t("title"));
@@ -124,17 +124,17 @@ export function show({ root, params, query, signal, setTitle }) {
     leaderboard.element.hidden = board.today && !board.rules;
     leaderboard.draw(board);
     const day = `${board.date}:${suits}`;
-    if (day !== drawnDay) drawArchive(board.date);
+    if (day !== drawnDay) drawArchive(board.date, board.today ? board.date : status.date);
     if (day + board.seed !== drawnProof) fill(footnotes, proofPanel(board), embedding(suits));
     [drawnDay, drawnOffer, drawnProof] = [day, offered, day + board.seed];
     prefetch("r/-");
   }
 
-  /** @param {string} date */
-  function drawArchive(date) {
+  /** @param {string} date @param {string} today */
+  function drawArchive(date, today) {
     listing.abort();
     listing = new AbortController();
-    fill(archive, archivePanel(suits, date, listing.signal));
+    fill(archive, calendarPanel({ date, suits }, today, listing.signal), archivePanel(suits, date, listing.signal));
   }
 
   signal.addEventListener("abort", () => {

@@ -6,7 +6,6 @@ import { keepFollowing, RETRY_MS } from "../../app/following.js";
 import { navigate } from "../../app/router.js";
 import { playSound } from "../../app/sound.js";
 import { keepAwake } from "../../app/wake-lock.js";
-import { giveWay } from "./call.js";
 import { isInTournament } from "./data.js";
 import { slot } from "./redraw.js";
 
@@ -19,7 +18,6 @@ import { slot } from "./redraw.js";
  * @property {(news: any) => void} [boards]
  * @property {(error: any) => void} [refused] for what asking again will not mend
  * @property {string} [key] a caster's
- * @property {boolean} [attending] the page takes the player into each round
  */
 
 /**
@@ -27,8 +25,7 @@ import { slot } from "./redraw.js";
  * @param {Listeners} listeners
  * @param {AbortSignal} signal
  */
-export function followEvent(code, { event, live, boards, refused, key, attending = false }, signal) {
-  giveWay(attending, signal);
+export function followEvent(code, { event, live, boards, refused, key }, signal) {
   connection.on("event", (news) => news.code === code && event?.(news), signal);
   connection.on("event_live", (news) => news.event === code && live?.(news), signal);
   connection.on("event_boards", (news) => news.event === code && boards?.(news), signal);
@@ -99,5 +96,5 @@ export function attendEvent(code, listeners, signal) {
   connection.on("state", () => asked.clear(), signal);
   connection.on("room", seated, signal);
   document.addEventListener("visibilitychange", lookedAtOrAway, { signal });
-  followEvent(code, { ...listeners, event: heard, attending: true }, signal);
+  followEvent(code, { ...listeners, event: heard }, signal);
 }

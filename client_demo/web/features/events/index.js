@@ -3,7 +3,6 @@ import { connection } from "../../app/connection.js";
 import { keepFresh } from "../../app/fresh.js";
 import { orReload } from "../../app/reachable.js";
 import { loadCss } from "../../app/router.js";
-import { recall } from "../../app/storage.js";
 import { h } from "../../dom.js";
 import { translator } from "../../i18n.js";
 
@@ -13,8 +12,6 @@ const LIST = "features/events/list.css";
 const TABLES = "features/events/tables.css";
 const PAGE = ["room/room.css", "playback/chart.css", "features/events/page.css", TABLES];
 const STAGE = ["table/table.css", "room/room.css", "features/events/page.css", "features/events/watch.css", TABLES];
-
-connection.on("online", async () => recall("tournament") && (await orReload(import("./call.js"))).listenForRounds());
 
 /**
  * The code that draws a list is fetched only if there is an event on it.

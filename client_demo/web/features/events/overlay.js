@@ -1,5 +1,6 @@
 // The page overlay/event/CODE, for a stream: the live order in a round, and the table between rounds.
 
+import { formatLeft } from "../../app/format.js";
 import { readCode } from "../../app/rooms.js";
 import { fill, h } from "../../dom.js";
 import { translator } from "../../i18n.js";
@@ -9,7 +10,7 @@ import { followEvent } from "./follow.js";
 import { isOn, liveRows } from "./live.js";
 import { pointsTable } from "./points.js";
 import { slot } from "./redraw.js";
-import { formatLeft, roundName, stateOf } from "./words.js";
+import { roundName, stateOf } from "./words.js";
 
 const t = translator("events");
 

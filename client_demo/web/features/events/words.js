@@ -1,6 +1,6 @@
 // An event's times, points and state as players read them.
 
-import { formatDate, formatDuration, formatNumber, formatTimeLeft } from "../../app/format.js";
+import { formatDate, formatDuration, formatLeft, formatNumber } from "../../app/format.js";
 import { serverNow } from "../../app/server-time.js";
 import { h, setText } from "../../dom.js";
 import { language, translator } from "../../i18n.js";
@@ -30,12 +30,6 @@ export function formatPeriod(seconds) {
 /** @param {number} day from 1 for Monday, as 1 January 2024 was */
 export function formatWeekday(day) {
   return new Date(2024, 0, day).toLocaleDateString(language(), { weekday: "long" });
-}
-
-/** A clock, or the nearest number of days while there are many. @param {number} ms */
-export function formatLeft(ms) {
-  const days = ms / 1000 / DAY;
-  return days >= 2 ? formatPeriod(Math.round(days) * DAY) : formatTimeLeft(ms);
 }
 
 /** @param {number} points */

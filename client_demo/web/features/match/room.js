@@ -7,7 +7,6 @@ import { button, panel } from "../../ui/controls.js";
 import { racerName } from "../../ui/racers.js";
 import { changeBadge } from "../../ui/ratings.js";
 import { dataTable } from "../../ui/standings.js";
-import { markSeen } from "./recordings.js";
 
 const t = translator("match");
 
@@ -32,7 +31,6 @@ function resultPanel(view) {
   const look = async (/** @type {number} */ pause) => {
     const settlement = await api(`rooms/${view.room.code}/ratings`, { signal: view.signal }).catch((error) => error);
     if (view.signal.aborted) return;
-    if (settlement.settled && view.room.policy.shared_deal) markSeen([view.room.code]);
     if (settlement.status === 404) fill(element);
     else if (!settlement.settled) setTimeout(look, pause, Math.min(2 * pause, LONGEST_PAUSE_MS));
     else if (settlement.void) fill(element, panel(t("unrated"), h("p", null, t(settlement.void))));

@@ -3,7 +3,7 @@
 from functools import partial
 
 from ...game.refusal import Refusal
-from ...net.endpoint import Asker
+from ...net.endpoint import Asker, Bearer
 from ...net.messages import Preparing
 from ...net.session import Session
 from ...store import players
@@ -13,9 +13,11 @@ from .messages import (
     AskBoard,
     AskStatus,
     LeaderboardView,
+    MonthQuery,
     PastDays,
     PastDeal,
     PlayDaily,
+    PlayedMonth,
     PlayersPageQuery,
     StatusView,
     Unfollow,
@@ -73,6 +75,10 @@ class DailyApi:
     async def get_status(self, asker: Asker) -> StatusView:
         """Today's date and end. With a token, also the player's streak and attempts."""
         return await Reader(self._daily).status(asker)
+
+    async def get_month(self, player: Bearer, query: MonthQuery) -> PlayedMonth:
+        """The deals that the player has finished in a month, `YYYY-MM`. By default it is this month."""
+        return await Reader(self._daily).month(player.id, query.month)
 
     async def get_archive(self, query: ArchiveQuery) -> PastDays:
         """Past days, newest first. `next` is the `before` of the next page."""

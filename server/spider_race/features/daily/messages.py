@@ -89,6 +89,21 @@ class StatusView(Struct, frozen=True, tag="daily_status"):
     attempts: list[AttemptView] = []
 
 
+class MonthQuery(Struct, frozen=True):
+    month: Text | None = None
+
+
+class PlayedDeal(Struct, frozen=True):
+    date: str
+    suits: int
+    won: bool
+
+
+class PlayedMonth(Struct, frozen=True):
+    month: str
+    played: list[PlayedDeal]
+
+
 class PastDay(Struct, frozen=True):
     date: str
     public_at: int

@@ -20,6 +20,8 @@ from .messages import (
     PastDay,
     PastDays,
     PastDeal,
+    PlayedDeal,
+    PlayedMonth,
     StatusView,
     Which,
 )
@@ -104,6 +106,13 @@ class Reader:
             if found and (claim.date == today.date or found.room.phase in ("countdown", "racing")):
                 running.append(AttemptView(*claim, found.room.phase))
         return replace(view, streak=await attempts.streak(self._store, player, now), attempts=running)
+
+    async def month(self, player: str, month: str | None) -> PlayedMonth:
+        month = month or (await self._daily.today()).date[:7]
+        claims = await attempts.claims_on(self._store, player, *days.of_month(month))
+        entries = await asyncio.gather(*(Leaderboard(self._store, it.date, it.suits).entry(player) for it in claims))
+        both = zip(claims, entries, strict=True)
+        return PlayedMonth(month, [PlayedDeal(it.date, it.suits, entry.status == "won") for it, entry in both if entry])
 
     async def archive(self, query: ArchiveQuery) -> PastDays:
         today = (await self._daily.today()).date

@@ -26,6 +26,7 @@ from .store.seasons import (
     DUE_AFTER_EARLY_END,
     DUE_AT_END,
     DUE_IN_CLUB,
+    DUE_TO_TELL,
     Seasons,
     no_such_event,
 )
@@ -99,11 +100,13 @@ def feature(hub: Hub) -> Feature:
         titles={"e": reading.title},
         due={
             DUE: steward.run,
+            DUE_TO_TELL: events.herald.run,
             DUE_AFTER_EARLY_END: partial(shorten_replays, events),
             "attempt": hub.after_race(steward.enter),
             DUE_AT_END: Webhook.handler(hub, DUE_AT_END, partial(results.result, events)),
         },
         topics={TOPIC: socket.followers.round_opened},
+        notices={"event": events.herald.look_up},
         on_restore=steward.close_known_deals,
         on_enter=attempts.note,
         on_close=on_close,

@@ -14,6 +14,7 @@ from .messages import BotOffer, CancelMatch, GetRecordings, Match, MatchCancelle
 from .moderation import COMMANDS, post_void
 from .play_now import PlayNow
 from .recording_keeper import RecordingKeeper
+from .rules import recordings
 from .service import Rater
 from .store.queue import TOPIC
 
@@ -34,7 +35,7 @@ def feature(hub: Hub) -> Feature:
 
     async def export(player: str, data: dict[str, Any]) -> None:
         await rater.add_ratings(player, data)
-        await recording_list.add_to_export(hub.store, player, data)
+        await recording_list.add_to_export(hub, player, data)
 
     return Feature(
         messages={
@@ -57,6 +58,7 @@ def feature(hub: Hub) -> Feature:
             "recording": keeper.follow,
         },
         topics={TOPIC: queue.hear},
+        notices={recordings.TOPIC: partial(recording_list.look_up, hub)},
         on_restore=keeper.withdraw_all,
         on_commit=watch_for_no_show,
         on_finish=settle,

@@ -60,8 +60,8 @@ async def cancel(queue: LocalQueue, session: Session, message: CancelMatch) -> N
 
 async def get_recordings(session: Session, message: GetRecordings) -> None:
     if message.seen:
-        await recording_list.forget_results(session.hub.store, session.player.id, message.seen)
-    session.send(await recording_list.listing(session.hub.store, session.player.id))
+        await recording_list.mark_seen(session.hub, session.player.id, message.seen)
+    session.send(await recording_list.listing(session.hub, session.player.id))
 
 
 async def get_ratings(call: Call, query: _RatingsQuery) -> RatingPage:

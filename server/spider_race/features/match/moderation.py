@@ -3,24 +3,20 @@
 from typing import Annotated
 
 import typer
-from msgspec.structs import replace
 
 from ...admin_arguments import Reason
 from ...game.refusal import Refusal
-from ...live.hub import Hub
 from ...live.operator import Operator
 from ...net.call import Call
 from ...net.operators import AtConsole, Nothing, Reasoned
 from ...race.links import code_in
 from ...store import players
-from ...store.transaction import retried
 from ..players import void_race
 from ..rivals import Rivals
+from .recording_list import tell_of_void
 from .rules import matching
 from .rules.rating import Change
-from .rules.recordings import Closed
 from .store.ratings import Ratings
-from .store.recordings import Recordings
 
 
 async def void_match(operator: Operator, text: str, reason: str) -> tuple[Change, ...]:
@@ -42,18 +38,9 @@ async def void_match(operator: Operator, text: str, reason: str) -> tuple[Change
     for player in filter(None, (seat.person for seat in room.players)):
         for code in codes:
             await void_race(hub.store, player, code, "operator")
-            await _void_outcome(hub, player, code)
+            await tell_of_void(hub, player, code, room.rules.suits)
     await Rivals(hub).void_race(room)
     return given_back
-
-
-@retried
-async def _void_outcome(hub: Hub, player: str, code: str) -> None:
-    """The result of a recording that its player has yet to see."""
-    recordings = Recordings(hub.store)
-    if (held := await recordings.get(player, code)) and isinstance(state := held.recording.state, Closed):
-        outcome = replace(state.outcome, void="operator", before=None, after=None)
-        await recordings.moving(held, Closed(outcome), hub.clock.now()).commit()
 
 
 async def post_void(call: Call, operator: AtConsole, body: Reasoned) -> Nothing:

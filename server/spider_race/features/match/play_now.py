@@ -25,7 +25,6 @@ from .store.ratings import Ratings
 from .store.recordings import Recordings, StoredRecording
 
 _MOST_TRIED = 8  # each costs a read of its room
-_MOST_RESULTS = 20  # that are kept for a player who has not seen them
 
 
 class PlayNow:
@@ -102,8 +101,6 @@ class PlayNow:
         deal = await hub.pool.take(suits, lambda: session.send(Preparing(suits)), lambda: session.closed)
         recording = Recording(ticket.code, player.id, suits, ticket.points, player.bot, hub.clock.now())
         change = self._recordings.adding(recording, self._queues.assignment(ticket, old))
-        for unseen in [held for held in own if held.recording.is_closed][_MOST_RESULTS:]:
-            self._recordings.removing(unseen, change)
         if await change.run() is None:
             await hub.pool.give_back(suits, deal)
             raise Conflict

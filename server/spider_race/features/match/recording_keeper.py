@@ -1,6 +1,6 @@
 """Sees each recording to its end. It is all due work: `follow` takes the step that the recording's state calls for.
 
-Playing -> Offered <-> Taken -> Closed, or from either of the first two -> CalledOff -> Closed.
+Playing -> Offered <-> Taken, or from either of the first two -> CalledOff. In the end it gives way to a notice.
 """
 
 from functools import partial
@@ -12,9 +12,10 @@ from ...live.rooms import unchanged
 from ...store import players
 from ...store.rooms import Snapshot
 from ...store.transaction import retried
+from ..notices import Notices
 from .rules import recordings as rules
 from .rules.rating import Void
-from .rules.recordings import CalledOff, Closed, Offered, Outcome, Playing, Recording, State, Taken
+from .rules.recordings import CalledOff, Offered, Outcome, Playing, Recording, State, Taken
 from .service import Rater
 from .store import meetings
 from .store.recordings import Recordings, StoredRecording
@@ -76,10 +77,6 @@ class RecordingKeeper:
                 return await self._await_second_game(held, taken)
             case CalledOff(void):
                 return await self._call_off(held.recording, void)
-            case Closed():
-                if await players.named(self._hub.store, player) is None:
-                    await self._recordings.removing(held).commit()
-                return None
 
     async def _room(self, code: str) -> Snapshot | None:
         return await self._rooms.change_if_there(code, unchanged, fresh=True)
@@ -126,7 +123,8 @@ class RecordingKeeper:
         if first:  # A site that was off for longer than `--replay-days` has lost the room.
             first = await self._rooms.change(recording.code, rules.made_public, fresh=True)
             await self._rater.settle(first, void=void, kept_past=recording.public_at)
-        await self._close(recording.player, recording.code, Outcome(void))
+        ended_at = first.room.public_at if first else recording.public_at
+        await self._close(recording.player, recording.code, Outcome(void), ended_at)
         return None
 
     async def _conclude(self, second: Snapshot) -> None:
@@ -138,7 +136,7 @@ class RecordingKeeper:
         if first is None:
             # The first game is no longer kept. If the match was settled before that, nothing changes here.
             await self._rater.settle(second, void="unmet")
-            await self._close(player, code, Outcome("unmet"))
+            await self._close(player, code, Outcome("unmet"), second.room.public_at)
             return
         # The first room keeps the expiry that it had while it waited, and the second game must last as long.
         whole = rules.completed(*second, *first, now)
@@ -148,13 +146,15 @@ class RecordingKeeper:
         outcome = Outcome(settlement.void, rules.result_in(first.room), racer.player)
         for change in (change for change in settlement.changes if change.player == player):
             outcome = replace(outcome, before=change.before, after=change.after)
-        await self._close(player, code, outcome)
+        await self._close(player, code, outcome, second.room.public_at)
 
     @retried
-    async def _close(self, player: str, code: str, outcome: Outcome) -> None:
-        held = await self._recordings.get(player, code)
-        if held and not held.recording.is_closed:
-            await self._move(held, Closed(outcome))
+    async def _close(self, player: str, code: str, outcome: Outcome, at: int | None) -> None:
+        """`at` is when the deal became public, which is the same each time that this runs."""
+        assert at is not None
+        if held := await self._recordings.get(player, code):
+            await Notices(self._hub).tell([player], rules.notice(code, held.recording.suits, outcome, at))
+            await self._recordings.removing(held).commit()
 
 
 def _next_change(running: Snapshot) -> int | None:

@@ -74,10 +74,8 @@ class Notices:
         if notice.player:
             name = (await names.shown(self._store, [notice.player]))[notice.player]
             facts = {"player": notice.player, "name": name} | facts
-        read = kept.state == "read"
-        return NoticeView(
-            kept.id, notice.kind, notice.topic, notice.at, notice.until, notice.path, read, notice.text, facts
-        )
+        path, read = str(facts.pop("path", notice.path)), kept.state == "read"
+        return NoticeView(kept.id, notice.kind, notice.topic, notice.at, notice.until, path, read, notice.text, facts)
 
     async def _look_up(self, player: str, notice: Notice) -> Facts | None:
         """Its facts as they are now, or None if it does not hold."""

@@ -66,6 +66,20 @@ def date_at(last: Day, now: int) -> str:
     return shifted(last.date, since if _opened_by_wrong_clock(last, now) else max(0, since))
 
 
+def around_hour(hour: int, zone: ZoneInfo, now: int) -> tuple[int, int]:
+    """When the zone's clocks last struck that hour, and when they next will."""
+    day = datetime.fromtimestamp(now // 1000, zone).date()
+    near = [int(datetime.combine(day + timedelta(by), time(hour), zone).timestamp()) * 1000 for by in range(-2, 3)]
+    return max(at for at in near if at <= now), min(at for at in near if at > now)
+
+
+def of_month(month: str) -> list[str]:
+    """Its dates."""
+    if not re.fullmatch(r"2\d{3}-(0[1-9]|1[0-2])", month, re.ASCII):
+        raise Refusal("bad_message", f"{month[:40]!r} is not a month. Write it as YYYY-MM.")
+    return [day for by in range(31) if (day := shifted(f"{month}-01", by)).startswith(month)]
+
+
 def number(day: str) -> int:
     """The day's bit in a player's calendar."""
     return max(0, (date.fromisoformat(day) - _FIRST_DAY).days)

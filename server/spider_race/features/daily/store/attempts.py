@@ -49,6 +49,10 @@ def mark_played(store: Store, room: Room, change: Transaction) -> None:
     _claims(store, player).keep(change).do("SETBIT", _calendar(store, player), days.number(room.day), 1)
 
 
+async def has_played(store: Store, player: str, date: str) -> bool:
+    return bool(await store.redis.call("GETBIT", _calendar(store, player), days.number(date)))
+
+
 async def claims_on(store: Store, player: str, *dates: str) -> list[Claim]:
     wanted = [(date, suits) for date in dates for suits in SUIT_COUNTS]
     codes = await _claims(store, player).codes(*(f"{date}:{suits}" for date, suits in wanted))

@@ -47,6 +47,7 @@ class EventRound(Round, frozen=True):
     closes_at: int
     starts_at: int | None = None  # of a `together` round
     stage: Stage = "open"
+    extended_at: int = 0
 
     @property
     def over(self) -> bool:
@@ -241,7 +242,9 @@ def extend(event: Event, number: int, closes_at: int, now: int) -> Event:
         raise Refusal("not_allowed", "Only the open round of a challenge or a league can be extended.")
     if not at.closes_at <= closes_at <= at.opens_at + _LONGEST_ROUND_MS:
         raise wrong("closes_at", "must be later than it was, and within 34 days of the round's opening")
-    event = event.with_round(number, closes_at=closes_at, public_at=run_out_at(plan.rules, closes_at))
+    if closes_at > at.closes_at:
+        public_at = run_out_at(plan.rules, closes_at)
+        event = event.with_round(number, closes_at=closes_at, public_at=public_at, extended_at=now)
     if number == plan.planned:
         return replace(event, ends_by=event.rounds[-1].public_at)
     earliest = closes_at + 1000 * plan.period // 2

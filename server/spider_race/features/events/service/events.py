@@ -21,6 +21,7 @@ from ..rules.table import MOST_ENTRANTS
 from ..store import lists
 from ..store.rounds import RoundStore
 from ..store.seasons import DUE, Season, Seasons
+from .herald import Herald
 
 TOPIC = "event"  # announces the code of an event in which a round has opened
 
@@ -45,6 +46,7 @@ class Events:
     def __init__(self, hub: Hub) -> None:
         self.hub, self.store, self.now = hub, hub.store, hub.clock.now
         self.seasons = Seasons(hub.store)
+        self.herald = Herald(hub, self.seasons)
 
     def round(self, event: Event, number: int) -> RoundStore:
         return RoundStore(self.store, event.code, event.season, number)
@@ -194,7 +196,9 @@ class Events:
         await lists.add_to_player(self.store, player, event, self.now())
         await change.commit()
         await self._follow_player(player)
-        return await self.seasons.read(code)
+        season = await self.seasons.read(code)
+        await self.herald.greet(season.event, player)
+        return season
 
     async def _follow_player(self, player: str) -> None:
         """A ban or a deletion changes the player first and their events second, so one of the two sees the other."""

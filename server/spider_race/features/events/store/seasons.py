@@ -15,6 +15,7 @@ from cachetools import LRUCache
 from msgspec import msgpack
 
 from ....game.refusal import Refusal
+from ....race.notice import Notice
 from ....race.room import Record
 from ....store.store import DAY_MS, Store
 from ....store.transaction import Transaction
@@ -25,6 +26,7 @@ from ..rules.table import MOST_ENTRANTS, Mark, Table
 DUE, DUE_AFTER_EARLY_END, DUE_AT_END = "event", "shorten", "event.ended"
 DUE_AFTER_CHALLENGE = "challenge.ended"  # for CODE:SEASON; it moves the score if just two played
 DUE_IN_CLUB = "club.event"  # CLUB:CODE:INSTANT, for the club to tell its members of a new season
+DUE_TO_TELL = "herald"  # for CODE:SEASON, whose entrants may have a notice coming
 TALLY_MS = 400  # the table is drawn up at most this often
 
 _MOST_KEPT = 128
@@ -128,6 +130,7 @@ class Seasons:
         """Adds the event's record."""
         code = event.code
         change.do("HSET", self.key(code, event.season), "record", msgpack.encode(event), "version", _random())
+        change.due(DUE_TO_TELL, f"{code}:{event.season}", 0)
         if event.ends_at < event.ends_by - DAY_MS:
             change.due(DUE_AFTER_EARLY_END, f"{code}:{event.season}", 0)
         if event.plan.public and event.ended_at is not None:
@@ -166,6 +169,15 @@ class Seasons:
         """Never later than what was due anyway, nor further off than an earlier call made it."""
         at = season.tally.at + TALLY_MS
         return change.due(DUE, season.event.code, min(at, season.event.next_at or at))
+
+    async def has_told(self, event: Event, notice: Notice) -> bool:
+        """It spares going through all the entrants again after each change of the record."""
+        told_at = await self._store.redis.call("HGET", self.key(event.code, event.season), notice.topic)
+        return int(told_at or 0) == notice.at
+
+    async def note_told(self, event: Event, notice: Notice) -> None:
+        key = self.key(event.code, event.season)
+        await self.change(event.code).expect(1, "EXISTS", key).do("HSET", key, notice.topic, notice.at).run()
 
     def entering(self, season: Season, player: str) -> Transaction:
         """Writes that fail if the player has entered meanwhile, or the event has changed or filled up."""

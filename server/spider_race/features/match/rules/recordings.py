@@ -7,9 +7,10 @@ from collections.abc import Iterable
 from typing import Literal
 
 from msgspec import Struct
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from ....race import course, lobby, log, pace
+from ....race.notice import RESULT_KEPT_MS, Facts, Notice
 from ....race.room import TIME_LIMITS, Logs, Player, Room, RoomDeal, Seat, Source, Suits, default_rules
 from .matching import HOUR_MS
 from .rating import Void
@@ -20,6 +21,7 @@ SECRET_MS = 7 * 24 * HOUR_MS
 MOST_WAITING = 5
 UNBEATABLE_MS = 60_000
 GHOST = "ghost"  # the id of the other's seat
+TOPIC = "recording"  # the first part of the topic of a result's notice
 START_MS = 7000  # by then a room that was asked for has begun, or never will: the countdown, and a margin
 
 
@@ -55,13 +57,7 @@ class CalledOff(Struct, frozen=True, tag="called_off"):
     void: Void
 
 
-class Closed(Struct, frozen=True, tag="closed"):
-    """It is settled, and kept only until its player has seen the outcome."""
-
-    outcome: Outcome
-
-
-State = Playing | Offered | Taken | CalledOff | Closed
+State = Playing | Offered | Taken | CalledOff
 
 
 class Recording(Struct, frozen=True, gc=False):
@@ -83,10 +79,6 @@ class Recording(Struct, frozen=True, gc=False):
     @property
     def is_free(self) -> bool:
         return isinstance(self.state, Playing | Offered)
-
-    @property
-    def is_closed(self) -> bool:
-        return isinstance(self.state, Closed)
 
 
 class Fit(Struct, frozen=True):
@@ -112,7 +104,7 @@ class Fit(Struct, frozen=True):
 
 
 def may_record(own: Iterable[Recording], suits: Suits) -> bool:
-    return sum(each.suits == suits and not each.is_closed for each in own) < MOST_WAITING
+    return sum(each.suits == suits for each in own) < MOST_WAITING
 
 
 def out_of_reach(game: log.Log) -> bool:
@@ -179,3 +171,13 @@ def made_public(room: Room, logs: Logs, now: int) -> Room:
 def result_in(first: Room) -> Literal["won", "lost", "drawn"]:
     own, theirs = (seat.result.place for seat in first.players if seat.result)
     return "won" if own < theirs else "lost" if own > theirs else "drawn"
+
+
+def notice(code: str, suits: int, outcome: Outcome, at: int) -> Notice:
+    if outcome.result is None:
+        text = "match.unraced"
+    else:
+        text = "match.racedUnrated" if outcome.void else f"match.raced.{outcome.result}"
+    facts: Facts = {"code": code, "suits": suits, **asdict(outcome)}
+    del facts["opponent"]
+    return Notice("result", f"{TOPIC}:{code}", f"r/{code}", text, at, at + RESULT_KEPT_MS, facts, outcome.opponent)

@@ -52,8 +52,10 @@ class Recordings:
         """Gives it a new state. It is looked at again at `due_at`, whatever becomes of this process."""
         return self._put(replace(old.recording, state=state), due_at, self._unlisting(old, into))
 
-    def removing(self, old: StoredRecording, into: Transaction | None = None) -> Transaction:
-        return self._unlisting(old, into).do("HDEL", self._own(old.recording.player), old.recording.code)
+    def removing(self, old: StoredRecording) -> Transaction:
+        player, code = old.recording.player, old.recording.code
+        change = self._unlisting(old, None).do("HDEL", self._own(player), code)
+        return change.do("ZREM", self._store.keys.due(SITE), f"recording:{player}:{code}")
 
     def _unlisting(self, old: StoredRecording, into: Transaction | None) -> Transaction:
         was, change = old.recording, into or self._store.transaction(SITE)
