@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.events.support import go_to, make, people
+from tests.events.support import bearer, go_to, make, people
 from tests.support.waiting import until
 
 HOUR, DAY = 3_600_000, 86_400_000
@@ -22,7 +22,8 @@ async def test_the_deal_stays_secret_until_the_later_close_also_for_one_who_wait
     await ada.sync()
     assert not any(message.get("seed") for message in ada.heard)
     assert (await server.get(f"/api/rooms/{room}/replay")).json()["code"] == "not_public"
-    assert (await server.get(f"/api/players/{ada.player}/races")).json()["races"][0]["replay"] == "later"
+    history = await server.get(f"/api/players/{ada.player}/races", headers=bearer(ada))
+    assert history.json()["races"][0]["replay"] == "later"
     await event.play(bo, 2)
 
     await go_to(server, later)

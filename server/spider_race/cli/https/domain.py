@@ -57,7 +57,7 @@ def configuration(domain: Domain, plain_port: int | None, server: str, folder: P
     transport = {"protocol": "http", "keep_alive": {"idle_timeout": "4s"}}
     relay = {"handler": "reverse_proxy", "upstreams": [{"dial": server}], "transport": transport}
     onward = {"Location": [domain.origin + "{http.request.uri}"]}
-    handlers = {domain.port: relay}
+    handlers: dict[int, object] = {domain.port: relay}
     if plain_port:
         handlers[plain_port] = {"handler": "static_response", "status_code": 308, "headers": onward}
     servers = {
