@@ -4,6 +4,7 @@ On loopback, with Redis syncing every write. Prints a JSON line a scenario, and 
 """
 
 import asyncio
+import gc
 import random
 import statistics
 import sys
@@ -22,6 +23,7 @@ from bench.scenarios import Scenario, run_scenarios
 from bench.stage import Server
 from spider_race.features.events.rules import event as course
 from spider_race.features.events.rules.plan import Wishes, plan
+from spider_race.features.events.rules.table import MOST_ENTRANTS
 from spider_race.features.events.service.events import Events
 from spider_race.features.events.service.scoring import score
 from spider_race.features.events.views import files
@@ -38,7 +40,7 @@ from spider_race.store.store import Store
 Figures = dict[str, float]
 Hosted = tuple[httpx.AsyncClient, str]  # the host's connection, and the event's code
 
-BOUNDS = {"last_cards_ms": 1000, "action_ratio": 1.3, "page_ratio": 2, "longest_turn_ms": 20}
+BOUNDS = {"last_cards_ms": 1000, "action_ratio": 1.3, "page_ratio": 2, "longest_turn_ms": 20, "told_seconds": 30}
 
 _ENTRANTS, _ACTIONS_A_SECOND = 1000, 3000
 _SEED = "bench-event"
@@ -146,6 +148,28 @@ async def turns(_: list[Server]) -> Figures:
         await during("close", _close((http, code)))
         await during("publish", asyncio.sleep(5))
     return figures | {"longest_turn_ms": max(figures.values())}
+
+
+async def told(_: list[Server]) -> Figures:
+    """From a league's round opening until each of its entrants, all connected, has the notice. It runs in a thread."""
+    timed = TimedLoop()
+
+    async def cpu_seconds() -> float:
+        return time.thread_time()
+
+    server: Any
+    async with serving_on(timed) as server:
+        later = int(time.time() * 1000) + 3_600_000
+        http, code = await make(server, RoomDeal(_SEED), 2, rounds=2, opens_at=later, rules={"suits": 2})
+        racers = await entrants(server, code, MOST_ENTRANTS, Traffic())
+        for racer in racers:
+            await racer.ask("done", type="unfollow_event", id=1)
+        gc.disable()  # the collector would charge the server's thread for the racers' objects
+        began, before, timed.longest = time.monotonic(), await timed.run(cpu_seconds()), 0
+        await asyncio.gather(*(racer.until("notice") for racer in racers), http.post(f"/events/{code}/start"))
+        figures = {"told_seconds": time.monotonic() - began, "longest_turn_ms": timed.longest * 1e3}
+        gc.enable()
+        return figures | {"cpu_seconds": await timed.run(cpu_seconds()) - before}
 
 
 async def action(servers: list[Server]) -> Figures:
@@ -259,6 +283,7 @@ SCENARIOS = {
     "sudden": Scenario(1, sudden),
     "close": Scenario(1, close),
     "turns": Scenario(0, turns),
+    "told": Scenario(0, told),
     "action": Scenario(2, action),
     "page": Scenario(1, page),
     "largest": Scenario(1, largest),

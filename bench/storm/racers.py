@@ -44,6 +44,8 @@ class History:
     games: list[Game] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
     errors: Counter[str] = field(default_factory=Counter)
+    # The id of the notice that each player was sent about each thing.
+    notices: dict[tuple[object, ...], str] = field(default_factory=dict)
     answered: int = 0
     resumed: int = 0
     playing: int = 0  # racers who still have actions to make
@@ -215,6 +217,10 @@ class Racer:
         message: Message = msgspec.json.decode(await self._socket.recv(decode=False))
         if message["type"] == "room":
             self._room = message
+        elif message["type"] == "notice":
+            about = (self._player, message["topic"], message["text"], message["facts"].get("n"))
+            if self._history.notices.setdefault(about, message["id"]) != message["id"]:
+                self._history.problems.append(f"a notice was made twice: {about}")
         elif message["type"] == "error":
             self._history.errors[message["code"]] += 1
             counting_down = (self._room.get("kind"), self._room.get("phase")) == ("recorded", "countdown")

@@ -12,6 +12,7 @@ from spider_race.store.redis.client import Unavailable
 from spider_race.store.transaction import Transaction
 from spider_race_client import Client
 from tests.events.support import tournament
+from tests.notices.support import texts_of
 from tests.support.waiting import until
 
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(300)]
@@ -20,6 +21,8 @@ pytestmark = [pytest.mark.slow, pytest.mark.timeout(300)]
 def step_of(change):
     """What a write does to an event, if it is one of these."""
     for command, key, *_ in change.commands:
+        if key.endswith(":notices"):
+            return "tell"
         if ":event:" in key and command in ("SET", "ZREM"):
             return {"SET": "score", "ZREM": "enter an attempt"}[command]
     for command, _, *rest in change.commands:
@@ -30,11 +33,13 @@ def step_of(change):
 
 
 @pytest.mark.parametrize("arrangement", [Redises, Cluster])
-async def test_one_deal_one_attempt_each_and_points_counted_once(serve, tmp_path, monkeypatch, arrangement):
+async def test_one_deal_one_attempt_each_and_points_and_notices_made_once(serve, tmp_path, monkeypatch, arrangement):
     with arrangement(tmp_path) as redises:
         server = await serve(redis_url=redises.url, rate_limits="off")
         event = await tournament(server, await server.client("Host"), rules={"countdown": 0})
         run, struck, store, striking = Transaction.run, [], server.hub.store, asyncio.Lock()
+
+        told = []
 
         def kill_and_start(key):
             node = redises.home(key)
@@ -44,6 +49,8 @@ async def test_one_deal_one_attempt_each_and_points_counted_once(serve, tmp_path
 
         async def fatal(change):
             answers, step = await run(change), step_of(change)
+            if answers is not None and step == "tell":
+                told.append(tuple(change.commands[0]))
             if answers is None or step in (None, *struck):
                 return answers
             struck.append(step)
@@ -61,7 +68,8 @@ async def test_one_deal_one_attempt_each_and_points_counted_once(serve, tmp_path
 
         async def is_over():
             with contextlib.suppress(AssertionError):
-                return (await event.get())["phase"] == "finished" and not striking.locked()
+                is_told = [await texts_of(server, each) for each in (ada, bo)] == [["eventOver"]] * 2
+                return is_told and not striking.locked()
 
         monkeypatch.setattr(Transaction, "run", fatal)
         async with Client(server.url, "Ada") as ada, Client(server.url, "Bo") as bo:
@@ -74,7 +82,8 @@ async def test_one_deal_one_attempt_each_and_points_counted_once(serve, tmp_path
 
         stored = await audit.read(store)
         rooms, found = [room for room, _ in stored.rooms.values()], stored.of_kind["entrants"]
-        assert sorted(struck) == ["close", "enter an attempt", "open", "score"]
+        assert sorted(struck) == ["close", "enter an attempt", "open", "score", "tell"]
+        assert len(told) == len(set(told))
         assert (len(rooms), sum(found[event.code].points.values())) == (2, 3)
         assert list(entrants.problems(rooms, found)) == []
         await server.stop()

@@ -54,6 +54,7 @@ async def test_the_history_holds_through_every_fault_and_each_check_can_fail(own
     assert outcome.problems == [] and outcome.outlasted > 20
     assert any(log.credit(played) for _, logs in outcome.stored.rooms.values() for played in logs.values())
     assert len(outcome.faults) == 13 and outcome.history.errors["unavailable"] and outcome.history.resumed
+    assert outcome.history.notices
     assert {room.kind for room, _ in outcome.stored.rooms.values()} == {
         "friendly",
         "match",
@@ -92,6 +93,7 @@ async def test_the_history_holds_through_every_fault_and_each_check_can_fail(own
 
     for damage, complaint in [
         (rated_twice, "their rating"),
+        (lambda _, stored: stored.of_kind["recordings"].told.clear(), "just one notice"),
         (lambda _, stored: next(iter(stored.scores.values())).update(won=1), "their score"),
         (lambda _, stored: stored.scores.popitem(), "their score"),
         (lambda _, stored: stored.rooms.update(X=third), "more than two"),

@@ -14,6 +14,7 @@ from bench.storm.stage import Stage
 from spider_race.features.events.rules.event import Event, EventRound
 from spider_race.features.events.store.rounds import RoundStore
 from spider_race.features.events.store.seasons import Seasons
+from spider_race.features.notices import store as notices
 from spider_race.race.room import Room
 from spider_race.store.store import Store
 
@@ -32,6 +33,7 @@ class Found:
     event: Event
     entered: dict[int, list[str]]  # the rooms that each round's leaderboard names
     points: dict[str, float]
+    told: set[str]  # those who have a notice that it is over
 
 
 async def play(stage: Stage, chance: random.Random) -> None:
@@ -72,7 +74,10 @@ async def read(store: Store, rooms: Sequence[Room]) -> dict[str, Found]:
         for each in season.event.rounds:
             page = await RoundStore(store, code, 1, each.number).board.ranking().page(0, 100)
             entered[each.number] = [row.entry.code for row in page.rows]
-        found[code] = Found(season.event, entered, {row.player: row.line.halves / 2 for row in season.table.rows})
+        points = {row.player: row.line.halves / 2 for row in season.table.rows}
+        results = {player: (await notices.read(store, player)).get(f"event:{code}:1:result") for player in points}
+        told = {player for player, kept in results.items() if kept and kept.notice.at == season.event.ended_at}
+        found[code] = Found(season.event, entered, points, told)
     return found
 
 
@@ -93,6 +98,8 @@ def problems(rooms: Sequence[Room], found: dict[str, Found]) -> Iterator[str]:
                 earned[room.players[0].player] += _points(room, played)
         if earned != {player: points for player, points in stored.points.items() if points}:
             yield f"{code}: the table has the points {stored.points}, and the attempts give {dict(earned)}"
+        if stored.event.phase == "finished" and stored.told != set(earned):
+            yield f"{code}: {set(earned)} played it, and {stored.told} were told that it is over"
     yield from (f"{code} has attempts at a round {number} that never opened" for code, number in attempts)
 
 

@@ -9,6 +9,7 @@ from bench.storm.stage import Stage
 from spider_race.features.match.rules.rating import Settlement
 from spider_race.features.match.store.ratings import Ratings
 from spider_race.features.match.store.recordings import Recordings
+from spider_race.features.notices import store as notices
 from spider_race.race.room import Room
 from spider_race.store.store import Store
 
@@ -18,6 +19,7 @@ AT_A_TABLE = 2
 class Kept(NamedTuple):
     waiting: set[str]  # the codes of the recordings that can be handed out
     verdicts: dict[str, Settlement | None]  # by room
+    told: set[str]  # the topics of their players' notices
 
 
 async def play(stage: Stage, chance: random.Random) -> None:
@@ -37,7 +39,9 @@ async def play(stage: Stage, chance: random.Random) -> None:
 async def read(store: Store, rooms: Sequence[Room]) -> Kept:
     waiting = {held.recording.code for held in await Recordings(store).oldest(1, programs=False)}
     codes = (room.code for room in rooms if room.kind == "recorded")
-    return Kept(waiting, {code: await Ratings(store, 1).settlement(code) for code in codes})
+    owners = {room.players[0].player for room in rooms if room.kind == "recorded"}
+    told = {topic for player in owners for topic in await notices.read(store, player)}
+    return Kept(waiting, {code: await Ratings(store, 1).settlement(code) for code in codes}, told)
 
 
 def problems(rooms: Sequence[Room], found: Kept) -> Iterator[str]:
@@ -54,6 +58,8 @@ def problems(rooms: Sequence[Room], found: Kept) -> Iterator[str]:
                 yield f"{room.code}: it and {other} are not each other's only opponent"
             if not found.verdicts.get(room.code) or found.verdicts[room.code] != found.verdicts.get(other):
                 yield f"{room.code}: it and {other} do not have one verdict"
+            if len({f"recording:{room.code}", f"recording:{other}"} & found.told) != 1:
+                yield f"{room.code}: there is not just one notice of it and {other}"
         elif room.code not in found.waiting:
             yield f"{room.code}: the recording is lost"
         elif room.deal_is_public(room.changed_at):
