@@ -1,4 +1,4 @@
-"""How long a first visit takes on a slow link, in Chromium."""
+"""How long a first visit and a second take on a slow link, in Chromium."""
 
 import argparse
 import asyncio
@@ -11,11 +11,11 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import httpx
-from playwright.async_api import Browser, async_playwright
+from playwright.async_api import Browser, Page, async_playwright
 from websockets.asyncio.client import connect
 
 from bench.stage import Server, stage
@@ -61,6 +61,10 @@ class SlowLink:
 
     def accept(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         self.carriers.append(asyncio.ensure_future(self._join(reader, writer)))
+
+    def hang_up(self) -> None:
+        for carrier in self.carriers:
+            carrier.cancel()
 
     async def _join(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         far_reader, far_writer = await asyncio.open_connection("127.0.0.1", self._port)
@@ -125,31 +129,52 @@ def behind_caddy(server: Server) -> Iterator[int]:
                 caddy.kill()
 
 
-async def visit(browser: Browser, server: Server, port: int, page: str, language: str) -> Visit:
+async def visits(browser: Browser, server: Server, port: int, page: str, language: str) -> list[Visit]:
+    """A new visitor's. They come to the front page again, on new connections, once the service worker is in place."""
     link, site = SlowLink(port), "http://127.0.0.1" if port == server.port else "https://localhost"
     listener = await asyncio.start_server(link.accept, "127.0.0.1", 0)
     async with address_of(page, server) as path, await browser.new_context(locale=language) as context:
         await context.add_init_script(WATCH % json.dumps(AWAITED[page]))
-        tab = await context.new_page()
-        await tab.goto(f"{site}:{listener.sockets[0].getsockname()[1]}/{path}", wait_until="commit")
-        try:
-            began, ms = await asyncio.wait_for(tab.evaluate("Promise.all([performance.timeOrigin, shown])"), 60)
-        except TimeoutError:
-            sys.exit(f"The {page} did not show in a minute. The page says: {await tab.inner_text('body')!r}")
-        starts = await tab.evaluate("performance.getEntriesByType('resource').map((file) => file.startTime)")
+        address = f"{site}:{listener.sockets[0].getsockname()[1]}/{path}"
+        made = [await visit(tab := await context.new_page(), address, link)]
+        if page == "front page":
+            await tab.evaluate("navigator.serviceWorker.ready.then(() => {})")
+            devtools = await context.new_cdp_session(again := await context.new_page())
+            await tab.close()
+            await devtools.send("ServiceWorker.enable")
+            await devtools.send("ServiceWorker.stopAllWorkers")  # as it would have gone to sleep
+            link.hang_up()
+            made.append(await visit(again, address, link))
     listener.close()
-    for carrier in link.carriers:
-        carrier.cancel()
+    link.hang_up()
+    return made
+
+
+async def visit(tab: Page, address: str, link: SlowLink) -> Visit:
+    link.packets.clear()
+    await tab.goto(address, wait_until="commit")
+    try:
+        began, ms = await asyncio.wait_for(tab.evaluate("Promise.all([performance.timeOrigin, shown])"), 60)
+    except TimeoutError:
+        sys.exit(f"{address} did not show in a minute. The page says: {await tab.inner_text('body')!r}")
+    starts = await tab.evaluate("performance.getEntriesByType('resource').map((file) => file.startTime)")
     shown = (began + ms) / 1000
     received = sum(size for at, size in link.packets if at < shown)
     return Visit(ms / 1000, 1 + sum(at < ms for at in starts), received / 1000)
 
 
 async def measure(browser: Browser, server: Server, port: int, page: str, runs: int, language: str) -> None:
-    made = [await visit(browser, server, port, page, language) for _ in range(runs)]
+    first, *later = zip(*[await visits(browser, server, port, page, language) for _ in range(runs)], strict=True)
+    seconds = report(page, first)
+    for second in later:
+        print(f"A second visit takes {report('again', second) / seconds:.2f} of the first.")
+
+
+def report(name: str, made: Sequence[Visit]) -> float:
     seconds, requests, kb = map(statistics.median, zip(*made, strict=True))
     spread = f"({min(made).seconds:.2f} to {max(made).seconds:.2f})"
-    print(f"{page:10}  {seconds:.2f} s {spread}  {requests:3.0f} requests  {kb:3.0f} kB")
+    print(f"{name:10}  {seconds:.2f} s {spread}  {requests:3.0f} requests  {kb:3.0f} kB")
+    return float(seconds)
 
 
 async def main() -> None:

@@ -13,8 +13,13 @@ const CARDS = ["table/table.css"];
 
 /** @type {import("./app/router.js").Route[]} */
 const routes = [
-  { path: "", load: () => import("./pages/home.js"), css: ["pages/home.css", "ui/errands.css", ...CARDS] },
-  { path: "learn", load: () => import("./pages/learn.js"), css: ["pages/learn.css", ...CARDS] },
+  {
+    path: "",
+    load: () => import("./pages/home.js"),
+    css: ["pages/home.css", "ui/errands.css", ...CARDS],
+    offline: true,
+  },
+  { path: "learn", load: () => import("./pages/learn.js"), css: ["pages/learn.css", ...CARDS], offline: true },
   {
     path: "r/:code",
     joins: true,

@@ -28,11 +28,18 @@
 
   /** The kept front page has been found old, so the server is asked first for as long as this worker stays awake. */
   let outdated = false;
+  /** @type {Map<string, Promise<boolean>>} whether each tab's front page is old, until that tab asks */
+  const comparisons = new Map();
 
   worker.importScripts(...release.scripts.map((name) => home + release.folder + name));
 
   worker.addEventListener("install", (/** @type {LastingEvent} */ event) => event.waitUntil(keepRelease()));
   worker.addEventListener("activate", (/** @type {LastingEvent} */ event) => event.waitUntil(takeOver()));
+  worker.addEventListener("message", (/** @type {LastingEvent & {source: any}} */ event) => {
+    const comparison = comparisons.get(event.source.id);
+    comparisons.delete(event.source.id);
+    if (comparison) event.waitUntil(comparison.then((old) => old && event.source.postMessage("outdated")));
+  });
   worker.addEventListener("fetch", (/** @type {Fetch} */ event) => {
     const { request } = event;
     if (request.method !== "GET" || !request.url.startsWith(home)) return;
@@ -103,19 +110,21 @@
   async function frontPage(event) {
     const page = await keptPage();
     if (!page) return fetch(event.request);
-    event.waitUntil(compare(page.clone(), event).catch(() => {}));
+    const comparison = isOld(page.clone(), event.request).catch(() => false);
+    comparisons.set(event.resultingClientId, comparison);
+    event.waitUntil(comparison);
     return page;
   }
 
-  /** Tells the tab if it has been given an old page. @param {Response} shown @param {Fetch} event */
-  async function compare(shown, { request, resultingClientId }) {
+  /** @param {Response} shown @param {Request} request */
+  async function isOld(shown, request) {
     const page = await fetch(request);
-    if (page.status >= 500) return;
+    if (page.status >= 500 || page.status === 429) return false;
     const text = await page.clone().text();
-    if (text === (await shown.text())) return;
+    if (text === (await shown.text())) return false;
     // With the same files, only the operator's settings have changed.
     if (page.ok && text.includes(release.folder)) await (await caches.open(cacheName)).put(home, page);
     outdated = true;
-    (await worker.clients.get(resultingClientId))?.postMessage("outdated");
+    return true;
   }
 }

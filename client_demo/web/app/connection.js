@@ -14,6 +14,8 @@ import { framed, giveUp, keepToken, nextGuest, renewCookie, restoreToken, stored
 
 /** How long a request waits for a link before it is refused as `offline`. */
 const PATIENCE_MS = 10_000;
+/** The same, on a page that was opened with no link and has had none since. */
+const NO_LINK_PATIENCE_MS = 2500;
 /** Errors that say that we have been put out of the room. */
 const EVICTIONS = new Set(["replaced", "removed"]);
 
@@ -144,8 +146,9 @@ class Connection {
     if (this.state === "banned") throw new Refusal("banned");
     const done = new AbortController();
     this.retry();
+    const patience = this.state === "offline" && !this.me ? NO_LINK_PATIENCE_MS : PATIENCE_MS;
     await new Promise((resolve, reject) => {
-      setTimeout(() => reject(new Refusal(this.state === "banned" ? "banned" : "offline")), PATIENCE_MS);
+      setTimeout(() => reject(new Refusal(this.state === "banned" ? "banned" : "offline")), patience);
       this.whenOnline(() => resolve(undefined), done.signal);
     }).finally(() => done.abort());
     return /** @type {Message} */ (this.me);

@@ -13,6 +13,8 @@ export const features = [];
  * @property {import("./router.js").Route[]} [routes]
  * @property {Tile[]} [tiles] on the home page
  * @property {(choice: {suits: number, signal: AbortSignal}) => unknown} [playNow] starts a game that needs nobody else
+ * @property {() => import("../ui/errands.js").Errand[]} [withoutServer] what can be done while that is out of reach
+ * @property {(path: string) => string | false | undefined} [redirect] another page to show in place of this one
  * @property {NavLink[]} [links] in the header
  * @property {() => Node} [header] beside the player's name
  * @property {() => Promise<import("../ui/errands.js").Errand[]>} [errands] what waits for the player, on the front page
@@ -50,12 +52,18 @@ export const features = [];
  */
 
 /**
+ * What the race screen needs of the connection.
+ * @typedef {Pick<typeof import("./connection.js").connection, "room" | "on" | "send" | "request"> & {state: string}} Link
+ */
+
+/**
  * What a hook knows. `room` is always the newest, and `signal` aborts when the screen goes.
  * @typedef {object} RoomView
  * @property {Room} room
  * @property {string} me the visitor's player id
  * @property {import("./types.js").Racer | undefined} seat
  * @property {string | undefined} casterKey
+ * @property {Link} [link] stands in for the connection, in a game that the browser runs by itself
  * @property {AbortSignal} signal
  * @property {(listener: (room: Room) => void) => void} onRoom
  */
@@ -76,7 +84,7 @@ export const features = [];
  * @property {Hook} [lobbyPanel]
  * @property {Hook} [lobbyActions]
  * @property {Hook} [doneActions] for a racer who has won or stopped while others race on
- * @property {Hook} [raceExtras] children of the running race's grid, which must keep off its table
+ * @property {(view: RoomView, game: import("../play/game.js").Game) => import("../dom.js").Child} [raceExtras] children of the running race's grid, which must keep off its table
  * @property {Hook} [menuActions] in the menu of a running race
  * @property {(view: RoomView, show: (field: Field) => void) => unknown} [rivals] tells of those who play the same deal
  *   in other rooms, whenever there is news
@@ -94,6 +102,10 @@ export const features = [];
 export function contributed(kind) {
   const all = features.flatMap((feature) => /** @type {{order: number}[]} */ (feature[kind] ?? []));
   return /** @type {NonNullable<Feature[K]>} */ (all.sort((a, b) => a.order - b.order));
+}
+
+export function withoutServer() {
+  return features.flatMap((feature) => feature.withoutServer?.() ?? []);
 }
 
 /**

@@ -3,8 +3,10 @@
 import { h } from "../dom.js";
 import { translator } from "../i18n.js";
 import { button, homeButton, notice } from "../ui/controls.js";
+import { connection } from "./connection.js";
 import { errorText, Refusal, reportUnlessRefusal } from "./errors.js";
-import { reloadWhenReachable } from "./reachable.js";
+import { features } from "./features.js";
+import { isReachable, reloadWhenReachable } from "./reachable.js";
 import { site, url } from "./site.js";
 import { historyState } from "./storage.js";
 
@@ -14,6 +16,7 @@ import { historyState } from "./storage.js";
  * @property {() => Promise<{show(page: Page): unknown}>} load
  * @property {string[]} [css] paths under static/
  * @property {boolean} [joins] opening it can take a seat or an attempt, so after a change of player it asks first
+ * @property {boolean} [offline] it works with no server; any other gives way to a page that says that it needs one
  * @property {boolean} [frame] false for a bare, transparent page that makes no connection unless it asks for one
  */
 
@@ -32,6 +35,9 @@ import { historyState } from "./storage.js";
 /** @typedef {{main: HTMLElement, setMode(mode: "page" | "full" | "bare"): void}} Frame */
 
 const t = translator("app");
+
+/** @type {Route} */
+const NEEDS_SERVER = { path: "", load: () => import("../pages/needs-server.js"), css: ["ui/errands.css"] };
 
 /** @type {Route[]} */
 let routes = [];
@@ -126,9 +132,9 @@ export function loadCss(...paths) {
  * Fetches a page's code and styles ahead of need.
  * @param {string} path
  */
-export function prefetch(path) {
+export async function prefetch(path) {
   const found = find(new URL(url(path)));
-  if (found) load(found.route).catch(() => {});
+  if (found) await load(found.route).catch(() => {});
 }
 
 /**
@@ -193,6 +199,9 @@ function followLink(event) {
  * @param {Route} [instead] of the route that the address names
  */
 async function render(moved, clicked = false, instead = undefined) {
+  const path = `${location.origin}${location.pathname}`.slice(url("").length);
+  const other = features.map(({ redirect }) => redirect?.(path)).find(Boolean);
+  if (other) return navigate(other, { replace: true, clicked });
   const mine = ++turn;
   const found = find(location);
   // The old page stays in sight until the new one can be drawn.
@@ -237,6 +246,8 @@ async function render(moved, clicked = false, instead = undefined) {
       reloadWhenReachable(signal);
       throw new Refusal("offline");
     }
+    if (instead === NEEDS_SERVER) connection.whenOnline(showAnew, signal);
+    if (!instead && !found.route.offline && mode === "page") giveWayIfNoServer(signal);
     await module.show(page);
   } catch (error) {
     if (signal.aborted) return;
@@ -245,4 +256,21 @@ async function render(moved, clicked = false, instead = undefined) {
     page.setFullScreen(false);
     page.root.replaceChildren(notice(t("failed"), errorText(error), again, home));
   }
+}
+
+/**
+ * Only until the page has had a link: what it has shown by then is worth keeping through a break.
+ * @param {AbortSignal} signal
+ */
+function giveWayIfNoServer(signal) {
+  let linked = false;
+  const look = async () => {
+    linked ||= connection.state === "online";
+    if (linked || connection.state !== "offline" || (await isReachable())) return;
+    // With no service worker, that page is out of reach too.
+    const ready = await load(NEEDS_SERVER).catch(() => null);
+    if (ready && !linked && !signal.aborted) render(false, false, NEEDS_SERVER);
+  };
+  connection.on("state", look, signal);
+  look();
 }

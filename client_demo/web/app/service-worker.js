@@ -22,4 +22,6 @@ export function startWorker() {
     const idle = location.href.split("#")[0] === url("") && !document.querySelector("dialog[open], [aria-busy=true]");
     if (data === "outdated" && idle) location.reload();
   };
+  // A word that came unasked could come before this script runs, and be lost.
+  workers.controller?.postMessage("outdated?");
 }

@@ -2,7 +2,7 @@
 
 import { api } from "../app/api.js";
 import { connection } from "../app/connection.js";
-import { features } from "../app/features.js";
+import { features, withoutServer } from "../app/features.js";
 import { formatSuits } from "../app/format.js";
 import { keepFresh } from "../app/fresh.js";
 import { showCode } from "../app/rooms.js";
@@ -29,7 +29,11 @@ export function today(signal) {
   const more = h("details", { class: "more", hidden: true }, summary, folded);
   element.append(heading, shown, more);
 
+  /** What has been read from the server stays through a break. */
+  let linked = false;
   async function read() {
+    linked ||= connection.state === "online";
+    if (!linked) return connection.state === "offline" ? withoutServer() : [];
     const parts = await Promise.all([unfinished(signal), ...features.map(({ errands }) => errands?.() ?? [])]);
     const deadline = (/** @type {Errand} */ { startsAt, closesAt }) => startsAt ?? closesAt ?? Number.MAX_VALUE;
     const all = parts.flat().sort((a, b) => a.order - b.order || deadline(a) - deadline(b));
@@ -50,6 +54,9 @@ export function today(signal) {
 
   const { refresh } = keepFresh({ read, draw }, signal);
   connection.whenOnline(refresh, signal);
+  const offerWhatWorks = () => connection.state === "offline" && !linked && refresh();
+  connection.on("state", offerWhatWorks, signal);
+  offerWhatWorks();
   for (const type of ["notice", "notice_gone"]) connection.on(type, refresh, signal);
   return element;
 }

@@ -14,7 +14,7 @@ import { PlayerInput } from "./input.js";
 import { command, taken } from "./keys.js";
 import { commentary, freeCards, Narrator } from "./narrator.js";
 import { Prediction } from "./prediction.js";
-import { gaps, headway, score } from "./rules.js";
+import { gaps, headway } from "./rules.js";
 import { saveTable, takeTable } from "./saved.js";
 
 const t = translator("play");
@@ -22,7 +22,7 @@ const t = translator("play");
 /**
  * @typedef {import("../table/position.js").Action} Action
  * @typedef {import("../table/position.js").Position} Position
- * @typedef {{seq: number, runs: number, headway: number, stock: number, score: number, pending: number}} Summary
+ * @typedef {{seq: number, runs: number, headway: number, stock: number, pending: number}} Summary
  *   The table as it is shown; `pending` counts the actions in it that the server has not answered.
  * @typedef {{seq: number, actions: Action[], why: string, steps: number}} Advice As the `hint` message.
  * @typedef {object} Options
@@ -60,6 +60,8 @@ export class Game {
   #position = null;
   /** @type {Action | null} */
   #last = null;
+  /** @type {((pending: import("./prediction.js").Numbered[]) => void) | undefined} */
+  #watcher;
   #controls;
   #prediction;
   #options;
@@ -90,6 +92,20 @@ export class Game {
   receive(message) {
     if (message.type === "board") this.#answer(/** @type {any} */ (message));
     else if (message.type === "error") this.#refused(/** @type {any} */ (message));
+  }
+
+  /** Cards then turn with no wait for the server. @param {import("./rules.js").Layout} layout the whole deal */
+  know(layout) {
+    this.#prediction.know(layout);
+  }
+
+  /**
+   * Calls back now and at each change, with the unanswered actions. So each is seen once at least.
+   * @param {(pending: import("./prediction.js").Numbered[]) => void} watcher
+   */
+  watch(watcher) {
+    this.#watcher = watcher;
+    if (this.#position) watcher(this.#prediction.pending);
   }
 
   /** How many actions the server has yet to answer. */
@@ -314,9 +330,10 @@ export class Game {
     if (!this.#position) return;
     // Every change is saved at once, since a tab that is killed gets no last event.
     this.#save();
+    this.#watcher?.(this.#prediction.pending);
     const { runs, stock } = this.#position;
     const [seq, pending] = [this.seq, this.#prediction.pending.length];
-    this.#options.onChange?.({ seq, runs, headway: headway(this.#position), stock, score: score(seq, runs), pending });
+    this.#options.onChange?.({ seq, runs, headway: headway(this.#position), stock, pending });
   }
 
   #save() {

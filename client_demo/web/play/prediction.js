@@ -1,7 +1,7 @@
 /** Keeps the server's last word, and the actions that it has not answered yet. The table shows their sum. */
 
 import { COLUMNS, DEALS, patch, RUNS } from "../table/position.js";
-import { advance, refusal } from "./rules.js";
+import { advance, opening, refusal } from "./rules.js";
 
 /**
  * @typedef {import("../table/position.js").Action} Action
@@ -82,6 +82,12 @@ export class Prediction {
   /** The action that the last undo took back, unless the game has gone another way since. */
   get redo() {
     return this.shown?.undone.at(-1);
+  }
+
+  /** @param {import("./rules.js").Layout} layout the whole deal */
+  know(layout) {
+    this.#seen = layout;
+    this.#opening = opening(layout, this.#rules).position;
   }
 
   /** Holds everything back until the next whole board. */

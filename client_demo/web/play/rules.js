@@ -20,9 +20,6 @@ const FACE_DOWN_AT_START = 44;
 /** @type {Layout} */
 const UNKNOWN = { columns: [], stock: [] };
 
-/** @param {number} seq @param {number} runs */
-export const score = (seq, runs) => 500 - seq + 100 * runs;
-
 /** The fine measure of progress, from 0 to `FULL_HEADWAY`. @param {Position} position */
 export function headway({ columns, runs }) {
   let total = FACE_DOWN_AT_START + 12 * runs;

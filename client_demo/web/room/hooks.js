@@ -39,14 +39,15 @@ export async function mendHooks(signal) {
  * What the features put at one place, in their order.
  * @param {"lobbyPanel" | "lobbyActions" | "doneActions" | "raceExtras" | "menuActions" | "resultPanel" | "resultActions" | "goneActions"} name
  * @param {import("../app/features.js").RoomView} view
+ * @param {import("../play/game.js").Game} [game] for `raceExtras`
  */
-export function hooked(name, view) {
+export function hooked(name, view, game) {
   const all = h("div", { class: "contents" });
   /** @param {import("../app/features.js").RoomHooks} hooks */
   const draw = async (hooks) => {
     const place = all.appendChild(h("div", { class: "contents" }));
     try {
-      fill(place, await hooks[name]?.(view));
+      fill(place, await hooks[name]?.(view, /** @type {any} */ (game)));
     } catch (error) {
       report(error, view);
     }
@@ -80,8 +81,9 @@ export function spectateHook(view) {
  * @param {keyof import("../app/features.js").RoomHooks} name
  * @param {import("../app/features.js").RoomView} view
  */
-function serving(name, { room }) {
-  return loaded?.filter((hooks) => hooks[name] && (hooks.kinds?.includes(room.kind) ?? true)) ?? [];
+function serving(name, { room, link }) {
+  // Hooks for every kind of room take it that the server has the room.
+  return loaded?.filter((hooks) => hooks[name] && (hooks.kinds?.includes(room.kind) ?? !link)) ?? [];
 }
 
 /** @param {unknown} error @param {import("../app/features.js").RoomView} view */

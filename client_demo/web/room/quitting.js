@@ -19,13 +19,13 @@ const BLINK_MS = 500;
  * @param {import("../app/features.js").RoomView} view
  * @param {import("../play/game.js").Game} game
  */
-export async function quit(type, { room, signal }, game) {
+export async function quit(type, { room, signal, link = connection }, game) {
   game.stopping = true;
   const waiting = new AbortController();
   setTimeout(() => toast(t("sendingMoves"), { signal: waiting.signal }), BLINK_MS);
   try {
     while (!signal.aborted) {
-      if (connection.room?.code === room.code && !game.unanswered && (await wentThrough(type))) break;
+      if (link.room?.code === room.code && !game.unanswered && (await wentThrough(link, type))) break;
       await pause(LOOK_MS);
     }
   } finally {
@@ -35,10 +35,10 @@ export async function quit(type, { room, signal }, game) {
   if (type === "leave" && location.pathname.toUpperCase().includes(room.code)) navigate("./");
 }
 
-/** @param {string} type */
-async function wentThrough(type) {
+/** @param {import("../app/features.js").Link} link @param {string} type */
+async function wentThrough(link, type) {
   try {
-    await connection.request({ type });
+    await link.request({ type });
     return true;
   } catch (/** @type {any} */ error) {
     if (error.code !== "offline" && !TEMPORARY_ERRORS.has(error.code)) throw error;

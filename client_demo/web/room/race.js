@@ -42,7 +42,7 @@ const COVERS = {
 
 /** @type {import("./page.js").Screen} */
 export function race(page, view) {
-  const { signal, me } = view;
+  const { signal, me, link = connection } = view;
   const heading = h("h1", { class: "sr-only", tabindex: -1 });
   const table = h("div", { class: "race-table" });
   // A click leaves the focus on the table, so that Space still deals when their dialog has closed.
@@ -68,7 +68,7 @@ export function race(page, view) {
     "div",
     { class: "race on-felt" },
     [heading, menu, stats.element, position.element, field, outline.element],
-    [table, cover, tools, hooked("raceExtras", view)],
+    [table, cover, tools],
   );
   page.setFullScreen(true);
   fill(page.root, element);
@@ -82,8 +82,8 @@ export function race(page, view) {
     rules: view.room.rules,
     id: tableId(view),
     finishes: true,
-    send: (/** @type {any} */ message) => connection.send(message),
-    advise: view.room.policy.hints ? askForHint : undefined,
+    send: (/** @type {any} */ message) => link.send(message),
+    advise: view.room.policy.hints ? () => askForHint(link) : undefined,
     onChange(/** @type {any} */ state) {
       const cheering = state.runs === RUNS && runs < RUNS && !calm();
       if (cheering) holdUntil = performance.now() + CHEER_MS;
@@ -95,10 +95,11 @@ export function race(page, view) {
     },
   });
   fill(tools, game.controls, stop);
+  element.append(hooked("raceExtras", view, game));
 
-  const here = () => connection.room?.code === view.room.code;
-  connection.on("board", (board) => here() && board.player === me && boardCame(board), signal);
-  connection.on("error", (error) => typeof error.seq === "number" && game.receive(error), signal);
+  const here = () => link.room?.code === view.room.code;
+  link.on("board", (board) => here() && board.player === me && boardCame(board), signal);
+  link.on("error", (error) => typeof error.seq === "number" && game.receive(error), signal);
   connection.on("progress", (progress) => here() && progress.player !== me && racers.progress(progress), signal);
   signal.addEventListener("abort", () => game.destroy());
 
@@ -206,9 +207,12 @@ function tellNews(before, { room, me }) {
   }
 }
 
-/** With the link down there is no advice, so that the quick hint comes at once. @returns {Promise<any>} */
-const askForHint = async () =>
-  connection.state === "online" ? connection.request({ type: "get_hint" }, "hint") : undefined;
+/**
+ * With the link down there is no advice, so that the quick hint comes at once.
+ * @param {import("../app/features.js").Link} link
+ * @returns {Promise<any>}
+ */
+const askForHint = async (link) => (link.state === "online" ? link.request({ type: "get_hint" }, "hint") : undefined);
 
 /** @param {RoomView} view @param {Quit} giveUp */
 async function askStop({ room, signal }, giveUp) {

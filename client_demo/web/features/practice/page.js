@@ -3,7 +3,6 @@
 import { api } from "../../app/api.js";
 import { errorText, Refusal } from "../../app/errors.js";
 import { preference, setPreference } from "../../app/preferences.js";
-import { openRoom } from "../../app/rooms.js";
 import { prefetch } from "../../app/router.js";
 import { fill, h } from "../../dom.js";
 import { translator } from "../../i18n.js";
@@ -23,6 +22,7 @@ import {
 } from "../../ui/controls.js";
 import { icon } from "../../ui/icons.js";
 import { cleared } from "./cleared.js";
+import { startPractice } from "./start.js";
 
 const t = translator("practice");
 
@@ -42,7 +42,7 @@ export async function show(page) {
   if (naming) return startLinked(page, naming);
 
   /** @type {Start} */
-  const start = (deal) => openRoom({ type: "practise", suits: preference("suits"), deal }, { signal });
+  const start = (deal) => startPractice(preference("suits"), deal, { signal });
   const listed = listedDeals(start, signal);
   const onchange = (/** @type {number} */ suits) => {
     setPreference("suits", suits);
@@ -83,7 +83,7 @@ async function startLinked({ root, query, signal }, naming) {
     return fill(root, notice(t("badLink"), why, button(t("another"), { href: "practice" })));
   }
   fill(root, waiting(t("dealing")));
-  await openRoom({ type: "practise", suits, deal }, { replace: true, signal });
+  await startPractice(suits, deal, { replace: true, signal });
 }
 
 /** @param {Start} start @param {AbortSignal} signal */

@@ -2,12 +2,16 @@
 
 import { connection } from "../../app/connection.js";
 import { openRoom } from "../../app/rooms.js";
+import { navigate } from "../../app/router.js";
 import { remember } from "../../app/storage.js";
 import { h } from "../../dom.js";
 import { translator } from "../../i18n.js";
 import { button } from "../../ui/controls.js";
 import { botOf } from "../../ui/racers.js";
+import { toast } from "../../ui/toast.js";
 import { noteCleared } from "./cleared.js";
+import { keepCopy } from "./copy.js";
+import { drop, kept } from "./kept.js";
 import { PACES, STRENGTHS } from "./paces.js";
 
 const t = translator("practice");
@@ -17,7 +21,7 @@ const t = translator("practice");
 export const hooks = [
   { kinds: ["ghost"], doneActions: endWhenWon, resultActions: ghostAgain },
   { kinds: ["bot"], doneActions: endWhenWon, resultActions: botAgain },
-  { kinds: ["practice"], resultActions: practiseAgain },
+  { kinds: ["practice"], raceExtras: pauseButton, resultActions: practiseAgain },
 ];
 
 /**
@@ -65,9 +69,28 @@ function botAgain({ room, seat }) {
   ];
 }
 
+/**
+ * A room's clock cannot stand still, so a pause moves the game to this browser.
+ * @param {RoomView} view
+ * @param {import("../../play/game.js").Game} game
+ */
+function pauseButton(view, game) {
+  const updateCopy = view.link ? undefined : keepCopy(view, game);
+  const onclick = async () => {
+    await updateCopy?.();
+    const { code } = view.room;
+    if (!kept(code)) toast(t("tooLongToPause"));
+    else if (!view.signal.aborted) navigate(`practice/${code}`, { replace: true, clicked: false });
+  };
+  const pause = button(t("pause"), { icon: "pause", iconOnly: true, kind: "quiet", onclick });
+  pause.classList.add("practice-pause");
+  return pause;
+}
+
 /** @param {RoomView} view */
-function practiseAgain({ room: { rules, seed }, seat }) {
+function practiseAgain({ room: { code, rules, seed }, seat }) {
   if (!seat) return null;
+  if (kept(code)?.state === "copy") drop(code);
   const { suits, undo, relaxed, face_up } = rules;
   if (seed && seat.status === "won" && !seat.played_on_from) noteCleared(suits, seed);
   const same = () => openRoom({ type: "practise", suits, undo, relaxed, face_up, deal: { seed } });

@@ -5,12 +5,13 @@ from typing import Annotated
 import msgspec
 
 from ...bundled import WEB
+from ...own_site import PREVIEW
 from ..endpoint import Answer
 from ..feature import Feature
 from ..site import Site
 from ..static_files import SiteFiles
 
-_NOT_FOR_PLAYERS = ("features/console/", "index.html", "worker.js")
+_NOT_FOR_PLAYERS = ("features/console/", "index.html", PREVIEW, "worker.js")
 
 
 def feature(site: Site, files: SiteFiles) -> Feature:
