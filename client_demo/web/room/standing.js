@@ -25,8 +25,8 @@ export const isCalm = () => preference("race") === "calm";
 
 /** The one to catch, or for the leader the one to keep behind. @param {Placed[]} ranked @param {string} me */
 export function nearestRival(ranked, me) {
-  const at = ranked.findIndex(({ player }) => player === me);
-  return /** @type {Placed | undefined} */ (ranked[at - 1] ?? ranked[at + 1]);
+  const own = ranked.find(({ player }) => player === me)?.place ?? 0;
+  return ranked.findLast(({ place }) => place < own) ?? ranked.find(({ player }) => player !== me);
 }
 
 /** @param {import("../app/features.js").RoomView} view */
