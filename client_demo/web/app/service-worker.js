@@ -14,6 +14,8 @@ export function startWorker() {
   const registered = new AbortController();
   const register = () => {
     registered.abort();
+    // It keeps unsent games from being cleared away. Outside an installed app, Firefox would ask the visitor.
+    if (matchMedia("(display-mode: standalone)").matches) navigator.storage?.persist?.();
     setTimeout(() => workers.register(url("worker.js")).catch(console.warn), SETTLED_MS);
   };
   connection.on("online", register, registered.signal);

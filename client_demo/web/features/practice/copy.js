@@ -22,10 +22,11 @@ export function keepCopy(view, game) {
   let layout;
   /** It has gaps where the server has yet to say what was played before. @type {[number, number][]} */
   const actions = [];
+  let left = false;
 
   function save() {
     if (signal.aborted || (kept(code)?.state ?? "copy") !== "copy") return;
-    if (actions.length > MOST_ACTIONS) return drop(code);
+    if (left || view.room.phase === "finished" || actions.length > MOST_ACTIONS) return drop(code);
     if (!layout || Object.keys(actions).length < actions.length) return;
     // The server's times and ours differ a little, and must not go backwards.
     for (const [at, action] of actions.entries()) action[0] = Math.max(action[0], actions[at - 1]?.[0] ?? 0);
@@ -41,6 +42,13 @@ export function keepCopy(view, game) {
     }
     save();
   });
+
+  view.onRoom(save);
+  const noteLeaving = () => {
+    left = true;
+    save();
+  };
+  connection.on("left", noteLeaving, signal);
 
   async function fetchCopy() {
     await prefetch(`practice/${code}`); // Plain HTTP has no service worker to serve it later.
