@@ -87,6 +87,9 @@ async def test_a_challenge_for_two_ends_when_both_have_played_and_counts(server)
     event = await events.make(server, ada, for_two=True)
     await event.play(bo, runs=1)
     assert await cy.refused("enter", event=event.code) == "event_full"
+    await event.enter(ada)
+    for escape in (await event.post("cancel"), await event.post("remove", player=bo.player)):
+        assert escape.json()["code"] == "not_allowed"
     await event.play(ada, runs=0)
     await event.over(1)
     await nothing_due(server, "challenge.ended")

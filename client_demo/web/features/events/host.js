@@ -116,7 +116,7 @@ export function hostPanel(newest, changed, signal) {
       control("entrants", "friends", () => showEntrants(event, ask)),
       start === "together" && !over && control("caster", "eye", showCasterLink),
       phase === "running" && control("end", "trophy", () => ask("end")),
-      !over && control("cancel", "close", () => ask("cancel"), "danger"),
+      !over && !(event.for_two && event.entrants === 2) && control("cancel", "close", () => ask("cancel"), "danger"),
     ),
     over && sheetButton(event),
     h("p", { class: "help" }, !over && `${t("host.wayBack")} `, h("a", { href: "me" }, t("host.otherDevice"))),

@@ -93,7 +93,10 @@ function screen({ setTitle }, first, { newest, changed }, signal) {
     setTitle(isInTournament(event) && me?.can_play ? `▶ ${title}` : title);
     for (const part of [top, live, tables, round]) part?.draw(event);
     const hosting = event.host === connection.me?.player && event.season === newest;
-    host.show([hosting, phase, open, !next_at], (life) => hosting && hostPanel(() => event, changed, life));
+    host.show(
+      [hosting, phase, open, event.for_two && admits, !next_at],
+      (life) => hosting && hostPanel(() => event, changed, life),
+    );
     invite.hidden = !admits;
     // A crowd's arrivals draw nothing anew.
     added.show([hosting, phase, admits, me?.entered, Math.min(event.entrants, 3)], (life) =>

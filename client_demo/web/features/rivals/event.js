@@ -4,7 +4,6 @@ import { connection } from "../../app/connection.js";
 import { fill, h } from "../../dom.js";
 import { translator } from "../../i18n.js";
 import { panel } from "../../ui/controls.js";
-import { toast } from "../../ui/toast.js";
 import { invitationPanel } from "./answering.js";
 import { inviteePanel, sentFor } from "./inviting.js";
 import { followScore, rivalList, rivalRow } from "./rows.js";
@@ -28,8 +27,6 @@ export function eventPanel({ code, host, me, table, admits, for_two, planned, ph
     return element;
   }
   const [asked] = for_two ? sentFor({ event: code }) : [];
-  // Not sooner, so that the toast can keep clear of the page's buttons.
-  if (asked && !asked.rival.online && !table.length) toast(t("challenged", { name: asked.rival.name }));
   /** @param {string} player */
   const wanted = (player) => !others.includes(player) && (!asked || asked.rival.player === player);
   return admits && host === own && inviteePanel({ event: code }, wanted, signal).element;

@@ -58,8 +58,13 @@ export async function challenge(player) {
     return invite(rival, { room: code });
   }
   const title = t("challengeTitle", { date: formatDate(serverNow(), { day: "numeric", month: "long" }) });
-  const { code } = await ask("events", { method: "POST", body: { title, rules, for_two: true, period: 3 * 86_400 } });
-  await invite(rival, { event: code }).finally(() => navigate(`e/${code}`));
+  const { code } = await ask("events", {
+    method: "POST",
+    body: { title, note: t("challengeNote"), rules, for_two: true, period: 3 * 86_400 },
+  });
+  // An entrant is reminded before it closes, and told the result.
+  const entered = connection.request({ type: "enter", event: code }, "event");
+  await Promise.all([entered, invite(rival, { event: code })]).finally(() => navigate(`e/${code}`));
 }
 
 /**

@@ -111,6 +111,8 @@ class Hosting:
 
     async def cancel(self, call: Call, host: Bearer) -> EventView:
         """Calls an event off, and ends every attempt. For its host."""
+        season = await find(self._events, call, call.path["code"], player=host.id)
+        course.require_not_bound(season.event, season.table)
         return await self._change(call, host, lambda event, now: course.halt(event, "cancelled", now))
 
     async def remove(self, call: Call, host: Bearer, body: _Player) -> EventView:

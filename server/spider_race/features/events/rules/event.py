@@ -257,6 +257,12 @@ def extend(event: Event, number: int, closes_at: int, now: int) -> Event:
     return replace(event, next_at=closes_at, ends_by=run_out_at(plan.rules, event.turn_after(plan.planned)))
 
 
+def require_not_bound(event: Event, table: Table) -> None:
+    """In a challenge for two, calling it off or removing the other would be a way out of a loss."""
+    if event.plan.for_two and len(table.numbers) == 2:
+        raise Refusal("not_allowed", "Both have entered this challenge, so it is played out. You can still end it.")
+
+
 def halt(event: Event, how: Halt, now: int) -> Event:
     if event.phase == "finished" or event.halted == "cancelled":
         return event

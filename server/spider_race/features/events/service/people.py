@@ -12,6 +12,7 @@ from ....store import players
 from ....store.standing import copy_standing
 from ....store.transaction import retried
 from ...rounds import Entries
+from ..rules.event import require_not_bound
 from ..rules.table import Mark
 from ..store import lists
 from ..store.rounds import RoundStore, claims_of
@@ -45,6 +46,7 @@ class People:
         """A season that has finished keeps its table, and the player's results in it."""
         season = await self._seasons.read(code)
         require_host(season.event, by)
+        require_not_bound(season.event, season.table)
         if player not in season.table.numbers:
             raise Refusal("not_allowed", "`player` is not an entrant of this event.", field="player")
         await self._mark(code, player, "removed", on=True)
