@@ -77,7 +77,7 @@ export function hostPanel(newest, changed, signal) {
   }
 
   function extend() {
-    const { number, opens_at, closes_at } = newest().rounds.slice(-1)[0];
+    const { round, opens_at, closes_at } = newest().rounds.slice(-1)[0];
     const [min, max] = [closes_at + 60_000, opens_at + LONGEST_ROUND_MS].map(localTime);
     const input = h("input", {
       type: "datetime-local",
@@ -86,7 +86,7 @@ export function hostPanel(newest, changed, signal) {
       max,
       value: localTime(closes_at + DAY_MS),
     });
-    const save = async () => changed(await post("extend", { round: number, closes_at: Date.parse(input.value) }));
+    const save = async () => changed(await post("extend", { round, closes_at: Date.parse(input.value) }));
     const help = newest().next_at === null ? undefined : t("host.extendHelp");
     askFor({ title: t("host.extendYes"), yes: t("host.save"), save }, field(t("host.extendTo"), input, help));
   }
