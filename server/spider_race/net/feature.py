@@ -32,5 +32,6 @@ class Feature(Hooks):
     heads: Mapping[str, Head] = field(default_factory=dict)  # by such a first part; a page with none is `noindex`
     titles: Mapping[str, Titler] = field(default_factory=dict)  # likewise
     preloads: Mapping[str, str] = field(default_factory=dict)  # likewise: the module of a page that people arrive at
+    about_site: Callable[[], Awaitable[Mapping[str, str]]] | None = None  # fills fields of `GET /api/site`
     on_hello: Greeter | None = None
     on_close: Callable[[Session], object] | None = None

@@ -1,5 +1,6 @@
 """One process's front: the messages that it understands, its routes, and its open sessions."""
 
+from collections.abc import Awaitable, Callable, Mapping
 from functools import partial
 from itertools import starmap
 
@@ -28,6 +29,7 @@ class Site(Switchboard):
         self.routes: list[BaseRoute] = []
         self.endpoints: list[Endpoint] = []
         self.on_hello: list[Greeter] = []
+        self.about: list[Callable[[], Awaitable[Mapping[str, str]]]] = []
         self.pages: set[str] = set()
         self.heads = {"": Head(listed=True), "learn": Head("learn.title", "learn.lead", listed=True)}
         self.titles: dict[str, Titler] = {}
@@ -47,6 +49,7 @@ class Site(Switchboard):
         self.kept_offline += feature.kept_offline
         self.statuses |= feature.refusals
         self.hub.metrics.expect(feature.refusals)
+        self.about += filter(None, [feature.about_site])
         self.on_hello += filter(None, [feature.on_hello])
         self.on_close += filter(None, [feature.on_close])
         for endpoint in starmap(Endpoint, feature.routes.items()):

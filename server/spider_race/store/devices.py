@@ -26,7 +26,7 @@ def adding(store: Store, player: str, fields: dict[str, str], now: int) -> tuple
     change.expect(fields["created"], "HGET", key, "created").expect(fields.get("issued"), "HGET", key, "issued")
     held = tokens.among(fields)
     for old in sorted(held, key=held.__getitem__, reverse=True)[MOST_TOKENS - 1 :]:
-        change.do("HDEL", key, old)
+        change.do("HDEL", key, old, tokens.push_field(old))
     return change.do("HINCRBY", key, "issued", 1).do("HSET", key, tokens.field(token), now), token
 
 
@@ -38,12 +38,13 @@ async def keep_only(store: Store, player: str, token: str) -> None:
         raise tokens.unknown()
     change.expect(1, "HEXISTS", key, tokens.field(token)).expect(fields.get("issued"), "HGET", key, "issued")
     others = tokens.among(fields).keys() - {tokens.field(token)}
-    await change.do("HDEL", key, "link", "link_until", "recovery", *others).commit()
+    await change.do("HDEL", key, "link", "link_until", "recovery", *others, *map(tokens.push_field, others)).commit()
     await processes.announce(store, players.TOPIC, player)
 
 
 async def end(store: Store, player: str, token: str) -> None:
-    await store.redis.call("HDEL", store.keys.player(player), tokens.field(token))
+    field = tokens.field(token)
+    await store.redis.call("HDEL", store.keys.player(player), field, tokens.push_field(field))
     await processes.announce(store, players.TOPIC, player)
 
 

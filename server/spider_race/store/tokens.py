@@ -26,6 +26,11 @@ def field(token: str) -> str:
     return f"token:{digest(token)}"
 
 
+def push_field(token_field: str) -> str:
+    """Where the push address of a token's device is kept. Whatever ends the token deletes this too."""
+    return token_field.replace("token:", "push:")
+
+
 def among(fields: dict[str, str]) -> dict[str, int]:
     """The fields of a hash that stand for tokens, each with the instant that it holds."""
     return {name: int(at) for name, at in fields.items() if name.startswith("token:")}

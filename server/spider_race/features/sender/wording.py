@@ -1,6 +1,7 @@
 """A message's words, from the page's catalogues."""
 
 import re
+from collections.abc import Mapping
 
 from ...game.board import RUNS_TO_WIN
 from ...own_site import OwnSite, languages
@@ -19,9 +20,16 @@ class Wording:
         return re.sub(r"\{\{(\w+)\}\}", lambda found: values.get(found[1], found[0]), words)
 
     def count(self, key: str, n: float) -> str:
+        return self.text(*self._plurals(key, n), n=self.number(n))
+
+    def filled(self, key: str, facts: Mapping[str, object]) -> str:
+        """As a page words a notice: the fact `n` chooses among plural forms."""
+        plurals = self._plurals(key, n) if isinstance(n := facts.get("n"), int) else ()
+        return self.text(key, *plurals, **{name: str(fact) for name, fact in facts.items()})
+
+    def _plurals(self, key: str, n: float) -> list[str]:
         assert self._locale is not None
-        forms = (self._locale.plural_form(n), "other", "many")
-        return self.text(*(f"{key}_{form}" for form in forms), n=self.number(n))
+        return [f"{key}_{form}" for form in (self._locale.plural_form(n), "other", "many")]
 
     def number(self, n: float) -> str:
         from babel.numbers import format_decimal

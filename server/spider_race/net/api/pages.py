@@ -41,6 +41,7 @@ class SiteView(Struct):
     oidc: bool
     jwt: bool
     ranked_needs_jwt: bool
+    push_key: str | None = None
 
 
 def install(site: Site) -> None:
@@ -92,7 +93,10 @@ def install(site: Site) -> None:
         With `origin`, it gives the refusal that a socket from there would get, which a browser does not show a page.
         """
         site.addresses.check_origin(query.origin, call.request.headers.get("host", ""))
-        return _describe(site)
+        view = _describe(site)
+        for about in site.about:
+            view = msgspec.structs.replace(view, **await about())
+        return view
 
     async def get_manifest() -> Annotated[dict[str, Any], Answer(media="application/manifest+json")]:
         """What a browser installs, under the site's name."""
