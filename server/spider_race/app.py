@@ -2,6 +2,8 @@
 
 from .features import (
     archive,
+    calendars,
+    chat,
     clubs,
     console,
     daily,
@@ -24,6 +26,8 @@ from .features import (
 # The archive is last, so that a race waits for it only once the others have seen its end.
 _PACKAGES = (
     clubs,
+    calendars,
+    chat,
     console,
     daily,
     events,
@@ -33,8 +37,8 @@ _PACKAGES = (
     notices,
     players,
     practice,
-    reactions,
     push,
+    reactions,
     replay,
     review,
     rivals,

@@ -15,7 +15,9 @@ from schemathesis.specs.openapi import checks
 from spider_race.features.review import service
 from tests.events.support import bearer
 from tests.openapi.support import lived_in, operations, real_parts
+from tests.sender.devices import Phone
 from tests.support.console import login_path, sign_in
+from tests.support.receiver import receiving
 from tests.support.redis_keys import unlisted_keys
 from tests.support.waiting import until
 
@@ -30,7 +32,8 @@ CHECKS = [
 class Checker:
     """Calls routes with just the credentials that the document names, and holds each answer to it, field for field."""
 
-    def __init__(self, server, site, document, cookie):
+    def __init__(self, server, site, document, cookie, receiver):
+        self.receiver = receiver
         self.server, self.site, self.document, self.cookie = server, site, document, cookie
         for name, schema in document["components"]["schemas"].items():
             if schema["type"] == "object" and name != "Export":
@@ -82,6 +85,8 @@ async def read_everything(check):
     await check("POST /admin/login/{link}", link=(await login_path(check.server)).rpartition("/")[2])
     assert (await check("GET /api/daily", query={"date": check.site.day}))["me"]
     await check("GET /api/daily/deal", query={"date": check.site.day})
+    calendar = (await check("POST /api/me/calendar"))["url"]
+    await check("GET /api/calendars/{secret}.ics", secret=calendar.rpartition("/")[2].removesuffix(".ics"))
     for route, _ in sorted(check.unseen):
         if route.startswith("GET"):
             await check(route)
@@ -123,6 +128,8 @@ async def host_club(check):
     await check("POST /api/clubs/look", invite)
     await check("POST /api/clubs/join", invite, token=bo.token)
     await check(f"{here}/name", {"name": "Home", "note": "Cake"})
+    await check(f"{here}/chat", {"url": check.receiver.url})
+    await check("DELETE /api/clubs/{code}/chat")
     await check(f"{here}/lobby", {"room": ada.room["code"]})
     await check(f"{here}/host", {"player": bo.player})
     await check(f"{here}/leave", token=bo.token)
@@ -164,6 +171,8 @@ async def operate(check):
 async def come_and_go(check):
     await check("POST /api/me/daily/reminder", {"hour": 18})
     await check("POST /api/me/notices/read", {"ids": []})
+    await check("POST /api/me/push", Phone(check.receiver).subscription)
+    await check("DELETE /api/me/push")
     await check("POST /api/browser")
     await check("POST /api/browser/restore", {"held": [check.site.ada.token]})
     await check("POST /api/me/recovery/offer")
@@ -176,14 +185,20 @@ async def come_and_go(check):
 
 
 @pytest.fixture
-async def server(serve, monkeypatch):
+async def receiver():
+    async with receiving() as found:
+        yield found
+
+
+@pytest.fixture
+async def server(serve, monkeypatch, receiver):
     monkeypatch.setattr(service, "MOST_SECONDS", 600)
-    return await serve(rate_limits="off")
+    return await serve(rate_limits="off", outbound_hosts=receiver.host)
 
 
-async def test_every_route_gives_an_answer_that_fits_its_schema(server):
+async def test_every_route_gives_an_answer_that_fits_its_schema(server, receiver):
     site, document = await lived_in(server), (await server.get("/api/openapi.json")).json()
-    check = Checker(server, site, document, (await sign_in(server)).cookie)
+    check = Checker(server, site, document, (await sign_in(server)).cookie, receiver)
     for visit in (read_everything, host_club, host_events, meet_rivals, moderate, operate, come_and_go):
         await visit(check)
         assert await unlisted_keys(server.hub.store) == [], "add a row to docs/reference/keys.md"

@@ -31,7 +31,7 @@ async def site(serve, receiver):
 
 async def tell(site, topic, kind="round", to=None, wait=True):
     now = site.server.hub.clock.now()
-    notice = Notice(kind, topic, f"e/{topic}", "TEXTKEY", now, now + 48_000 * HOUR, FACTS)
+    notice = Notice(kind, topic, f"e/{topic}", "events.roundOpen", now, now + 48_000 * HOUR, {"title": "Cup", "n": 2})
     await Notices(site.server.hub).tell(to or [site.ada.player], notice)
     if wait:
         await settle(site.server, "push:*")
@@ -75,7 +75,7 @@ async def test_a_notice_is_pushed_signed_and_in_each_devices_language(site, serv
     await tell(site, "one")
     (english,), (norwegian,), (post,) = site.phone.shown, tablet.shown, site.phone.posts
     assert english["navigate"] == "https://club.example/spider/e/one"
-    assert (english["title"], norwegian["title"]) == TITLES
+    assert (english["title"], english["body"], norwegian["body"]) == ("Cup", "Round 2 is open", "Runde 2 er åpen")
     assert 9 * HOUR < int(post.headers["ttl"]) <= 10 * HOUR and post.headers["content-encoding"] == "aes128gcm"
 
     key = (await (await serve()).get("/api/site")).json()["push_key"]

@@ -1,5 +1,7 @@
 // The features that this site has. Each is a folder here; docs/programmers/browser.md says what its index.js may declare.
 
+import { calendars } from "./calendars/index.js";
+import { chat } from "./chat/index.js";
 import { daily } from "./daily/index.js";
 import { events } from "./events/index.js";
 import { latecomers } from "./latecomers/index.js";
@@ -8,6 +10,7 @@ import { moderation } from "./moderation/index.js";
 import { notices } from "./notices/index.js";
 import { players } from "./players/index.js";
 import { practice } from "./practice/index.js";
+import { push } from "./push/index.js";
 import { reactions } from "./reactions/index.js";
 import { replay } from "./replay/index.js";
 import { review } from "./review/index.js";
@@ -32,5 +35,8 @@ export const features = [
   watch,
   signin,
   moderation,
+  push,
+  chat,
+  calendars,
   notices,
 ];

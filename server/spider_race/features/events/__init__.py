@@ -10,9 +10,11 @@ from ..webhook import Webhook
 from .api.attempts import Attempts
 from .api.hosting import Hosting
 from .api.operating import COMMANDS, get_events, post_end, post_title
-from .api.reading import Reading
+from .api.reading import Calendar, Reading
 from .api.socket import SocketApi
+from .feeds import Feeds
 from .messages import Attempt, BoardsView, Enter, EventView, FollowEvent, ListedEvent, LiveView, UnfollowEvent, Withdraw
+from .news import EventNews
 from .of_club import ClubEvents
 from .service.clearing import shorten_replays
 from .service.events import TOPIC, Events
@@ -25,6 +27,7 @@ from .store.seasons import (
     DUE_AFTER_CHALLENGE,
     DUE_AFTER_EARLY_END,
     DUE_AT_END,
+    DUE_FOR_CHAT,
     DUE_IN_CLUB,
     DUE_TO_TELL,
     Seasons,
@@ -36,8 +39,12 @@ from .views.names import HostsWords, hosts_words
 __all__ = [
     "COMMANDS",
     "DUE_AFTER_CHALLENGE",
+    "DUE_FOR_CHAT",
     "DUE_IN_CLUB",
+    "Calendar",
     "ClubEvents",
+    "EventNews",
+    "Feeds",
     "HostsWords",
     "ListedEvent",
     "Seasons",

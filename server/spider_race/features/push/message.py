@@ -13,7 +13,7 @@ from . import rules, sealing
 from .rules import Device
 
 _MOST_OTHERS = 3
-_LONGEST_LINE = 150  # so that five lines of the widest characters still fit in a push
+_LONGEST_LINE = 100  # so that eight texts of the widest characters still fit in a push
 
 
 def _notification(device: Device, notices: Sequence[NoticeView], words: Wording) -> dict[str, str]:
@@ -21,7 +21,7 @@ def _notification(device: Device, notices: Sequence[NoticeView], words: Wording)
         return words.filled(f"{notice.text}.{part}", notice.facts)[:_LONGEST_LINE]
 
     first, *others = notices
-    lines = [said(first, "body"), *(said(each, "title") for each in others[:_MOST_OTHERS])]
+    lines = [said(first, "body"), *(f"{said(each, 'title')}: {said(each, 'body')}" for each in others[:_MOST_OTHERS])]
     return {
         "title": said(first, "title"),
         "body": "\n".join(lines),

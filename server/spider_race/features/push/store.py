@@ -69,8 +69,8 @@ def add_waiting(store: Store, change: Transaction, player: str, device: str, top
 async def waiting(store: Store, player: str, device: str) -> dict[str, int]:
     """By topic."""
     found = await store.redis.call("HGETALL", _waiting(store, player))
-    split = ((*field.decode().split(" ", 1), int(at)) for field, at in found.items())
-    return {topic: at for whose, topic, at in split if whose == device}
+    own = f"{device} ".encode()
+    return {field.removeprefix(own).decode(): int(at) for field, at in found.items() if field.startswith(own)}
 
 
 async def end_waiting(store: Store, player: str, device: str, done: Sequence[tuple[str, int]]) -> None:

@@ -81,6 +81,7 @@ class Sender:
         message: str,
         compose: Callable[[Wording], Awaitable[Post | None]],
         tried: Callable[[Outcome, int | None], Awaitable[object]],
+        language: str | None = None,
     ) -> int | None:
         """For a due handler, which returns what this does. A message that has arrived is not sent again.
 
@@ -92,7 +93,7 @@ class Sender:
             await store.write(self._hub.store, message, before)
         if before.next_at is None or self._now() < before.next_at:
             return before.next_at
-        if (post := await compose(await self.words())) is None:
+        if (post := await compose(await self.words(language))) is None:
             return None
         if (outcome := await self.send(post)) is None:
             return self.when_less_crowded()

@@ -26,11 +26,11 @@ from .finding import find
 
 _MOST_LISTED = 50
 _PUBLIC_KEPT_MS = 1000
-_RIVALS_WORK, _CALENDAR_WORK, _LISTING_WORK = 100, 30, 30  # see `Limits.work`; the last two are for each item
+_RIVALS_WORK, _LISTING_WORK = 100, 30  # see `Limits.work`; the second is for each item
 _PHASES = ("running", "waiting", "finished")
 
 
-_Calendar = Annotated[bytes, Answer(media="text/calendar; charset=utf-8")]
+Calendar = Annotated[bytes, Answer(media="text/calendar; charset=utf-8")]
 
 
 class _Which(Struct):
@@ -91,12 +91,12 @@ class Reading:
         call.name_file(f"spider-race-{season.event.code}.csv")
         return one_by_one()
 
-    async def get_calendar(self, call: Call, query: _Which, asker: Asker) -> _Calendar:
+    async def get_calendar(self, call: Call, query: _Which, asker: Asker) -> Calendar:
         """An event's rounds as a calendar file."""
         season = await self._find(call, query, asker)
-        call.limits.work.spend(call.address, _CALENDAR_WORK * season.event.plan.planned)
+        call.limits.work.spend(call.address, files.CALENDAR_WORK * season.event.plan.planned)
         call.name_file(f"spider-race-{season.event.code}.ics")
-        return await call.hub.compute.quick.run(files.calendar, season.event, _link(call, season))
+        return await call.hub.compute.quick.run(files.calendar, ((season.event, _link(call, season)),))
 
     async def get_invite(self, call: Call, query: _Which, asker: Asker) -> Svg:
         """An event's link as a QR code."""

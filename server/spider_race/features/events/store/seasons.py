@@ -27,6 +27,7 @@ DUE, DUE_AFTER_EARLY_END, DUE_AT_END = "event", "shorten", "event.ended"
 DUE_AFTER_CHALLENGE = "challenge.ended"  # for CODE:SEASON; it moves the score if just two played
 DUE_IN_CLUB = "club.event"  # CLUB:CODE:INSTANT, for the club to tell its members of a new season
 DUE_TO_TELL = "herald"  # for CODE:SEASON, whose entrants may have a notice coming
+DUE_FOR_CHAT = "chat.event"  # CLUB:CODE:SEASON, after each change of a club's event
 TALLY_MS = 400  # the table is drawn up at most this often
 
 _MOST_KEPT = 128
@@ -133,6 +134,8 @@ class Seasons:
         change.due(DUE_TO_TELL, f"{code}:{event.season}", 0)
         if event.ends_at < event.ends_by - DAY_MS:
             change.due(DUE_AFTER_EARLY_END, f"{code}:{event.season}", 0)
+        if event.plan.club:
+            change.due(DUE_FOR_CHAT, f"{event.plan.club}:{code}:{event.season}", 0)
         if event.plan.public and event.ended_at is not None:
             change.due(DUE_AT_END, f"{code}:{event.season}", 0)
         if event.roster_length is None:

@@ -1,5 +1,6 @@
 """An event as a spreadsheet and as a calendar file."""
 
+from collections.abc import Sequence
 from datetime import UTC, datetime
 
 from ....live.slices import slices
@@ -8,6 +9,8 @@ from ..rules.event import Event
 from ..service.events import Events
 from ..store.seasons import Season
 from .event import EventReader
+
+CALENDAR_WORK = 30  # for each entry; see `Limits.work`
 
 _COLUMNS = ("place", "player", "name", "kind", "points", "played", "out")
 
@@ -35,8 +38,8 @@ async def table_sheet(events: Events, season: Season, separator: spreadsheet.Sep
     return parts
 
 
-def calendar(event: Event, link: str) -> bytes:
-    """A job for a worker process. The file follows RFC 5545.
+def calendar(events: Sequence[tuple[Event, str]], name: str | None = None) -> bytes:
+    """A job for a worker process. Each event has its link, and only a subscription has a name. It follows RFC 5545.
 
     A calendar replaces an entry that it has imported only with one of the same UID and a higher SEQUENCE, and never
     removes one that a newer file leaves out. So every planned round is always there, if only as cancelled.
@@ -46,20 +49,27 @@ def calendar(event: Event, link: str) -> bytes:
     file = icalendar.Calendar()
     file.add("prodid", "-//Spider Race//Events//EN")
     file.add("version", "2.0")
-    spans = _spans(event)
-    for number, (begins, ends) in enumerate(spans, 1):
-        entry = icalendar.Event()
-        entry.add("uid", f"{event.code}-{event.season}-{number}@spider-race")
-        entry.add("sequence", event.revision)
-        entry.add("summary", event.title if len(spans) == 1 else f"{event.title} ({number}/{len(spans)})")
-        for name, instant in (("dtstamp", event.revised_at), ("dtstart", begins), ("dtend", max(ends, begins + 1000))):
-            entry.add(name, datetime.fromtimestamp(instant // 1000, UTC))
-        entry.add("url", link)
-        entry.add("description", link)  # some calendars show no URL
-        takes_place = event.halted != "cancelled" and (number <= len(event.rounds) or event.has_more)
-        entry.add("status", "CONFIRMED" if takes_place else "CANCELLED")
-        entry.add("transp", "OPAQUE" if event.plan.together else "TRANSPARENT")  # an open round makes nobody busy
-        file.add_component(entry)
+    if name:
+        file.add("x-wr-calname", name)
+    for event, link in events:
+        spans = _spans(event)
+        for number, (begins, ends) in enumerate(spans, 1):
+            entry = icalendar.Event()
+            entry.add("uid", f"{event.code}-{event.season}-{number}@spider-race")
+            entry.add("sequence", event.revision)
+            entry.add("summary", event.title if len(spans) == 1 else f"{event.title} ({number}/{len(spans)})")
+            for field, instant in (
+                ("dtstamp", event.revised_at),
+                ("dtstart", begins),
+                ("dtend", max(ends, begins + 1000)),
+            ):
+                entry.add(field, datetime.fromtimestamp(instant // 1000, UTC))
+            entry.add("url", link)
+            entry.add("description", link)  # some calendars show no URL
+            takes_place = event.halted != "cancelled" and (number <= len(event.rounds) or event.has_more)
+            entry.add("status", "CONFIRMED" if takes_place else "CANCELLED")
+            entry.add("transp", "OPAQUE" if event.plan.together else "TRANSPARENT")  # an open round makes nobody busy
+            file.add_component(entry)
     return bytes(file.to_ical())
 
 
