@@ -58,7 +58,7 @@ class Heads:
         parts = [("h1", "learn.title"), ("p", "learn.lead")]
         for name in (*_LESSONS, "race"):
             parts += [("h2", f"learn.{name}"), ("p", f"learn.{name}Text")]
-        parts += [("p", "learn.headwayText"), ("p", "learn.scoreText"), ("h2", "learn.tips")]
+        parts += [("p", "learn.headwayText"), ("h2", "learn.tips")]
         parts += [("p", f"learn.tip{n}") for n in (1, 2, 3)]
         lessons = "".join(f"<{tag}>{escape(self.text(key))}</{tag}>" for tag, key in parts if is_learn)
         links = "".join(
