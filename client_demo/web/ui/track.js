@@ -12,7 +12,9 @@ const t = translator("track");
 /** @typedef {import("./racers.js").Racer & {place: number}} Placed */
 
 /** A racer has one short line for a sentence, and the name must leave room for the rest of it. */
-const SHORT_NAME = 12;
+const SHORT_NAME = 11;
+
+const KIND_MARKS = { human: "", program: "bot", bot: "bot", ghost: "ghost" };
 
 /**
  * A name for a sentence, with marks that keep a right-to-left one from turning the rest around.
@@ -85,7 +87,8 @@ function lane() {
     /** @param {Placed & {colour: number | "me", label?: string}} racer @param {boolean} withPlace */
     draw(racer, withPlace) {
       const [runs, headway] = bestOf(racer);
-      const { status, mark } = statusOf(racer);
+      const { status, mark: state } = statusOf(racer);
+      const mark = state || KIND_MARKS[racer.kind ?? "human"];
       const [place, label] = [withPlace && formatPlace(racer.place), racer.label ?? nameOf(racer)];
       const now = [place, label, mark].join();
       if (now !== look) fill(name, place && h("small", null, place), h("bdi", null, label), mark && icon(mark));

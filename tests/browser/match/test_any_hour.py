@@ -34,7 +34,7 @@ async def test_the_first_player_waits_at_the_result_and_sees_it_completed(server
     ada = Racer(await visit(f"{server.url}/match?suits=1", size=PHONE), "mouse")
     page = ada.page
     await ada.press("Find a match")
-    await expect(page.locator(".match-note")).to_contain_text("No need to wait")
+    await expect(page.locator(".match-note")).to_contain_text("leave yours for the next player")
     await sound(page)
     await play_now(page, monkeypatch)
     await expect(page.locator(".countdown")).to_contain_text("You play first, your opponent later")
@@ -89,11 +89,12 @@ async def test_the_second_player_sees_who_it_is_only_with_the_cards(server, visi
     await server.advance(COUNTDOWN)
     await bo.seated()
     await expect(other).to_contain_text(re.compile("Ada Lovelace.*1500.*opptak"))
-    assert await other.locator("bdi").evaluate(IS_WHOLE)
+    await expect(page.locator(".track-lane[data-player=ghost] .track-name:has(.icon)")).to_have_text("Ada Lovelace")
+    assert await page.locator(".race-line").evaluate(IS_WHOLE)
     await sound(page)
     await server.advance(110)
     await expect(other).to_have_attribute("data-status", "won")
-    assert (await other.locator("bdi").bounding_box())["width"] > 50
+    await expect(page.locator(".race-line")).to_contain_text("er i mål")
     await server.advance(900)
     await expect(page.locator("tr.is-me").last).to_contain_text("1421")
 

@@ -55,7 +55,7 @@ async def test_beating_a_bot_gives_the_result_at_once_and_then_a_faster_one(serv
     page = await visit(server.url, token=token)
     await page.get_by_role("link", name="Race a bot").click()
     await page.get_by_role("switch", name="Race a bot that knows the deal instead").check()
-    await expect(page.get_by_text("This bot knows the deal")).to_be_visible()
+    await expect(page.get_by_text("Anansi knows the deal")).to_be_visible()
     await page.get_by_role("button", name="Beginner Wins in about 12 minutes").click()
     room = await begun(server, page)
     await expect(Racer(page).row("Anansi").get_by_title("A bot that knows the deal")).to_be_attached()
@@ -76,12 +76,12 @@ async def test_a_bot_is_named_in_the_players_language_and_stopping_ahead_of_it_i
     await ada.play(*(await server.winning_line(room["code"]))[:40])
     await ada.ask("stop")
     page = await visit(f"{server.url}/r/{room['code']}", token=ada.token, size=PHONE, locale="nb-NO")
-    await expect(page.locator(".race-done")).to_contain_text("Roboten Nybegynner holder fortsatt på")
+    await expect(page.locator(".race-done")).to_contain_text("Anansi holder fortsatt på")
     await page.get_by_role("button", name="Avslutt løpet").tap()
     await expect(page.get_by_role("heading", level=1)).to_have_text("Du ga deg mens du ledet")
     await expect(page.locator(".is-gold")).to_have_count(0)
     await expect(page.get_by_role("table")).to_have_count(1)
-    await expect(page.get_by_role("main")).not_to_contain_text("Anansi")
+    await expect(page.get_by_role("main")).not_to_contain_text("Beginner")
 
 
 @pytest.mark.slow
