@@ -3,7 +3,6 @@
 import { withoutServer } from "../app/features.js";
 import { fill, h } from "../dom.js";
 import { translator } from "../i18n.js";
-import { homeButton, notice } from "../ui/controls.js";
 import { errandList } from "../ui/errands.js";
 
 const t = translator("app");
@@ -11,6 +10,6 @@ const t = translator("app");
 /** @param {import("../app/router.js").Page} page */
 export function show({ root, signal, setTitle }) {
   setTitle(t("needsServer"));
-  const others = h("div", { class: "panel" }, errandList(withoutServer(), signal));
-  fill(root, notice(t("needsServer"), t("needsServerText"), homeButton()), h("div", { class: "page narrow" }, others));
+  const heading = [h("h1", null, t("needsServer")), h("p", { class: "soft" }, t("needsServerText"))];
+  fill(root, h("div", { class: "page narrow" }, heading, errandList(withoutServer(), signal)));
 }

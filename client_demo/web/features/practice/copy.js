@@ -44,6 +44,7 @@ export function keepCopy(view, game) {
   });
 
   view.onRoom(save);
+  addEventListener("pagehide", save, { signal });
   const noteLeaving = () => {
     left = true;
     save();

@@ -82,7 +82,7 @@ function pauseButton(view, game) {
     if (!kept(code)) toast(t("tooLongToPause"));
     else if (!view.signal.aborted) navigate(`practice/${code}`, { replace: true, clicked: false });
   };
-  const pause = button(t("pause"), { icon: "pause", iconOnly: true, kind: "quiet", onclick });
+  const pause = button(t("pause"), { icon: "pause", iconOnly: true, onclick });
   pause.classList.add("practice-pause");
   return pause;
 }
