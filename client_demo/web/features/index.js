@@ -2,6 +2,7 @@
 
 import { calendars } from "./calendars/index.js";
 import { chat } from "./chat/index.js";
+import { clubs } from "./clubs/index.js";
 import { daily } from "./daily/index.js";
 import { events } from "./events/index.js";
 import { latecomers } from "./latecomers/index.js";
@@ -21,6 +22,7 @@ import { watch } from "./watch/index.js";
 
 /** @type {import("../app/features.js").Feature[]} */
 export const features = [
+  clubs,
   daily,
   events,
   latecomers,

@@ -5,6 +5,7 @@ import { translator } from "../i18n.js";
 import { button, panel } from "../ui/controls.js";
 import { copyField } from "../ui/copy.js";
 import { dialog } from "../ui/dialog.js";
+import { qrCode } from "../ui/file.js";
 import { icon } from "../ui/icons.js";
 
 const t = translator("lobby");
@@ -14,13 +15,14 @@ const t = translator("lobby");
  * @param {object} invite
  * @param {string} invite.path of the page
  * @param {string} invite.picture the path of its QR code
+ * @param {boolean} [invite.members] whether only a club's members get that picture
  * @param {string} [invite.code] for the front page
  * @param {string} [invite.title]
  * @param {() => string} [invite.message] goes with the link
  */
-export function invitePanel({ path, picture, code, title = t("invite"), message = () => t("shareText") }) {
+export function invitePanel({ path, picture, members, code, title = t("invite"), message = () => t("shareText") }) {
   const link = shareUrl(path);
-  const qr = () => h("img", { class: "qr", src: url(picture), alt: t("qr"), width: 132, height: 132 });
+  const qr = () => qrCode(url(picture), { alt: t("qr"), size: 132, members });
   const spelled = () => code && h("p", { class: "room-code", translate: "no" }, showCode(code));
   const enlarge = () => dialog(t("scan"), h("div", { class: "invite-large" }, qr(), spelled()));
   const share = () => openShareSheet(message(), link);

@@ -36,6 +36,11 @@ export function ownResult(entry, total, note) {
   );
 }
 
+/** @param {number} runs */
+export function runSquares(runs) {
+  return "🟩".repeat(runs) + "⬜".repeat(RUNS - runs);
+}
+
 /**
  * Copies how far the player came, and nothing of the cards.
  * @param {Entry} entry
@@ -44,7 +49,7 @@ export function ownResult(entry, total, note) {
 export function copyResultButton(entry, { total, heading, link }) {
   const lines = [
     heading,
-    "🟩".repeat(entry.runs) + "⬜".repeat(RUNS - entry.runs),
+    runSquares(entry.runs),
     [outcome(entry), entry.place !== null && placeOf(entry.place, total)].filter(Boolean).join(" · "),
     link,
   ];

@@ -1,4 +1,4 @@
-// One field that finds players, rooms and events. Left empty, it lists the events that are under way.
+// One field that finds players, rooms, events and clubs. Left empty, it lists the events that are under way.
 
 import { formatDate, formatNumber } from "../../app/format.js";
 import { navigate } from "../../app/router.js";
@@ -7,6 +7,7 @@ import { translator } from "../../i18n.js";
 import { button, field, panel } from "../../ui/controls.js";
 import { dataTable } from "../../ui/standings.js";
 import { announce } from "../../ui/toast.js";
+import { clubList } from "./clubs.js";
 import { deedButton, playerLink, screen, wordsOf } from "./parts.js";
 import { playerBadges } from "./player.js";
 import { retitleButton } from "./retitle.js";
@@ -21,20 +22,22 @@ const t = translator("console");
 export async function show(page) {
   const { query, signal } = page;
   const [text, banned] = [query.get("text")?.trim() ?? "", query.has("banned")];
-  const [found, listed] = await Promise.all([
+  const [found, listed, { clubs, more }] = await Promise.all([
     admin("find", { query: { text, banned }, signal }),
     banned ? { events: [] } : admin("events", { query: { text }, signal }),
+    text ? admin("clubs", { query: { text }, signal }) : { clubs: [] },
   ]);
-  const count = found.players.length + found.rooms.length + listed.events.length;
+  const count = found.players.length + found.rooms.length + listed.events.length + clubs.length;
   const outcome = text || banned ? t("find.count", { n: count }) : t("find.underWay", { n: count });
   screen(
     page,
     t("screens.find"),
     form(text),
-    h("p", { class: "soft" }, outcome, (found.more || listed.more) && ` ${t("find.more")}`),
+    h("p", { class: "soft" }, outcome, (found.more || listed.more || more) && ` ${t("find.more")}`),
     found.rooms.length > 0 && rooms(found.rooms),
     found.players.length > 0 && players(found.players),
     listed.events.length > 0 && events(listed.events),
+    clubs.length > 0 && clubList(clubs),
   );
   if (page.clicked) announce(outcome);
 }

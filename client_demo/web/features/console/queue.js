@@ -6,6 +6,7 @@ import { h } from "../../dom.js";
 import { translator } from "../../i18n.js";
 import { panel } from "../../ui/controls.js";
 import { pager } from "../../ui/pager.js";
+import { clubButtons } from "./clubs.js";
 import { banButton, renameButton, voidButton } from "./deeds.js";
 import { replayButton, resultActions, resultFacts, roundTitle } from "./evidence.js";
 import { deedButton, playerLink, screen } from "./parts.js";
@@ -29,6 +30,7 @@ const PAGE = 10;
  * @property {{by: string, name: string, at: number, note: string}[]} reports
  * @property {import("./evidence.js").Result | null} result
  * @property {{code: string, title: string, note: string} | null} event
+ * @property {Case["event"]} club
  */
 
 /** @param {import("../../app/router.js").Page} page */
@@ -48,13 +50,14 @@ export async function show(page) {
 }
 
 /** @param {Case} found */
-function casePanel({ id, player, name, opened_at, round, room, rated, signs, reports, result, event }) {
+function casePanel({ id, player, name, opened_at, round, room, rated, signs, reports, result, event, club }) {
+  const words = event ?? club;
   const about = round
     ? h("a", { href: `admin/rounds/${round}` }, roundTitle(round))
     : room
       ? h("a", { href: `admin/rooms/${room}` }, t("race", { code: room }))
-      : event
-        ? [t("event"), " ", player && playerLink(player, name)]
+      : words
+        ? [t(club ? "club" : "event"), " ", player && playerLink(player, name)]
         : t("name");
   const lines = reports.map((report) =>
     h(
@@ -67,7 +70,7 @@ function casePanel({ id, player, name, opened_at, round, room, rated, signs, rep
   );
   const dismiss = deedButton({
     label: t("dismiss.label"),
-    title: t("dismiss.title", { name: event?.title ?? name }),
+    title: t("dismiss.title", { name: words?.title ?? name }),
     text: t(result?.standing === "flagged" ? "dismiss.flagged" : "dismiss.text"),
     done: t("dismiss.done"),
     path: `queue/${id}/dismiss`,
@@ -81,11 +84,13 @@ function casePanel({ id, player, name, opened_at, round, room, rated, signs, rep
       h(
         "h2",
         null,
-        event ? h("a", { href: `e/${event.code}` }, h("bdi", null, event.title)) : playerLink(player, name),
+        words
+          ? h("a", { href: event ? `e/${words.code}` : `admin/find?text=${words.code}` }, h("bdi", null, words.title))
+          : playerLink(player, name),
       ),
       h("p", { class: "soft" }, [about].flat(), ` · ${formatDate(opened_at)}`),
     ),
-    event?.note && h("p", { dir: "auto" }, event.note),
+    words?.note && h("p", { dir: "auto" }, words.note),
     result && resultFacts(result, signs.length ? signs : result.signs),
     lines.length > 0 && h("ul", { class: "stack tight" }, lines),
     h(
@@ -94,7 +99,9 @@ function casePanel({ id, player, name, opened_at, round, room, rated, signs, rep
       round && result && resultActions(round, result),
       room && replayButton(room, false),
       room && rated && voidButton(room),
-      event ? retitleButton(event) : renameButton({ player, name }),
+      event && retitleButton(event),
+      club && clubButtons({ ...club, name: club.title }),
+      !words && renameButton({ player, name }),
       player && banButton({ player, name }),
       dismiss,
     ),

@@ -4,7 +4,7 @@ import { csvUrl } from "../../app/api.js";
 import { url } from "../../app/site.js";
 import { h } from "../../dom.js";
 import { translator } from "../../i18n.js";
-import { button } from "../../ui/controls.js";
+import { fileButton } from "../../ui/file.js";
 import { embedLink, overlayLink, spectatorLink } from "../../ui/links.js";
 import { formOf } from "./data.js";
 import { formatPeriod, formatWeekday } from "./words.js";
@@ -37,30 +37,26 @@ export function aboutPanel(event) {
 }
 
 /** @param {Event} event */
-export function sheetButton({ code, season }) {
+export function sheetButton({ code, season, club }) {
   const sheet = new URL(csvUrl(`events/${code}/table.csv`));
   sheet.searchParams.set("season", String(season));
-  return button(t("sheet"), { size: "small", download: true, icon: "download", href: sheet.href });
+  return fileButton(t("sheet"), sheet.href, { size: "small", icon: "download", members: !!club });
+}
+
+/** @param {Event} event @param {"small"} [size] */
+export function calendarButton({ code, season, club }, size) {
+  const file = url(`api/events/${code}/calendar.ics?season=${season}`);
+  return fileButton(t("calendar"), file, { size, icon: "calendar", key: "calendar", members: !!club });
 }
 
 /** @param {Event} event */
 export function linksPanel(event) {
-  const { code, season, start } = event;
+  const { code, start, club } = event;
   return folded(
     t("links"),
-    h(
-      "div",
-      { class: "row" },
-      sheetButton(event),
-      button(t("calendar"), {
-        size: "small",
-        download: true,
-        icon: "calendar",
-        href: url(`api/events/${code}/calendar.ics?season=${season}`),
-      }),
-    ),
-    start === "together" && [spectatorLink(`e/${code}/watch`), overlayLink(`overlay/event/${code}`)],
-    embedLink(`embed/event/${code}`, 400, 640),
+    h("div", { class: "row" }, sheetButton(event), calendarButton(event, "small")),
+    start === "together" && [spectatorLink(`e/${code}/watch`), !club && overlayLink(`overlay/event/${code}`)],
+    !club && embedLink(`embed/event/${code}`, 400, 640),
   );
 }
 

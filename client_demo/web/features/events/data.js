@@ -57,6 +57,7 @@ export const LONGEST_NOTE = 300;
  * @property {number} entrants
  * @property {number} placed
  * @property {number | null} final
+ * @property {string | null} club
  * @property {Me | null} me
  * @typedef {Summary & {round: number, closes_at: number | null}} Listed
  * @typedef {object} Details

@@ -6,8 +6,8 @@ import { keepFollowing, RETRY_MS } from "../../app/following.js";
 import { navigate } from "../../app/router.js";
 import { playSound } from "../../app/sound.js";
 import { keepAwake } from "../../app/wake-lock.js";
+import { slot } from "../../ui/slot.js";
 import { isInTournament } from "./data.js";
-import { slot } from "./redraw.js";
 
 /** @typedef {import("./data.js").Event} Event */
 

@@ -3,7 +3,7 @@
 import { connection } from "../../app/connection.js";
 import { introduce, playingAs } from "../../app/dialogs.js";
 import { formatNumber } from "../../app/format.js";
-import { shareUrl, site, url } from "../../app/site.js";
+import { shareUrl, site } from "../../app/site.js";
 import { h } from "../../dom.js";
 import { translator } from "../../i18n.js";
 import { openShareSheet } from "../../room/invite.js";
@@ -13,9 +13,10 @@ import { copyButton } from "../../ui/copy.js";
 import { confirmDialog } from "../../ui/dialog.js";
 import { icon } from "../../ui/icons.js";
 import { placeOf } from "../../ui/leaderboard.js";
+import { slot } from "../../ui/slot.js";
+import { calendarButton } from "./about.js";
 import { formOf, isInTournament } from "./data.js";
 import { finalNote, podium } from "./podium.js";
-import { slot } from "./redraw.js";
 import { copyResult, myResult } from "./round.js";
 import { formatPoints, formatWhen, kindOf, stateLine, stateOf } from "./words.js";
 
@@ -42,7 +43,12 @@ export function hero(signal) {
     const newest = results?.round === event.rounds.length ? results : undefined;
     const mine = newest?.me && [newest.me, newest.total];
     heading.show(title, () => [
-      h("p", { class: "eyebrow" }, kindOf(event)),
+      h(
+        "p",
+        { class: "eyebrow" },
+        kindOf(event),
+        event.club && [" · ", h("a", { href: `c/${event.club}` }, t("inClub"))],
+      ),
       h("h1", { class: title.length > LONG_TITLE && "is-long" }, h("bdi", null, title)),
     ]);
     facts.show([host_name, entrants, event.note], () => factsOf(event));
@@ -174,7 +180,6 @@ function offerOf(event, results, signal) {
   const isNew = mayEnter(event) ? !isGuestAt(event) : !!me?.entered && !me.played;
   const question = { title: t("withdrawTitle"), text: t("withdrawText"), yes: t("withdraw"), signal };
   const withdraw = async () => (await confirmDialog(question)) && connection.request({ type: "withdraw", event: code });
-  const calendar = { icon: "calendar", href: url(`api/events/${code}/calendar.ics`), download: true };
   const together = event.start === "together";
   return [
     words && h("p", { class: "event-advice", role: "status" }, words),
@@ -186,7 +191,7 @@ function offerOf(event, results, signal) {
       mainButton(event, lonely ? undefined : "primary", signal),
       shareResult(event, results),
       !lonely && admits && (hosting || !together) && sendButton(event),
-      phase === "waiting" && button(t("calendar"), { ...calendar, key: "calendar" }),
+      phase === "waiting" && calendarButton(event),
       together && (phase === "running" ? !isInTournament(event) : hosting) && watchButton(event),
       isInTournament(event) &&
         !me?.can_play &&

@@ -6,7 +6,7 @@ import { h } from "../../dom.js";
 import { translator } from "../../i18n.js";
 import { badge } from "../../ui/controls.js";
 import { placeOf } from "../../ui/leaderboard.js";
-import { slot } from "./redraw.js";
+import { slot } from "../../ui/slot.js";
 import { formatWhen, kindOf, stateLine } from "./words.js";
 
 const t = translator("events");

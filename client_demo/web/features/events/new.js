@@ -55,7 +55,8 @@ function blank(form) {
 }
 
 /** @param {import("../../app/router.js").Page} page */
-export function show({ root, params, signal, setTitle }) {
+export function show({ root, params, query, signal, setTitle }) {
+  const club = query.get("club") ?? undefined;
   let form = FORMS.find((it) => it === params.form?.toLowerCase()) ?? "league";
   const drafts = { challenge: blank("challenge"), league: blank("league"), tournament: blank("tournament") };
   const [main, rest] = [h("div", { class: "stack" }), h("div", { class: "stack" })];
@@ -71,7 +72,7 @@ export function show({ root, params, signal, setTitle }) {
   function draw() {
     const draft = drafts[form];
     fill(main, h("p", { class: "soft" }, t(`${form}Help`)), mainFields(form, draft, change));
-    fill(rest, moreFields(form, draft, change));
+    fill(rest, moreFields(form, draft, change, !club));
     setText(problem, "");
   }
 
@@ -79,7 +80,7 @@ export function show({ root, params, signal, setTitle }) {
   function choose(chosen) {
     drafts[chosen].title = drafts[form].title;
     form = chosen;
-    setAddress(`events/${form}`);
+    setAddress(`events/${form}${location.search}`);
     draw();
   }
 
@@ -90,7 +91,8 @@ export function show({ root, params, signal, setTitle }) {
     setText(problem, faultOf(drafts[form]));
     if (problem.textContent) return;
     create.ariaBusy = "true";
-    await createEvent(form, requestFor(form, drafts[form])).catch((error) => setText(problem, errorText(error)));
+    const request = { ...requestFor(form, drafts[form]), club };
+    await createEvent(form, request).catch((error) => setText(problem, errorText(error)));
     create.ariaBusy = null;
   }
 
@@ -101,7 +103,18 @@ export function show({ root, params, signal, setTitle }) {
   rest.addEventListener("invalid", () => more.setAttribute("open", ""), { capture: true });
   draw();
   setTitle(t("newEvent"));
-  fill(root, h("div", { class: "page narrow" }, h("h1", null, t("newEvent")), tabs, sheet, panelsOn("home", signal)));
+  fill(
+    root,
+    h(
+      "div",
+      { class: "page narrow" },
+      h("h1", null, t("newEvent")),
+      club && h("p", { class: "callout" }, t("forClub")),
+      tabs,
+      sheet,
+      panelsOn("home", signal),
+    ),
+  );
 }
 
 /** @param {Draft} draft */
@@ -234,8 +247,8 @@ function presets({ suits, limit }, change) {
   ];
 }
 
-/** @param {Form} form @param {Draft} draft @param {Change} change */
-function moreFields(form, draft, change) {
+/** @param {Form} form @param {Draft} draft @param {Change} change @param {boolean} mayList */
+function moreFields(form, draft, change, mayList) {
   const limit = draft.limit ?? draft.suits * LIMIT_FOR_A_SUIT;
   /** @param {"public" | "members" | "programs"} key */
   const flag = (key) =>
@@ -253,7 +266,7 @@ function moreFields(form, draft, change) {
     }),
     undoPicker(draft.undo, (undo) => change({ undo })),
     form === "tournament" && delayPicker(t("delay"), draft.delay, (delay) => change({ delay })),
-    flag("public"),
+    mayList && flag("public"),
     flag("programs"),
     (site.jwt || site.oidc) && flag("members"),
   ];

@@ -6,10 +6,10 @@ import { fill, h } from "../../dom.js";
 import { translator } from "../../i18n.js";
 import { everyTick } from "../../ui/clock.js";
 import { failedOverlay, overlay } from "../../ui/overlay.js";
+import { slot } from "../../ui/slot.js";
 import { followEvent } from "./follow.js";
 import { isOn, liveRows } from "./live.js";
 import { pointsTable } from "./points.js";
-import { slot } from "./redraw.js";
 import { roundName, stateOf } from "./words.js";
 
 const t = translator("events");

@@ -9,6 +9,7 @@ import { translator } from "../../i18n.js";
 import { invitePanel } from "../../room/invite.js";
 import { waiting } from "../../ui/controls.js";
 import { reportButton } from "../../ui/report.js";
+import { slot } from "../../ui/slot.js";
 import { aboutPanel, linksPanel, seasonLinks } from "./about.js";
 import { formOf, isInTournament, readEvent } from "./data.js";
 import { attendEvent } from "./follow.js";
@@ -16,7 +17,6 @@ import { hero } from "./hero.js";
 import { hostPanel } from "./host.js";
 import { livePanel } from "./live.js";
 import { missing } from "./missing.js";
-import { slot } from "./redraw.js";
 import { roundPanel } from "./round.js";
 import { tablePanels } from "./table.js";
 
@@ -77,6 +77,7 @@ function screen({ setTitle }, first, { newest, changed }, signal) {
   const invite = invitePanel({
     path: `e/${code}`,
     picture: `api/events/${code}/invite.svg`,
+    members: !!first.club,
     title: t("invite"),
     message: () => t("inviteText", { title: event.title }),
   });

@@ -7,9 +7,9 @@ import { translator } from "../../i18n.js";
 import { everyTick } from "../../ui/clock.js";
 import { button } from "../../ui/controls.js";
 import { icon } from "../../ui/icons.js";
+import { slot } from "../../ui/slot.js";
 import { readEvent } from "./data.js";
 import { attendEvent } from "./follow.js";
-import { slot } from "./redraw.js";
 import { copyResult, myResult, roundPanel } from "./round.js";
 import { roundName } from "./words.js";
 

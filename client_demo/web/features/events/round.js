@@ -11,9 +11,10 @@ import { pager } from "../../ui/pager.js";
 import { proofPanel } from "../../ui/proof.js";
 import { racerName } from "../../ui/racers.js";
 import { reportButton } from "../../ui/report.js";
+import { slot } from "../../ui/slot.js";
 import { standingsTable } from "../../ui/standings.js";
 import { formOf, readEvent } from "./data.js";
-import { reader, slot } from "./redraw.js";
+import { reader } from "./redraw.js";
 import { formatWhen } from "./words.js";
 
 const t = translator("events");

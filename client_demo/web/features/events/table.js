@@ -8,10 +8,11 @@ import { panel } from "../../ui/controls.js";
 import { markGap } from "../../ui/leaderboard.js";
 import { pager } from "../../ui/pager.js";
 import { reportButton } from "../../ui/report.js";
+import { slot } from "../../ui/slot.js";
 import { readEvent } from "./data.js";
 import { placesPanel } from "./places.js";
 import { pointsTable } from "./points.js";
-import { reader, slot } from "./redraw.js";
+import { reader } from "./redraw.js";
 
 const t = translator("events");
 

@@ -9,15 +9,16 @@ import { translator } from "../../i18n.js";
 import { patch } from "../../table/position.js";
 import { boardTile } from "../../table/tile.js";
 import { button, waiting } from "../../ui/controls.js";
+import { qrCode } from "../../ui/file.js";
 import { casterKey } from "../../ui/links.js";
 import { racerName } from "../../ui/racers.js";
+import { slot } from "../../ui/slot.js";
 import { placeMark } from "../../ui/standings.js";
 import { followEvent } from "./follow.js";
 import { isOn, livePanel } from "./live.js";
 import { missing } from "./missing.js";
 import { finalNote, podium } from "./podium.js";
 import { pointsTable } from "./points.js";
-import { slot } from "./redraw.js";
 import { kindOf, stateLine, stateOf } from "./words.js";
 
 const t = translator("events");
@@ -107,14 +108,8 @@ function entrants({ table, entrants: count }) {
 }
 
 /** @param {Event} event */
-function invitation({ code }) {
-  const qr = h("img", {
-    class: "qr",
-    src: url(`api/events/${code}/invite.svg`),
-    alt: t("scan"),
-    width: 240,
-    height: 240,
-  });
+function invitation({ code, club }) {
+  const qr = qrCode(url(`api/events/${code}/invite.svg`), { alt: t("scan"), size: 240, members: !!club });
   const enter = button(t("toEvent"), { href: `e/${code}`, kind: "primary" });
   return h("div", { class: "panel invite-large" }, h("h2", null, t("scan")), qr, enter);
 }

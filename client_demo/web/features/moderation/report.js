@@ -7,6 +7,7 @@ import { h } from "../../dom.js";
 import { translator } from "../../i18n.js";
 import { button, field, problemLine, segmented, select, submitting } from "../../ui/controls.js";
 import { dialog } from "../../ui/dialog.js";
+import { reportTitle } from "../../ui/report.js";
 import { toast } from "../../ui/toast.js";
 
 const t = translator("moderation");
@@ -14,15 +15,16 @@ const t = translator("moderation");
 const LONGEST_NOTE = 200;
 
 /** @param {import("../../ui/report.js").Subject} subject */
-export function askReport({ players, round, room, event }) {
+export function askReport(subject) {
+  const { players, round, room, event, club } = subject;
   let player = players.length === 1 ? players[0].player : "";
   let about = "name";
   const note = h("input", { maxlength: LONGEST_NOTE, autocomplete: "off" });
   const problem = problemLine();
   const onsubmit = submitting(async () => {
-    problem.textContent = player || event ? "" : t("choose");
+    problem.textContent = player || event || club ? "" : t("choose");
     if (problem.textContent) return;
-    const body = { player, event, note: note.value, ...(about === "result" && { round, room }) };
+    const body = { player, event, club, note: note.value, ...(about === "result" && { round, room }) };
     try {
       await api("reports", { method: "POST", body, token: (await connection.greeted()).token });
     } catch (error) {
@@ -36,7 +38,7 @@ export function askReport({ players, round, room, event }) {
   const form = h(
     "form",
     { class: "stack", onsubmit },
-    !event &&
+    !(event || club) &&
       select({
         label: t("player"),
         value: player,
@@ -60,6 +62,6 @@ export function askReport({ players, round, room, event }) {
     problem,
     h("div", { class: "row end" }, button(t("send"), { kind: "primary", submit: true })),
   );
-  const box = dialog(t(event ? "reportEvent" : round || room ? "report" : "reportName"), form);
+  const box = dialog(reportTitle(subject), form);
   (form.querySelector("select") ?? note).focus();
 }

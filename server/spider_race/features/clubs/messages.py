@@ -83,6 +83,7 @@ class OwnClub(Struct, frozen=True):
     members: int
     host: bool
     streak: days.Streak
+    suits: int
     played: int  # how many members are on that day's table
     place: int | None  # the asker's on it
 

@@ -36,11 +36,11 @@ class Tables:
         self._clubs, self._views, self._daily = clubs, views, clubs.days.daily
 
     async def get_own(self, call: Call, player: Bearer, query: Which) -> OwnClubs:
-        """The player's clubs, and where they stand in each on that day."""
-        date, suits, _ = await self._daily.which(query)
+        """The player's clubs, and where they stand in each on that day. By default, with its usual `suits`."""
+        date, *_ = await self._daily.which(query)
         clubs = await self._clubs.of_player(player.id)
         call.limits.work.spend(call.address, sum(len(club.members) for club in clubs))
-        return OwnClubs([await self._views.own(club, player.id, date, suits) for club in clubs])
+        return OwnClubs([await self._views.own(club, player.id, date, query.suits or None) for club in clubs])
 
     async def get_day(self, call: Call, player: Bearer, query: Which) -> ClubDay:
         """A day of the site's daily among a club's members, with their points."""

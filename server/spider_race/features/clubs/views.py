@@ -58,11 +58,14 @@ class Views:
         await names.learn(total.player for total in totals)
         return ClubMonth(which, suits, bool(final), _rows(totals, names))
 
-    async def own(self, club: Club, player: str, date: str, suits: int) -> OwnClub:
+    async def own(self, club: Club, player: str, date: str, suits: int | None) -> OwnClub:
+        suits = suits or await self._usual_suits(await months.played(self._store, club.code))
         entries, _ = await self._days.standings(club, date, suits)
         place = dict(zip(entries, places([entry.score for entry in entries.values()]), strict=True)).get(player)
         streak = await months.streak(self._store, club.code, (await self._days.daily.today()).date)
-        return OwnClub(club.code, club.name, len(club.members), player in club.hosts, streak, len(entries), place)
+        return OwnClub(
+            club.code, club.name, len(club.members), player in club.hosts, streak, suits, len(entries), place
+        )
 
 
 def _rows(totals: Sequence[Total], names: MemberNames) -> list[MonthRow]:
