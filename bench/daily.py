@@ -111,14 +111,14 @@ class Day:
         return costs
 
     async def _cost(self, operation: Callable[[], Awaitable[object]]) -> tuple[float, float]:
-        cpu, times = await self._redis_cpu(), []
+        cpu, times = await self.redis_cpu(), []
         for _ in range(_CALLS):
             began = time.perf_counter()
             await operation()
             times.append(time.perf_counter() - began)
-        return statistics.median(times) * 1e6, (await self._redis_cpu() - cpu) / _CALLS * 1e6
+        return statistics.median(times) * 1e6, (await self.redis_cpu() - cpu) / _CALLS * 1e6
 
-    async def _redis_cpu(self) -> float:
+    async def redis_cpu(self) -> float:
         info = await self.hub.store.redis.call("INFO", "cpu")
         return float(info["used_cpu_sys"] + info["used_cpu_user"])
 

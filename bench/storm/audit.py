@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 
 from bench.storm import scores
-from bench.storm.kinds import KINDS, dailies, entrants
+from bench.storm.kinds import KINDS, dailies, entrants, members
 from bench.storm.racers import Game
 from spider_race.features.match.store.ratings import Ratings
 from spider_race.features.players import store as history
@@ -57,6 +57,8 @@ async def lasting(store: Store, rooms: list[Room]) -> dict[str, object]:
             found[f"the history of {player}"] = raced
             found[f"the totals of {player}"] = history.totals(await players.read(store, player), 1)
             found[f"the rating of {player}"] = await Ratings(store, 1).of(player)
+    for code, club in (await members.read(store, rooms)).items():
+        found[f"the month of {code}"] = club.table
     for code, event in (await entrants.read(store, rooms)).items():
         found[f"the table of {code}"] = {player: points for player, points in event.points.items() if points}
     return found

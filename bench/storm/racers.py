@@ -64,7 +64,7 @@ class Racer:
     def __init__(self, url: str, winning_line: Cheat, history: History, chance: random.Random) -> None:
         self._url, self._winning_line, self._history, self._chance = url, winning_line, history, chance
         self._socket: ClientConnection | None = None
-        self._token = self._player = ""
+        self._token = self.player = ""
         self._room: Message = {}
 
     async def enter(self, message: Message) -> str:
@@ -113,7 +113,7 @@ class Racer:
 
     async def race(self, actions: int, abandon: bool = False) -> None:
         """Plays until it has won or made that many actions. Then it stops and waits for the end, or just goes."""
-        game, history = Game(self._room["code"], self._player), self._history
+        game, history = Game(self._room["code"], self.player), self._history
         history.games.append(game)
         history.playing += 1
         try:
@@ -157,7 +157,7 @@ class Racer:
             await self._until(game, lambda: not self._racing())
 
     def _racing(self) -> bool:
-        return any(seat["player"] == self._player and seat["status"] == "racing" for seat in self._room["players"])
+        return any(seat["player"] == self.player and seat["status"] == "racing" for seat in self._room["players"])
 
     async def _until(self, game: Game, check: Callable[[], bool]) -> None:
         while not check():
@@ -206,7 +206,7 @@ class Racer:
         pong_late(self._socket, self._chance.choice([0, 0.05]))  # so that half the links earn time back
         await self._send({"type": "hello", **({"token": self._token} if self._token else {})})
         welcome = await self._read()
-        self._player, self._token = welcome["player"], welcome["token"]
+        self.player, self._token = welcome["player"], welcome["token"]
 
     async def _send(self, message: Message) -> None:
         assert self._socket
@@ -229,7 +229,7 @@ class Racer:
             if message.get("details") == {"cause": "too_many_waiting"}:
                 raise _Broken  # those that never started stop counting in a moment
             if message["code"] not in ("unavailable", "server_full", "not_racing", "replaced", *expected):
-                self._history.problems.append(f"{self._room.get('code')} {self._player} was refused: {message}")
+                self._history.problems.append(f"{self._room.get('code')} {self.player} was refused: {message}")
             raise _Broken
         return message
 

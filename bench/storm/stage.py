@@ -6,6 +6,8 @@ import random
 from collections.abc import Iterator
 from typing import Any
 
+import httpx
+
 from bench.crowd import proven
 from bench.storm.racers import History, Message, Racer
 from spider_race.game.actions import Action, unpack_line
@@ -27,6 +29,16 @@ class Stage:
 
     def racer(self, chance: random.Random) -> Racer:
         return Racer(self.url, self._winning_line, self.history, random.Random(chance.random()))
+
+    async def post(self, path: str, token: str, body: Message) -> Any:
+        """Asks until there is an answer, so it may be done twice."""
+        url = self.url.replace("ws://", "http://").removesuffix("ws") + f"api/{path}"
+        async with httpx.AsyncClient(trust_env=False, headers={"authorization": f"Bearer {token}"}) as http:
+            while True:
+                with contextlib.suppress(httpx.TransportError):
+                    if (answer := await http.post(url, json=body)).status_code != 503:
+                        return answer.raise_for_status().json()
+                await asyncio.sleep(0.2)
 
     async def _winning_line(self, room: Message) -> list[Action]:
         """A server proves a deal of its own when a restart of Redis has emptied the pool."""

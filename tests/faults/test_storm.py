@@ -91,7 +91,12 @@ async def test_the_history_holds_through_every_fault_and_each_check_can_fail(own
         ratings, racer = stored.of_kind["matches"].ratings, second.players[1].person
         ratings[racer] = replace(ratings[racer], matches=ratings[racer].matches + 1)
 
+    def counted_twice(_, stored):
+        table = next(club.table for club in stored.of_kind["members"].values() if club.table)
+        table.update({player: (2 * points, 2) for player, (points, _) in table.items()})
+
     for damage, complaint in [
+        (counted_twice, "the month has"),
         (rated_twice, "their rating"),
         (lambda _, stored: stored.of_kind["recordings"].told.clear(), "just one notice"),
         (lambda _, stored: next(iter(stored.scores.values())).update(won=1), "their score"),

@@ -7,7 +7,7 @@ import random
 from collections.abc import Iterator, Sequence
 from typing import Any, Protocol
 
-from bench.storm.kinds import dailies, entrants, friends, matches, recordings
+from bench.storm.kinds import dailies, entrants, friends, matches, members, recordings
 from bench.storm.stage import Stage
 from spider_race.race.room import Room
 from spider_race.store.store import Store
@@ -31,4 +31,5 @@ KINDS: dict[str, Kind] = {
     "dailies": dailies,
     "entrants": entrants,
     "recordings": recordings,
+    "members": members,
 }

@@ -1,13 +1,10 @@
 """A few friends play one short event after another, so that rounds open, close and are scored all the time."""
 
 import asyncio
-import contextlib
 import random
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-
-import httpx
 
 from bench.storm.racers import Racer
 from bench.storm.stage import Stage
@@ -47,14 +44,8 @@ async def play(stage: Stage, chance: random.Random) -> None:
 
 
 async def _make(stage: Stage, token: str, chance: random.Random) -> str:
-    url = stage.url.replace("ws://", "http://").removesuffix("ws") + "api/events"
     wishes = {"title": "Storm", "rounds": 3, "rules": {"countdown": 1, "time_limit": 6}, **chance.choice(_EVENTS)}
-    async with httpx.AsyncClient(trust_env=False, headers={"authorization": f"Bearer {token}"}) as http:
-        while True:
-            with contextlib.suppress(httpx.TransportError):
-                if (answer := await http.post(url, json=wishes)).status_code != 503:
-                    return str(answer.raise_for_status().json()["code"])
-            await asyncio.sleep(0.2)
+    return str((await stage.post("events", token, wishes))["code"])
 
 
 async def _take_part(stage: Stage, racer: Racer, code: str, chance: random.Random) -> None:
@@ -95,7 +86,7 @@ def problems(rooms: Sequence[Room], found: dict[str, Found]) -> Iterator[str]:
             if sorted(room.code for room in played) != sorted(stored.entered[each.number]):
                 yield f"{code} round {each.number}: the leaderboard does not hold each attempt once"
             for room in played:
-                earned[room.players[0].player] += _points(room, played)
+                earned[room.players[0].player] += round_points(room, played)
         if earned != {player: points for player, points in stored.points.items() if points}:
             yield f"{code}: the table has the points {stored.points}, and the attempts give {dict(earned)}"
         if stored.event.phase == "finished" and stored.told != set(earned):
@@ -118,7 +109,7 @@ def _round(at: EventRound, rooms: list[Room]) -> Iterator[str]:
         yield "its deal became public at more than one instant"
 
 
-def _points(room: Room, played: list[Room]) -> float:
+def round_points(room: Room, played: list[Room]) -> float:
     """By the rule's words, and not by the server's code."""
 
     def reached(of: Room) -> tuple[int, int, int]:

@@ -3,6 +3,7 @@
 from .advice import Hint, Line, Review
 from .board import Board, Column, Move, rank
 from .client import Client
+from .club import Club, Clubs, DayEntry, Member, MonthRow, OwnClub
 from .errors import ConnectionLost, Refused
 from .event import Entrant, Event, Part, Round
 from .link import Message
@@ -14,15 +15,21 @@ from .routes import recover
 __all__ = [
     "Board",
     "Client",
+    "Club",
+    "Clubs",
     "Column",
     "ConnectionLost",
+    "DayEntry",
     "Entrant",
     "Event",
     "Hint",
     "Line",
+    "Member",
     "Message",
+    "MonthRow",
     "Move",
     "Notice",
+    "OwnClub",
     "Owner",
     "Part",
     "Points",

@@ -12,6 +12,7 @@ from msgspec import convert, structs
 from .advice import Hint, Review, fetch_review
 from .board import Board, Move
 from .calls import Calls
+from .club import Clubs
 from .errors import Refused
 from .event import Event
 from .link import Codec, Message, code_in, socket_url
@@ -46,6 +47,7 @@ class Client:
         self._url = socket_url(address)
         self._session = Session(self._url, codec, self._state, bot, patience)
         self._calls = Calls(self._session)
+        self.clubs = Clubs(lambda path, body: fetch(self._url, path, body, self.token))
 
     async def __aenter__(self) -> Self:
         await self._session.open()

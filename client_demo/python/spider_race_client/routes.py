@@ -30,7 +30,7 @@ async def fetch(
 def _ask(request: Request) -> Any:
     try:
         with urlopen(request, timeout=30) as answer:
-            return msgspec.json.decode(answer.read()) if answer.status == 200 else None
+            return msgspec.json.decode(answer.read()) if answer.status in (200, 201) else None
     except OSError as error:
         if isinstance(error, HTTPError) and error.headers.get_content_type() == "application/json":
             with error:

@@ -20,7 +20,7 @@ export const features = [];
  * @property {() => Promise<import("../ui/errands.js").Errand[]>} [errands] what waits for the player, on the front page
  * @property {NavLink[]} [account] in the dialog behind the player's name; the first is in the header too
  * @property {Record<string, (signal: AbortSignal, subject?: any) => Promise<import("../dom.js").Child>>} [panels] by the page that
- *   shows them: `home`, `watch`, `event` or `notices`
+ *   shows them; see `panelsOn`
  * @property {() => Promise<{hooks: RoomHooks[]}>} [room] loads the hooks into the room page
  * @property {string[]} [roomCss] style sheets for those hooks, as paths under static/
  * @property {() => Promise<{top?: ProfileHook, panels?: ProfileHook}>} [profile] loads what it adds to a player's page,
@@ -110,7 +110,7 @@ export function withoutServer() {
 
 /**
  * What the features have to show on a page. It does not wait for them, and goes without one that is refused.
- * @param {"home" | "watch" | "event" | "notices"} page
+ * @param {"home" | "watch" | "daily" | "event" | "club" | "waiting" | "notices"} page
  * @param {AbortSignal} signal
  * @param {unknown} [subject] what the page shows, such as its event
  */

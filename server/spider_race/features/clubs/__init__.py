@@ -4,6 +4,7 @@ from functools import partial
 
 from ...live.hub import Hub
 from ...net.feature import Feature
+from ...net.heads import Head
 from ..events import DUE_IN_CLUB
 from . import operating, telling
 from .api import ClubApi
@@ -48,6 +49,12 @@ def feature(hub: Hub) -> Feature:
         },
         refusals={"club_full": 400, "no_such_club": 404, "too_many_clubs": 400},
         pages=["c", "clubs", "join"],
+        heads={
+            "c": Head("clubs.club"),
+            "clubs": Head("clubs.clubs", "clubs.tileText"),
+            "join": Head("clubs.club", "clubs.gainDaily"),
+        },
+        preloads={"c": "features/clubs/page.js", "join": "features/clubs/join.js"},
         titles={"join": api.title},
         due={
             DUE_IN_CLUB: partial(telling.tell_of_event, clubs),
