@@ -2,6 +2,7 @@
 
 import { connection } from "../../app/connection.js";
 import { errorText } from "../../app/errors.js";
+import { panelsOn } from "../../app/features.js";
 import { formatDay } from "../../app/format.js";
 import { keepFresh } from "../../app/fresh.js";
 import { preference, setPreference } from "../../app/preferences.js";
@@ -44,9 +45,10 @@ export function show({ root, params, query, signal, setTitle }) {
   const facts = h("p", { class: "row daily-facts" }, streak, h("span", null, icon("clock"), t("nextDeal"), " ", left));
   const leaderboard = leaderboardPanel(follow);
   const [archive, footnotes] = [h("div", { class: "contents" }), h("div", { class: "contents" })];
+  const groups = h("div", { class: "contents" });
   const picker = countPicker(chooseSuits);
   const eyebrow = h("p", { class: "eyebrow" }, t("title"));
-  const below = h("div", { class: "page narrow", hidden: true }, leaderboard.element, archive, footnotes);
+  const below = h("div", { class: "page narrow", hidden: true }, groups, leaderboard.element, archive, footnotes);
   const { refresh: askStatus } = keepFresh({ read: readStatus, draw: heardStatus }, signal);
   facts.hidden = true;
   setTitle(t("title"));
@@ -134,6 +136,7 @@ export function show({ root, params, query, signal, setTitle }) {
   function drawArchive(date, today) {
     listing.abort();
     listing = new AbortController();
+    fill(groups, panelsOn("daily", listing.signal, { date, suits }));
     fill(archive, calendarPanel({ date, suits }, today, listing.signal), archivePanel(suits, date, listing.signal));
   }
 
