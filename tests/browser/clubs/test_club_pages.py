@@ -37,7 +37,7 @@ async def test_a_guest_joins_on_a_phone_plays_the_daily_and_finds_their_place(se
     await expect(page.locator(".countdown")).to_be_visible()
     await server.advance(5)
     await agree(page, "Stop")
-    await page.get_by_role("link", name=re.compile("The Office Your place: 2nd · 2 of 3")).click()
+    await page.get_by_role("link", name=re.compile("The Office 2nd of 2 · 1 yet to play")).click()
 
     await expect(page.get_by_role("table", name="Today").locator(".is-me")).to_contain_text("Bo (2)")
     assert await axe(page) == []
@@ -82,7 +82,7 @@ async def test_a_host_runs_a_club_until_the_operator_closes_it(server, visit):
     assert await club.members() == ["Ada*", "Bo*"]
 
     await page.get_by_role("link", name="Host an event").click()
-    await page.get_by_text("Challenge", exact=True).click()
+    await page.get_by_role("radio", name="Challenge").check()
     await page.locator("form button[type=submit]").click()
     await page.wait_for_function("() => document.querySelector('.qr')?.naturalWidth > 0")
     (event,) = answered(await server.get(f"/api/clubs/{code}", headers=bearer(bo)))["events"]

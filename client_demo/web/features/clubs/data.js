@@ -2,8 +2,9 @@
 
 import { api } from "../../app/api.js";
 import { connection } from "../../app/connection.js";
-import { formatNumber, formatPlace } from "../../app/format.js";
+import { formatNumber } from "../../app/format.js";
 import { translator } from "../../i18n.js";
+import { placeOf } from "../../ui/leaderboard.js";
 
 const t = translator("clubs");
 
@@ -70,6 +71,7 @@ export const amHost = ({ members }) => members.some((member) => member.host && i
 
 /** @param {OwnClub} club */
 export function standingWords({ place, played, members }) {
-  const count = played ? t("played", { n: played, total: formatNumber(Math.max(played, members)) }) : t("nobodyYet");
-  return place ? `${t("youAre", { place: formatPlace(place) })} · ${count}` : count;
+  if (!played) return t("nobodyYet");
+  if (!place) return t("played", { n: played, total: formatNumber(Math.max(played, members)) });
+  return [placeOf(place, played), members > played && t("toPlay", { n: members - played })].filter(Boolean).join(" · ");
 }

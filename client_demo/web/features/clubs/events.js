@@ -40,7 +40,8 @@ export function eventsPanel(club, signal) {
   if (!others.length && !amHost(club)) return null;
   return panel(
     t("events"),
-    others.length ? errandList(others, signal) : h("p", { class: "soft" }, t("eventsHelp")),
+    others.length > 0 && errandList(others, signal),
+    club.events.length === 0 && h("p", { class: "soft" }, t("eventsHelp")),
     amHost(club) && button(t("hostEvent"), { icon: "trophy", href: `events?club=${club.code}`, key: "event" }),
   );
 }

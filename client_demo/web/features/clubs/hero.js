@@ -1,26 +1,20 @@
 // The top of a club's page: who it is, and what the member can play now.
 
 import { formatNumber, formatSuits } from "../../app/format.js";
-import { preference } from "../../app/preferences.js";
 import { openRoom } from "../../app/rooms.js";
 import { h } from "../../dom.js";
 import { translator } from "../../i18n.js";
 import { button, segmented } from "../../ui/controls.js";
 import { icon } from "../../ui/icons.js";
-import { toast } from "../../ui/toast.js";
-import { post } from "./data.js";
 
 const t = translator("clubs");
 const daily = translator("daily");
-
-const MOST_SEATS = 8;
 
 /** @param {import("./data.js").Club} club */
 export function heading({ name, note, members, streak }) {
   const days =
     streak.current > 0 && h("span", { class: "club-streak" }, icon("flame"), t("streak", { n: streak.current }));
   return [
-    h("p", { class: "eyebrow" }, t("club")),
     h("h1", null, h("bdi", null, name)),
     note && h("p", { class: "club-note", dir: "auto" }, note),
     h(
@@ -33,32 +27,20 @@ export function heading({ name, note, members, streak }) {
 }
 
 /** @param {import("./page.js").Facts} facts @param {import("./page.js").Controls} controls */
-export function offer({ club, today, day: { suits } }, { choose }) {
+export function offer({ today, day: { suits } }, { choose }) {
   const { phase } = today.attempts.find((it) => it.date === today.date && it.suits === suits) ?? { phase: "lobby" };
   const open = today.suit_counts.includes(suits) && phase !== "finished";
   const play = () => openRoom({ type: "daily", suits });
-  async function race() {
-    const seats = Math.min(club.members.length, MOST_SEATS);
-    const room = await openRoom({ type: "create", seats, rules: { suits }, spectate: preference("spectate") });
-    await post(`/${club.code}/lobby`, { room: room.code });
-    toast(t("opened", { name: club.name }));
-  }
   const options = [...new Set([...today.suit_counts, suits])].sort().map((n) => ({ value: n, label: formatSuits(n) }));
   const picker = { key: "suits", label: daily("suits"), hideLabel: true, value: suits, options };
   return [
     options.length > 1 && segmented({ ...picker, onchange: (n) => choose({ suits: n }) }),
-    h(
-      "div",
-      { class: "row club-actions" },
-      open &&
-        button(daily(phase === "lobby" ? "play" : "resume"), {
-          kind: "primary",
-          icon: "play",
-          key: "play",
-          onclick: play,
-        }),
-      club.members.length > 1 &&
-        button(t("race"), { kind: open ? undefined : "primary", icon: "bolt", key: "race", onclick: race }),
-    ),
+    open &&
+      button(daily(phase === "lobby" ? "play" : "resume"), {
+        kind: "primary",
+        icon: "play",
+        key: "play",
+        onclick: play,
+      }),
   ];
 }

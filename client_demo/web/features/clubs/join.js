@@ -4,7 +4,7 @@ import { introduce, playingAs } from "../../app/dialogs.js";
 import { navigate } from "../../app/router.js";
 import { fill, h } from "../../dom.js";
 import { translator } from "../../i18n.js";
-import { button, homeButton, notice, waiting } from "../../ui/controls.js";
+import { button, homeButton, notice, panel, waiting } from "../../ui/controls.js";
 import { icon } from "../../ui/icons.js";
 import { reportButton } from "../../ui/report.js";
 import { post } from "./data.js";
@@ -43,10 +43,13 @@ export async function show({ root, params: { invite }, signal, setTitle }) {
     h(
       "div",
       { class: "page narrow" },
-      h(
-        "ul",
-        { class: "panel terms" },
-        gains.map(([name, text]) => h("li", null, icon(name), text)),
+      panel(
+        "",
+        h(
+          "ul",
+          { class: "terms" },
+          gains.map(([name, text]) => h("li", null, icon(name), text)),
+        ),
       ),
       reportButton({ players: [], club: invite }),
     ),

@@ -1,11 +1,14 @@
 // Who is in a club, who of them is online, and what a host can do about one.
 
+import { preference } from "../../app/preferences.js";
+import { openRoom } from "../../app/rooms.js";
 import { h } from "../../dom.js";
 import { translator } from "../../i18n.js";
 import { challengeButton } from "../../ui/challenge.js";
 import { button, panel } from "../../ui/controls.js";
 import { confirmDialog, dialog } from "../../ui/dialog.js";
 import { avatar } from "../../ui/racers.js";
+import { toast } from "../../ui/toast.js";
 import { amHost, isMe, post } from "./data.js";
 import { folded } from "./folded.js";
 
@@ -15,6 +18,7 @@ const t = translator("clubs");
 /** @typedef {import("./data.js").Member} Member */
 /** @typedef {import("./page.js").Controls} Controls */
 
+const MOST_SEATS = 8;
 const FEW_ONLINE = 4;
 const FEW_MEMBERS = 8;
 
@@ -40,11 +44,24 @@ function row(member, control) {
 /** @param {HTMLElement[]} rows */
 const list = (rows) => h("ul", { class: "club-list" }, rows);
 
-/** @param {Club} club */
-export function onlinePanel({ members }) {
+/** @param {Club} club @param {number} suits of a race */
+export function onlinePanel({ code, name, members }, suits) {
+  if (members.length === 1) return null;
   const here = members.filter((member) => member.online && !isMe(member));
   const draw = (/** @type {Member[]} */ some) => list(some.map((member) => row(member)));
-  return here.length > 0 && panel(t("onlineNow"), folded("online", here, here.slice(0, FEW_ONLINE), draw));
+  async function race() {
+    const seats = Math.min(members.length, MOST_SEATS);
+    const room = await openRoom({ type: "create", seats, rules: { suits }, spectate: preference("spectate") });
+    await post(`/${code}/lobby`, { room: room.code });
+    toast(t("opened", { name }));
+  }
+  return panel(
+    t("onlineNow"),
+    here.length
+      ? folded("online", here, here.slice(0, FEW_ONLINE), draw)
+      : h("p", { class: "soft" }, t("nobodyOnline")),
+    button(t("race"), { icon: "bolt", key: "race", onclick: race }),
+  );
 }
 
 /** @param {Club} club @param {Controls} controls */

@@ -114,13 +114,13 @@ function screen(controls, signal) {
     const { code } = club;
     const [alone, hosting] = [club.members.length === 1, amHost(club)];
     name.show([club.name, club.note, club.streak, club.members.length], () => heading(club));
-    action.show([today, day.suits, alone], () => offer(facts, controls));
+    action.show([today, day.suits], () => offer(facts, controls));
     // Until somebody else has come, a host's first need is to send the link.
     inviteFirst.show(alone && [club.invite, club.name], () => alone && invitation(club));
     invite.show(!alone && [club.invite, club.name], () => !alone && invitation(club));
     waits.show([club.lobbies, club.events], (life) => waitingPanel(club, life));
     daily.show([day, today.date, club.members.map((it) => it.name)], () => dayPanel(facts, controls));
-    online.show(club.members, () => onlinePanel(club));
+    online.show([club.members, day.suits], () => onlinePanel(club, day.suits));
     monthly.show([month, today.date], () => monthPanel(facts, controls));
     events.show([club.events, hosting], (life) => eventsPanel(club, life));
     past.show(club.past, () => pastPanel(club, controls));

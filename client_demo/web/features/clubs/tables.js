@@ -2,7 +2,7 @@
 
 import { csvUrl } from "../../app/api.js";
 import { connection } from "../../app/connection.js";
-import { formatDay, formatNumber, formatSuits } from "../../app/format.js";
+import { formatDay, formatNumber, formatSuits, formatTime } from "../../app/format.js";
 import { shareUrl } from "../../app/site.js";
 import { h } from "../../dom.js";
 import { translator } from "../../i18n.js";
@@ -11,12 +11,13 @@ import { copyButton } from "../../ui/copy.js";
 import { fileButton } from "../../ui/file.js";
 import { icon } from "../../ui/icons.js";
 import { outcome, replayColumn, runSquares } from "../../ui/leaderboard.js";
-import { racerName } from "../../ui/racers.js";
-import { dataTable, placeMark, standingsTable } from "../../ui/standings.js";
+import { racerName, runSlots } from "../../ui/racers.js";
+import { dataTable, placeMark } from "../../ui/standings.js";
 import { isMe } from "./data.js";
 import { folded } from "./folded.js";
 
 const t = translator("clubs");
+const ui = translator("ui");
 
 /** @typedef {import("./page.js").Facts} Facts */
 /** @typedef {import("./page.js").Controls} Controls */
@@ -30,21 +31,42 @@ const formatMonth = (month) => formatDay(`${month}-01`, { month: "long", year: "
 /** @param {string} date @param {number} days */
 const shifted = (date, days) => new Date(Date.parse(date) + days * 86_400_000).toISOString().slice(0, 10);
 
-/** @param {{player: string}} row */
-const href = ({ player }) => `player/${player}`;
+/** @param {{player: string, name: string}} row */
+const nameLink = (row) => h("a", { href: `player/${row.player}` }, racerName(row, connection.me?.player));
+
+/**
+ * The runs stand under the name, as a phone has no room for them beside the points.
+ * @returns {import("../../ui/standings.js").Column<import("./data.js").Entry>[]}
+ */
+function dayColumns() {
+  /** @param {import("./data.js").Entry} entry */
+  const reached = (entry) => {
+    const words = h("span", { class: "sr-only" }, outcome(entry));
+    const headway = entry.status !== "won" && h("span", { "aria-hidden": true }, `${ui("headway")} ${entry.headway}`);
+    return h("span", { class: "club-reached" }, runSlots(entry.runs), words, headway);
+  };
+  return [
+    { label: t("place"), cell: (row) => placeMark(row.place) },
+    { label: t("player"), main: true, cell: (row) => [nameLink(row), reached(row)] },
+    {
+      label: ui("time"),
+      number: true,
+      cell: (row) => h("span", { class: row.status !== "won" && "soft" }, formatTime(row.ms, 1)),
+    },
+    {
+      label: t("points"),
+      number: true,
+      cell: (row) => h("strong", null, formatNumber(row.points), !row.counts && "*"),
+    },
+  ];
+}
 
 /** @param {Facts} facts @param {Controls} controls */
 export function dayPanel({ club, day, today }, { choose }) {
   const { date, suits, entries } = day;
   const isToday = date === today.date;
   const title = isToday ? t("today") : formatDay(date, { weekday: "short", day: "numeric", month: "short" });
-  /** @param {import("./data.js").Entry} entry */
-  const cell = ({ points, counts }) =>
-    counts ? formatNumber(points) : h("span", { class: "soft" }, `${formatNumber(points)}*`);
-  const extra = [
-    { label: t("points"), number: true, cell },
-    ...(entries.some((it) => it.code) ? [replayColumn()] : []),
-  ];
+  const columns = [...dayColumns(), ...(entries.some(({ code }) => code) ? [replayColumn()] : [])];
   const played = new Set(entries.map(({ player }) => player));
   const late = isToday ? club.members.filter(({ player }) => !played.has(player)) : [];
   const names = late.slice(0, TOP).flatMap(({ name }, index) => [index > 0 && ", ", h("bdi", null, name)]);
@@ -53,9 +75,7 @@ export function dayPanel({ club, day, today }, { choose }) {
     turner(title, "day", (by) => choose({ date: shifted(date, by) }), isToday),
     entries.length === 0 && h("p", { class: "soft" }, t(isToday ? "beFirst" : "nobody")),
     entries.length > 0 && [
-      shortened("day", entries, (rows) =>
-        standingsTable(rows, { me: connection.me?.player, label: title, href, extra }),
-      ),
+      shortened("day", entries, (rows) => dataTable(title, columns, rows, isMe)),
       entries.some(({ counts }) => !counts) && h("p", { class: "help" }, `* ${t("beforeJoining")}`),
       late.length > 0 &&
         h(
@@ -93,11 +113,7 @@ export function monthPanel({ club, today, month: { month, suits, table } }, { ch
   /** @type {import("../../ui/standings.js").Column<Row>[]} */
   const columns = [
     { label: t("place"), cell: (row) => placeMark(row.place) },
-    {
-      label: t("player"),
-      main: true,
-      cell: (row) => h("a", { href: href(row) }, racerName(row, connection.me?.player)),
-    },
+    { label: t("player"), main: true, cell: nameLink },
     { label: t("days"), number: true, cell: (row) => row.played },
     { label: t("points"), number: true, cell: (row) => h("strong", null, formatNumber(row.points)) },
   ];
@@ -105,9 +121,12 @@ export function monthPanel({ club, today, month: { month, suits, table } }, { ch
     "",
     turner(title, "month", turn, isNow(month)),
     table.length > 0 && shortened("month", table, (rows) => dataTable(title, columns, rows, isMe)),
-    h("p", { class: "help" }, t(table.length || isNow(month) ? "monthHelp" : "nobody")),
-    table.length > 0 &&
-      h("div", { class: "row end" }, sheetButton(`${club.code}/month.csv?month=${month}&suits=${suits}`, "month")),
+    h(
+      "div",
+      { class: "club-foot" },
+      h("p", { class: "help" }, t(table.length || isNow(month) ? "monthHelp" : "nobody")),
+      table.length > 0 && sheetButton(`${club.code}/month.csv?month=${month}&suits=${suits}`, "month"),
+    ),
   );
   element.classList.add("club-month");
   return element;
