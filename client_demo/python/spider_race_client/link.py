@@ -28,8 +28,8 @@ def socket_url(address: str) -> str:
 
 
 def code_in(text: str) -> str:
-    """Takes a room's or an event's code, or a link to one of its pages."""
-    found = re.findall(r"(?:^|/)(?:r|e|watch|replay)/([^/?#\s]+)", text)
+    """Takes a room's, an event's or a club's code, or a link to one of its pages."""
+    found = re.findall(r"(?:^|/)(?:r|e|c|watch|replay)/([^/?#\s]+)", text)
     return str(found[-1]) if found else text
 
 
