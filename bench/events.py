@@ -17,6 +17,7 @@ from msgspec.structs import replace
 
 from bench.crowd import proven
 from bench.in_process import TimedLoop, serving_on
+from bench.phones import push_service
 from bench.racer import Racer, Traffic, game
 from bench.racing import crowd
 from bench.scenarios import Scenario, run_scenarios
@@ -40,7 +41,14 @@ from spider_race.store.store import Store
 Figures = dict[str, float]
 Hosted = tuple[httpx.AsyncClient, str]  # the host's connection, and the event's code
 
-BOUNDS = {"last_cards_ms": 1000, "action_ratio": 1.3, "page_ratio": 2, "longest_turn_ms": 20, "told_seconds": 30}
+BOUNDS = {
+    "last_cards_ms": 1000,
+    "action_ratio": 1.3,
+    "page_ratio": 2,
+    "longest_turn_ms": 20,
+    "told_seconds": 30,
+    "pushed_seconds": 30,
+}
 
 _ENTRANTS, _ACTIONS_A_SECOND = 1000, 3000
 _SEED = "bench-event"
@@ -151,23 +159,30 @@ async def turns(_: list[Server]) -> Figures:
 
 
 async def told(_: list[Server]) -> Figures:
-    """From a league's round opening until each of its entrants, all connected, has the notice. It runs in a thread."""
+    """From a league's round opening until each entrant has the notice, on a socket and as a push. It runs in a thread."""
     timed = TimedLoop()
 
     async def cpu_seconds() -> float:
         return time.thread_time()
 
     server: Any
-    async with serving_on(timed) as server:
+    async with push_service() as service, serving_on(timed, service.host) as server:
         later = int(time.time() * 1000) + 3_600_000
+        at_noon = f"Etc/GMT{time.gmtime().tm_hour - 12:+}"
         http, code = await make(server, RoomDeal(_SEED), 2, rounds=2, opens_at=later, rules={"suits": 2})
         racers = await entrants(server, code, MOST_ENTRANTS, Traffic())
         for racer in racers:
             await racer.ask("done", type="unfollow_event", id=1)
+            phone, own = service.subscription(racer.token[:16], at_noon), {"authorization": f"Bearer {racer.token}"}
+            (await http.post("/me/push", json=phone, headers=own)).raise_for_status()
         gc.disable()  # the collector would charge the server's thread for the racers' objects
         began, before, timed.longest = time.monotonic(), await timed.run(cpu_seconds()), 0
         await asyncio.gather(*(racer.until("notice") for racer in racers), http.post(f"/events/{code}/start"))
-        figures = {"told_seconds": time.monotonic() - began, "longest_turn_ms": timed.longest * 1e3}
+        figures = {"told_seconds": time.monotonic() - began}
+        while len(service.pushed) < len(racers):  # noqa: ASYNC110
+            await asyncio.sleep(0.05)
+        assert len(set(service.pushed)) == len(racers), "somebody was pushed to twice"
+        figures |= {"pushed_seconds": time.monotonic() - began, "longest_turn_ms": timed.longest * 1e3}
         gc.enable()
         return figures | {"cpu_seconds": await timed.run(cpu_seconds()) - before}
 

@@ -50,10 +50,12 @@ class InProcess:
 
 
 @contextlib.asynccontextmanager
-async def serving_on(timed: TimedLoop) -> AsyncIterator[InProcess]:
+async def serving_on(timed: TimedLoop, outbound_hosts: str = "") -> AsyncIterator[InProcess]:
     with tempfile.TemporaryDirectory() as folder, private_redis(Path(folder)) as url, bind("127.0.0.1", 0) as listener:
         stack, port = contextlib.AsyncExitStack(), listener.getsockname()[1]
-        server = running(FEATURES, Settings(pool_size=0, rate_limits="off"), url, listener)
+        server = running(
+            FEATURES, Settings(pool_size=0, rate_limits="off", outbound_hosts=outbound_hosts), url, listener
+        )
         try:
             yield InProcess(await timed.run(stack.enter_async_context(server)), port, url)
         finally:
