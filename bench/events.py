@@ -159,7 +159,7 @@ async def turns(_: list[Server]) -> Figures:
 
 
 async def told(_: list[Server]) -> Figures:
-    """From a league's round opening until each entrant has the notice, on a socket and as a push. It runs in a thread."""
+    """From a league's round opening until each entrant has the notice and its push. It runs in a thread."""
     timed = TimedLoop()
 
     async def cpu_seconds() -> float:
