@@ -16,6 +16,7 @@ from bench.phones import push_service
 from spider_race.race.room import RoomDeal
 from spider_race.store import due, pool
 from spider_race.store.store import DAY_MS
+from spider_race.store.transaction import pairs
 from spider_race_client import Client
 
 DAYS = 30
@@ -23,7 +24,7 @@ DAYS = 30
 HABITS = {"morning_and_lunch": (8.5, 12.5), "evening": (20,), "never": ()}
 
 _HOUR_MS = 3_600_000
-_KINDS = (b"push:", b"herald:", b"event:", b"attempt:", b"club.event:")
+_KINDS = ("push:", "herald:", "event:", "attempt:", "club.event:")
 
 
 async def live_until(server: InProcess, timed: TimedLoop, end: int) -> None:
@@ -31,13 +32,14 @@ async def live_until(server: InProcess, timed: TimedLoop, end: int) -> None:
     store, now = server.hub.store, server.hub.clock.now
 
     async def soonest() -> int:
-        read = (store.redis.call("ZRANGE", store.keys.due(it), 0, -1, "WITHSCORES") for it in store.keys.shards)
-        return min(
-            [end, *(int(at) for some in await asyncio.gather(*read) for it, at in some if it.startswith(_KINDS))]
+        looks = (
+            store.transaction(it).do("ZRANGE", store.keys.due(it), 0, -1, "WITHSCORES") for it in store.keys.shards
         )
+        found = await asyncio.gather(*(look.commit() for look in looks))
+        return min([end, *(int(at) for (some,) in found for entry, at in pairs(some) if entry.startswith(_KINDS))])
 
     while (at := await timed.run(soonest())) < end or now() < end:
-        # Work that is running looks due at the end of its lease, and one step of a second does not end that.
+        # Work that is running looks due at the end of its lease, so the last seconds go by in small steps.
         step = at - now() if at - now() > due.LEASE_MS else min(at - now(), 250)
         await timed.run(server.advance(max(0, step) / 1000))
         await asyncio.sleep(0.01)

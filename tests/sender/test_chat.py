@@ -4,10 +4,11 @@ from types import SimpleNamespace
 import pytest
 
 from spider_race.features.chat.services import recognise
+from spider_race_client import Client
 from tests.clubs.support import answered, found, play_day, refusal
 from tests.daily.support import SEEDS, at
 from tests.events.support import bearer, go_to, make, people
-from tests.sender.devices import due, settle
+from tests.sender.devices import Phone, due, settle
 from tests.support.redis_keys import keys_like, unlisted_keys
 from tests.support.waiting import until
 
@@ -166,3 +167,15 @@ async def test_the_posts_end_with_the_host_who_connected_them(site, end):
     if end != "close":
         await make(server, site.bo, club=club.code)
     await heard(site, 1)
+
+
+async def test_a_program_connects_a_chat_a_calendar_and_pushes(site):
+    code = site.club.code
+    async with Client(site.server.url, token=site.ada.token) as ada:
+        assert (await ada.clubs.connect_chat(code, site.to.url)).service == "other"
+        await ada.clubs.disconnect_chat(code)
+        assert (await ada.clubs.chat(code)).state == "none"
+        assert await ada.calendar(code) == await ada.calendar(code) != await ada.calendar(code, replace=True)
+        for subscription, count in ((Phone(site.to).subscription, 1), (None, 0)):
+            await ada.push_to(subscription)
+            assert len((await site.server.get("/api/me/export", headers=bearer(site.ada))).json()["pushes"]) == count

@@ -47,7 +47,7 @@ class Client:
         self._url = socket_url(address)
         self._session = Session(self._url, codec, self._state, bot, patience)
         self._calls = Calls(self._session)
-        self.clubs = Clubs(lambda path, body: fetch(self._url, path, body, self.token))
+        self.clubs = Clubs(lambda path, body, method=None: fetch(self._url, path, body, self.token, method))
 
     async def __aenter__(self) -> Self:
         await self._session.open()
@@ -205,6 +205,16 @@ class Client:
         """Those that still hold, newest first. `read` takes the ids of those to mark as read."""
         path, body = ("me/notices/read", {"ids": list(read)}) if read else ("me/notices", None)
         return convert((await fetch(self._url, path, body, self.token))["notices"], list[Notice])
+
+    async def push_to(self, subscription: Mapping[str, Any] | None) -> None:
+        """Has notices pushed to a Web Push subscription while this token lasts. None ends that."""
+        body = None if subscription is None else dict(subscription)
+        await fetch(self._url, "me/push", body, self.token, "DELETE" if body is None else "POST")
+
+    async def calendar(self, club: str | None = None, *, replace: bool = False) -> str:
+        """The secret address of a calendar of your events, or of that club's."""
+        body = {"club": code_in(club) if club else "", "replace": replace}
+        return str((await fetch(self._url, "me/calendar", body, self.token))["url"])
 
     async def recovery_code(self) -> str:
         """A code that `recover` turns into a token for this player. It replaces any earlier one."""

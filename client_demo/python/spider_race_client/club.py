@@ -60,10 +60,19 @@ class MonthRow(Struct, frozen=True):
     played: int
 
 
+class Chat(Struct, frozen=True):
+    state: str
+    service: str | None
+    worked_at: int | None
+    failed_at: int | None
+    failure: str | None
+    status: int | None
+
+
 class Clubs:
     """`client.clubs`. A `club` is its code, or the link to its page."""
 
-    def __init__(self, fetch: Callable[[str, dict[str, Any] | None], Awaitable[Any]]) -> None:
+    def __init__(self, fetch: Callable[..., Awaitable[Any]]) -> None:
         self._fetch = fetch
 
     async def _get(self, club: str, part: str, **query: object) -> Any:
@@ -109,3 +118,12 @@ class Clubs:
 
     async def remove(self, club: str, player: str) -> Club:
         return convert(await self._post(club, "remove", player=player), Club)
+
+    async def chat(self, club: str) -> Chat:
+        return convert(await self._get(club, "/chat"), Chat)
+
+    async def connect_chat(self, club: str, url: str, language: str | None = None) -> Chat:
+        return convert(await self._post(club, "chat", url=url, language=language), Chat)
+
+    async def disconnect_chat(self, club: str) -> None:
+        await self._fetch(f"clubs/{code_in(club)}/chat", None, "DELETE")

@@ -56,7 +56,6 @@ async def test_an_entrant_turns_pushes_on_and_one_opens_the_round(server, receiv
     page = await visit(f"{server.url}/e/{league.code}", token=bo.token, script=script, **options)
     await expect(button(page, "Notify me on this device")).to_be_visible(timeout=60_000)
     assert await axe(page) == []
-    await page.screenshot(path="/tmp/scratch/sender/offer.png", full_page=True)  # SHOT
     await button(page, "Notify me on this device").click()
     await expect(page.get_by_text("This device will tell you.")).to_be_visible()
 
@@ -68,7 +67,6 @@ async def test_an_entrant_turns_pushes_on_and_one_opens_the_round(server, receiv
 
     await until(turned_off)
     assert await axe(page) == []
-    await page.screenshot(path="/tmp/scratch/sender/notices.png", full_page=True)  # SHOT
     now = server.hub.clock.now()
     seen = Notice("round", "seen", "learn", "events.roundOpen", now, now + 10**7, {"title": "In view", "n": 1})
     await Notices(server.hub).tell([bo.player], seen)
@@ -117,18 +115,15 @@ async def test_a_host_connects_a_chat_and_replaces_the_calendars_address(server,
     page = await visit(f"{server.url}/c/{club.code}", token=ada.token, size=PHONE)
     await button(page, "Connect a chat").click()
     address = page.get_by_label("The channel’s webhook address")
+    visit.allow("400.*/chat$")
     await address.fill("our channel")
     await address.press("Enter")
     await expect(page.get_by_role("alert").filter(has_text="That is not a webhook address")).to_be_visible()
     await page.get_by_text("Where do I find it?").click()
     assert await axe(page) == []
-    await page.screenshot(path="/tmp/scratch/sender/chat.png")  # SHOT
     await address.fill(f"http://{receiver.host}/services/T/B/only-we-know")
     await address.press("Enter")
     await expect(page.get_by_text("the service refused it, with code 403")).to_be_visible()
-    await page.set_viewport_size({"width": 1280, "height": 720})  # SHOT
-    await page.screenshot(path="/tmp/scratch/sender/club.png", full_page=True)  # SHOT
-    await page.set_viewport_size({"width": 360, "height": 640})  # SHOT
     await server.advance(5)
     await expect(page.get_by_text("Last posted")).to_be_visible()
     await expect(page.get_by_text("Connected to Slack.")).to_be_visible()
@@ -137,7 +132,6 @@ async def test_a_host_connects_a_chat_and_replaces_the_calendars_address(server,
     field = page.get_by_label("The calendar’s address")
     old = await field.input_value()
     assert await axe(page) == []
-    await page.screenshot(path="/tmp/scratch/sender/calendar.png")  # SHOT
     await button(page, "Replace the address").click()
     await page.get_by_role("dialog", name="Replace the address").get_by_role("button", name="Replace").click()
     await expect(field).not_to_have_value(old)

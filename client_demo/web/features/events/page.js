@@ -73,7 +73,7 @@ function screen({ setTitle }, first, { newest, changed }, signal) {
   const live = livePanel();
   const tables = form === "challenge" ? undefined : tablePanels(first, signal);
   const round = roundPanel(first, { onResults: top.setResults }, signal);
-  const [host, about, links, added] = [slot(signal), slot(signal), slot(signal), slot(signal)];
+  const [host, about, links, added, offers] = [slot(signal), slot(signal), slot(signal), slot(signal), slot(signal)];
   const invite = invitePanel({
     path: `e/${code}`,
     picture: `api/events/${code}/invite.svg`,
@@ -81,7 +81,15 @@ function screen({ setTitle }, first, { newest, changed }, signal) {
     title: t("invite"),
     message: () => t("inviteText", { title: event.title }),
   });
-  const main = h("div", { class: "stack event-main" }, live.element, tables?.elements, round.element, round.proof);
+  const main = h(
+    "div",
+    { class: "stack event-main" },
+    offers.element,
+    live.element,
+    tables?.elements,
+    round.element,
+    round.proof,
+  );
   // A tournament's host acts against the clock, and on a phone should not have to scroll past the table.
   const [hostFirst, hostLater] = form === "tournament" ? [host.element] : [null, host.element];
   const side = h("div", { class: "stack" }, hostLater, added.element, invite, about.element, links.element);
@@ -103,6 +111,8 @@ function screen({ setTitle }, first, { newest, changed }, signal) {
     added.show([hosting, phase, admits, me?.entered, Math.min(event.entrants, 3)], (life) =>
       panelsOn("event", life, event),
     );
+    const waits = me?.entered && phase !== "finished";
+    offers.show(waits, (life) => waits && panelsOn("waiting", life));
     about.show([event.opens_at], () => aboutPanel(event));
     links.show(hosting, () => [linksPanel(event), !hosting && reportButton({ players: [], event: code })]);
   }

@@ -18,7 +18,6 @@ document.addEventListener("languagechange", () => connection.me && keepInStep())
 export const push = {
   panels: {
     notices: async () => (await panels()).settings(),
-    event: async (_, { me, phase }) => me?.entered && phase !== "finished" && (await panels()).offer(),
     waiting: async () => (await panels()).offer(),
   },
 };

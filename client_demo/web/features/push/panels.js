@@ -48,10 +48,13 @@ export async function settings() {
         onchange(wanted) {
           if (wanted) unwanted.delete(kind);
           else unwanted.add(kind);
-          turnOn(means, [...unwanted]).catch((error) => {
-            toastError(error);
-            draw(off);
-          });
+          turnOn(means, [...unwanted]).then(
+            (stored) => (off = stored),
+            (error) => {
+              toastError(error);
+              draw(off);
+            },
+          );
         },
       });
     const stop = button(t("turnOff"), { key: "push", onclick: () => turnOff().then(() => draw(undefined)) });
