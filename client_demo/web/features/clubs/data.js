@@ -2,11 +2,6 @@
 
 import { api } from "../../app/api.js";
 import { connection } from "../../app/connection.js";
-import { formatNumber } from "../../app/format.js";
-import { translator } from "../../i18n.js";
-import { placeOf } from "../../ui/leaderboard.js";
-
-const t = translator("clubs");
 
 /**
  * @typedef {{player: string, name: string, host: boolean, online: boolean}} Member
@@ -68,10 +63,3 @@ export const isMe = ({ player }) => player === connection.me?.player;
 
 /** @param {Club} club */
 export const amHost = ({ members }) => members.some((member) => member.host && isMe(member));
-
-/** @param {OwnClub} club */
-export function standingWords({ place, played, members }) {
-  if (!played) return t("nobodyYet");
-  if (!place) return t("played", { n: played, total: formatNumber(Math.max(played, members)) });
-  return [placeOf(place, played), members > played && t("toPlay", { n: members - played })].filter(Boolean).join(" · ");
-}

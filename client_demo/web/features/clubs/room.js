@@ -5,7 +5,6 @@ import { translator } from "../../i18n.js";
 import { button, panel } from "../../ui/controls.js";
 import { toast } from "../../ui/toast.js";
 import { ownClubs, post } from "./data.js";
-import { standingPanel } from "./standing.js";
 
 const t = translator("clubs");
 
@@ -17,7 +16,8 @@ export const hooks = [
 ];
 
 /** @param {RoomView} view */
-function resultPanel({ room, seat, signal }) {
+async function resultPanel({ room, seat, signal }) {
+  const { standingPanel } = await import("./standing.js");
   return seat && standingPanel({ date: room.day, suits: room.rules.suits }, signal);
 }
 

@@ -1,15 +1,36 @@
 // Where the player stands in each of their clubs.
 
 import { connection } from "../../app/connection.js";
+import { formatNumber } from "../../app/format.js";
 import { keepFresh } from "../../app/fresh.js";
 import { loadCss } from "../../app/router.js";
 import { fill, h } from "../../dom.js";
 import { translator } from "../../i18n.js";
 import { panel } from "../../ui/controls.js";
 import { errandList } from "../../ui/errands.js";
-import { ownClubs, standingWords } from "./data.js";
+import { placeOf } from "../../ui/leaderboard.js";
+import { ownClubs } from "./data.js";
 
 const t = translator("clubs");
+
+/** @param {import("./data.js").OwnClub} club */
+function standingWords({ place, played, members }) {
+  if (!played) return t("nobodyYet");
+  if (!place) return t("played", { n: played, total: formatNumber(Math.max(played, members)) });
+  return [placeOf(place, played), members > played && t("toPlay", { n: members - played })].filter(Boolean).join(" · ");
+}
+
+/** @returns {Promise<import("../../ui/errands.js").Errand[]>} */
+export async function errands() {
+  return (await ownClubs()).map((club) => ({
+    order: 55,
+    icon: "friends",
+    title: club.name,
+    text: standingWords(club),
+    href: `c/${club.code}`,
+    note: club.streak.current > 1 ? t("streak", { n: formatNumber(club.streak.current) }) : undefined,
+  }));
+}
 
 /**
  * It is empty for a player with no club.

@@ -147,12 +147,13 @@ class Clubs:
         club = await self.find(code)
         if club is None or (player not in club.members and not removed_by):
             return
+        if removed_by:
+            require_host(club, removed_by)
         if club.members == (player,):
             await clubs.deletion(self._store, club).commit()
             return
         change = clubs.leaving(self._store, await self._hosted(club, but=player), player)
         if removed_by:
-            require_host(club, removed_by)
             if code not in await memberships.ever(self._store, player):
                 require_member(club, player)
             change.do("SADD", clubs.key(self._store, code, "removed"), player)

@@ -77,8 +77,6 @@ class Invitations:
             raise Refusal("not_allowed", "This event is for the members of its club.")
         if sender != event.host and not table.entered(sender):
             raise Refusal("not_allowed", "You can invite only to an event that you host or have entered.")
-        if not await may_see(self._hub, event, guest):
-            raise Refusal("not_allowed", "You can invite only a member to a club's event.")
         if guest in table.numbers:
             return None
         if not event.admits(self._hub.clock.now()) or not event.has_room(guest, table):
