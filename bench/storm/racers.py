@@ -218,7 +218,7 @@ class Racer:
         if message["type"] == "room":
             self._room = message
         elif message["type"] == "notice":
-            about = (self._player, message["topic"], message["text"], message["facts"].get("n"))
+            about = (self.player, message["topic"], message["text"], message["facts"].get("n"))
             if self._history.notices.setdefault(about, message["id"]) != message["id"]:
                 self._history.problems.append(f"a notice was made twice: {about}")
         elif message["type"] == "error":

@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 
 from ..game.refusal import Refusal
 
@@ -60,6 +61,7 @@ def spelling(text: str) -> str:
     return _visible(unicodedata.normalize("NFKC", text).casefold())
 
 
+@lru_cache(8192)  # a club compares its 500 names for every answer
 def _shape(name: str) -> str:
     return "".join(spelling(name).split())
 

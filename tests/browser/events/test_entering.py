@@ -23,7 +23,7 @@ async def test_a_guest_gives_a_name_reports_the_title_and_is_called_from_the_fro
     await expect(page.locator(".event-card")).to_be_visible()
     await event.do("start")
     await expect(page.get_by_role("dialog")).to_contain_text("Round 1 has opened")
-    await page.get_by_role("dialog").get_by_role("link", name="Play now").click()
+    await page.get_by_role("dialog").get_by_role("link", name="Play the deal").click()
     await page.wait_for_url("**/r/*")
     await agree(page, "Stop")
     await expect(page.locator(".own-result")).to_contain_text("You get your place")
