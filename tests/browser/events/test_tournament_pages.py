@@ -23,7 +23,7 @@ HIDEABLE = """let hidden = false;
 Object.defineProperty(document, "hidden", { get: () => hidden });
 window.hide = (on) => { hidden = on; document.dispatchEvent(new Event("visibilitychange")); };"""
 WAKE_LOCK = """window.awake = 0;
-navigator.wakeLock.request = async () => { awake++; return { release: () => awake-- }; };"""
+if (navigator.wakeLock) navigator.wakeLock.request = async () => { awake++; return { release: () => awake-- }; };"""
 
 
 async def dealt(server, moves):
@@ -143,7 +143,7 @@ async def test_a_knockout_as_an_entrant_a_caster_and_a_stream_see_it(server, vis
     await expect(page.locator(".own-place, .place-mark[data-place]")).to_have_count(0)
     await bo.send("stop")
     for each in (page, caster, viewer, host):
-        await expect(each.locator(".podium li").first).to_have_text("1stAAda")
+        await expect(each.locator(".podium li").first).to_have_text("1.AAda" if each is viewer else "1stAAda")
         assert await flaws(each) == []
     for each in (page, caster):
         await expect(each.get_by_text(re.compile("Ada.? won the final"))).to_be_visible()

@@ -32,7 +32,10 @@ async def rewrite_seasons(migration: Migration) -> None:
                     for entrant, player in enumerate(roster)
                     if f"removed:{player}" in marks or (f"left:{player}" in marks and entrant not in played)
                 ]
-            await call("HSET", f"{key}:{number}", "record", msgpack.encode(event))
+            change = store.transaction(shard_of(key)).do("HSET", f"{key}:{number}", "record", msgpack.encode(event))
+            if "ended_at" not in event:  # its entrants get their notices from now on
+                change.due("herald", f"{event['code']}:{number}", 0)
+            await change.commit()
 
         # A player could expire before their table did, and was then shown with no name.
         for gone in set(filter(None, roster)) - (await players.names(store, roster)).keys():
