@@ -9,16 +9,19 @@ import re
 from pathlib import Path
 
 from starlette.datastructures import Headers
+from starlette.exceptions import HTTPException
 from starlette.responses import Response
 from starlette.staticfiles import StaticFiles
 from starlette.types import Scope
 
 from ..bundled import WEB
 from ..own_site import OwnSite
+from ..store.store import FORMAT
 
 # Drawing programs put styles and pictures inside a logo. A script in one never runs, even if it is opened as a page.
 _OWN_POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; font-src data:; sandbox"
 _IMPORT = re.compile(r'^(?:import|export) (?:[^;"]* from )?"(.+)";$', re.MULTILINE)  # as the formatter writes one
+_GENERATION = f"{FORMAT}_"  # begins each fingerprint; only servers of one format can run side by side
 
 
 class SiteFiles(StaticFiles):
@@ -31,10 +34,13 @@ class SiteFiles(StaticFiles):
         self._own = own.files
         self.names = _ours() | own.files.keys()
         everything = b"".join(path.encode() + data for path, data in sorted(own.files.items()))
-        self.fingerprint = hashlib.sha256(_digest_of_ours() + everything).hexdigest()[:10]
+        self.fingerprint = _GENERATION + hashlib.sha256(_digest_of_ours() + everything).hexdigest()[:8]
 
     async def get_response(self, path: str, scope: Scope) -> Response:
         name, version = Path(path).as_posix(), scope["path_params"].get("fingerprint")
+        if version and not version.startswith(_GENERATION) and name.endswith((".js", ".json")):
+            # A page left open over such an upgrade would misread our scripts and texts. Without them, it reloads.
+            raise HTTPException(404)
         reads = scope["method"] in ("GET", "HEAD")
         if reads and name in self._own:
             response = Response(self._own[name], 200, {"content-security-policy": _OWN_POLICY}, _media_type(name))
