@@ -92,6 +92,11 @@ def test_names_that_differ_by_such_a_mark_are_not_namesakes():
         "Refused words;;\r\n;;\r\nrat;;\r\nbad egg;;\r\n🖕;;",
         'sep=,\nAutumn term,\nReason,Word\n"rude,\nand common",Rat\n,bad egg\nrude,🖕',
         "word\nrat\nRAT\n\nbad egg\n🖕",
+        "\ufeff1. rat\r\n2. bad egg\r\n10) 🖕",
+        "1.\trat\n2.\tbad egg\n3.\t🖕",
+        "#,entry\n1,rat\n2,bad egg\n3,🖕",
+        "no;word\n1;rat\n2;bad egg\n3;🖕",
+        "* rat\n  - “bad egg”\n•\t🖕",
     ],
 )
 def test_comments_titles_and_other_columns_are_not_refused(saved):
@@ -100,6 +105,7 @@ def test_comments_titles_and_other_columns_are_not_refused(saved):
 
 def test_a_list_is_read_as_people_save_it():
     assert split_words('\ufeffRat;"bad  egg"\r\n\r\n toad*,\t+Pirate\n') == ["rat", "bad egg", "toad*", "+pirate"]
+    assert split_words("22. juli\n88,1488\n*rat") == ["22. juli", "88", "1488", "*rat"]
     for typed, cause in (
         ("*", "no letter"),
         ("Class of 2026\n\nrat\ntoad", "looks like a title"),

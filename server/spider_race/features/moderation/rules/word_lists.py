@@ -8,6 +8,9 @@ from ....game.refusal import Refusal
 from .words import clean_word, could_match
 
 _COMMENT = re.compile(r"^\s*[\"']?(#|//|sep=).*|\s#\s.*")
+_BULLET = re.compile(r"^[ \t]*[-–*•][ \t]+", re.MULTILINE)
+_NUMBER = re.compile(r"^ *(\d+)(?:[.)](?=\s)|(?=[,;\t]))", re.MULTILINE)
+_CURLY_QUOTES = re.compile("[“”„«»]")
 _HEADING = re.compile(r"words?|terms?|phrases?|ord")
 _TITLE = re.compile(r"(?=.* ).*(\bwords\b|\bord\b|liste?\b)")
 _TITLE_ROWS = 5
@@ -29,11 +32,18 @@ def listed_words(text: str) -> list[str]:
 
 def split_words(text: str) -> list[str]:
     """One to a line, or parted by commas, semicolons or tabs. Dividers, comments and headings are passed over."""
-    rows = _rows(_COMMENT.sub("", line) for line in text.splitlines() if not _COMMENT.fullmatch(line))
+    lines = _without_markers(text).splitlines()
+    rows = _rows(_COMMENT.sub("", line) for line in lines if not _COMMENT.fullmatch(line))
     words = [clean_word(cell) for row in _body(rows) for cell in row if could_match(cell)]
     if text.strip() and not words:
         raise Refusal("bad_message", "That holds no word: only comments, or signs that are no letter, digit or emoji.")
     return list(dict.fromkeys(words))
+
+
+def _without_markers(text: str) -> str:
+    """Numbers go only from a list that counts 1, 2. Elsewhere one may be meant, as in 22. juli."""
+    text = _BULLET.sub("", _CURLY_QUOTES.sub("", text.lstrip("\ufeff")))
+    return _NUMBER.sub("", text) if {"1", "2"} <= set(_NUMBER.findall(text)) else text
 
 
 def _body(rows: list[list[str]]) -> list[list[str]]:
