@@ -59,13 +59,16 @@ async def test_a_lost_ranked_game_brings_the_offer_and_signing_out_the_others_en
     page = await visit(f"{server.url}/r/{room}", token=ada.token)
     await page.get_by_role("button", name="Get a recovery code").click()
     code = {"code": await page.locator(".recovery-code").text_content()}
-    assert (await server.request("POST", "/api/recover", json=code)).status_code == 200
+    assert (await server.request("POST", "/api/recover/look", json=code)).status_code == 200
+    link = (await server.request("POST", "/api/me/link", headers=bearer(ada.token))).json()
 
     await page.goto(f"{server.url}/me")
+    await expect(page.get_by_text("Only this browser holds your player")).to_be_visible()
     await page.get_by_role("button", name="Sign out the others").click()
     await page.get_by_role("button", name="Sign them out").click()
     await expect(page.get_by_text("A code on paper")).to_be_visible()
     assert (await server.request("POST", "/api/recover", json=code)).status_code == 404
+    assert (await server.request("POST", "/api/link", headers=bearer(link["secret"]))).status_code == 404
 
 
 @pytest.mark.slow

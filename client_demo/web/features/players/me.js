@@ -78,7 +78,8 @@ function devicesPanel(token, count, signal) {
         "div",
         { class: "row" },
         button(t("addDevice"), { icon: "link", key: "link", onclick: link }),
-        n > 1 && button(t("signOut"), { kind: "quiet", onclick: signOut }),
+        // Also with one device, as a link or a recovery code may be in other hands.
+        button(t("signOut"), { kind: "quiet", onclick: signOut }),
       ),
     );
   draw(count);
