@@ -101,7 +101,9 @@ export class Tab {
     const dom = "document Node Element HTMLElement Event CustomEvent EventTarget AbortController AbortSignal CSS";
     const timer = (repeats) => (action, ms) => clock.add({ tab, action, ms, repeats });
     return {
-      ...Object.fromEntries(`${dom} location history navigator`.split(" ").map((name) => [name, window[name]])),
+      ...Object.fromEntries(
+        `${dom} ResizeObserver location history navigator`.split(" ").map((name) => [name, window[name]]),
+      ),
       tab,
       URL,
       URLSearchParams,
