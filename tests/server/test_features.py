@@ -23,9 +23,9 @@ def source(tmp_path):
     return tmp_path / "server/spider_race"
 
 
-def list_instead_of_the_daily(source, names):
+def list_instead_of_matches(source, names):
     app = source / "app.py"
-    app.write_text(re.sub(r"\bdaily,", names, app.read_text()))
+    app.write_text(re.sub(r"\bmatch,", names, app.read_text()))
 
 
 @pytest.fixture
@@ -43,14 +43,14 @@ async def won_race(server):
     return ada
 
 
-async def test_without_the_daily_the_server_starts_and_races(source, server):
-    shutil.rmtree(source / "features/daily")
-    list_instead_of_the_daily(source, "")
+async def test_without_rated_matches_the_server_starts_and_races(source, server):
+    shutil.rmtree(source / "features/match")
+    list_instead_of_matches(source, "")
     async with server:
         ada = await won_race(server)
         assert ada.seat()["status"] == "won"
-        assert await ada.refused("daily") == "bad_message"
-        assert (await server.get("/api/daily")).status_code == 404
+        assert await ada.refused("queue") == "bad_message"
+        assert (await server.get("/api/ratings")).status_code == 404
         assert (await server.get(f"/api/players/{ada.player}")).status_code == 200
     assert "Traceback" not in server.log
 
@@ -59,7 +59,7 @@ async def test_the_example_feature_works(source, server):
     (example,) = re.findall(r"```python\n(.*?)```", (ROOT / "CONTRIBUTING.md").read_text(), re.DOTALL)
     (source / "features/counter").mkdir()
     (source / "features/counter/__init__.py").write_text(example)
-    list_instead_of_the_daily(source, "counter, daily,")
+    list_instead_of_matches(source, "counter, match,")
     async with server:
         ada = await won_race(server)
 

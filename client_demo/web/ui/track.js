@@ -47,7 +47,7 @@ export function gapText(ahead, behind, me) {
  * @param {string} [me]
  */
 export const momentText = ({ kind, player, n = 0 }, racer, me) =>
-  t(`${player === me ? "myMoment" : "moment"}.${kind}`, { name: named(racer, !!me), n });
+  t(player === me ? `myMoment.${kind}` : `moment.${kind}`, { name: named(racer, !!me), n });
 
 /** It shows each racer's best position, as that is what ranks them. The list beside it serves a screen reader. */
 export function track() {
