@@ -1,4 +1,5 @@
 import { connection } from "./app/connection.js";
+import { reportUnlessRefusal } from "./app/errors.js";
 import { features } from "./app/features.js";
 import { buildFrame } from "./app/frame.js";
 import { preferencesApplied } from "./app/preferences.js";
@@ -36,9 +37,11 @@ const routes = [
   },
   ...features.flatMap((feature) => feature.routes ?? []),
 ];
+for (const route of routes) route.poster ??= () => import("./pages/poster.js");
 
 // The socket and the first page's files need not wait for the texts.
 if (prepareRouter(routes)?.frame !== false) connection.prepare();
 connection.on("switched", () => showForNewPlayer({ path: "", load: () => import("./pages/switched.js") }));
 startWorker();
-preferencesApplied.then(() => startRouter(routes, buildFrame()));
+const prepared = features.map(({ prepare }) => prepare?.().catch(reportUnlessRefusal));
+Promise.all([preferencesApplied, ...prepared]).then(() => startRouter(routes, buildFrame()));

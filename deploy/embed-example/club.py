@@ -1,4 +1,4 @@
-"""A site with accounts of its own that embeds the game. It believes any name, where yours would check a login.
+"""A site with accounts, and an article with the game in it. It believes any name, where yours would check a login.
 
 export SPIDER_RACE_JWT_KEY=$(openssl rand -hex 32)
 ./run --allowed-origins http://127.0.0.1:8000 --ranked-needs-jwt &
@@ -23,10 +23,9 @@ class Club(BaseHTTPRequestHandler):
     def do_GET(self) -> None:
         if self.path == "/token":
             self.answer("text/plain", self.token())
-        elif self.path == "/embed.js":
-            self.answer("text/javascript", (HERE / "embed.js").read_text())
         else:
-            self.answer("text/html", (HERE / "index.html").read_text().replace("__GAME__", html.escape(flags.game)))
+            game = html.escape(flags.game.rstrip("/") + "/")
+            self.answer("text/html", (HERE / "index.html").read_text("utf-8").replace("__GAME__", game))
 
     def token(self) -> str:
         """Empty for a visitor who is not logged in. The key never leaves the site's server."""

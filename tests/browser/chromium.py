@@ -45,12 +45,16 @@ FLAGS = [
     "--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
     "--remote-debugging-port=0",
 ]
+# As a visitor can set it: race.test gets no cookies or storage inside the pages of strict.test.
+BLOCKED_STORAGE = {"exceptions": {"cookies": {"race.test,strict.test": {"setting": 2}}}}
 
 
 @contextlib.contextmanager
 def running_chromium(program, folder):
     """Yields the address at which Playwright can connect."""
     log = folder / "log"
+    (folder / "Default").mkdir(exist_ok=True)
+    (folder / "Default/Preferences").write_text(json.dumps({"profile": {"content_settings": BLOCKED_STORAGE}}))
     with log.open("w") as output:
         process = subprocess.Popen([program, *FLAGS, f"--user-data-dir={folder}"], stdout=output, stderr=output)
     try:
@@ -91,7 +95,9 @@ class Visitors:
             keep = f"localStorage['spider-race.token'] ??= {json.dumps(json.dumps(token))}"
             await context.add_init_script(f"if (location.host) {keep}")
         if finish:
-            await context.add_init_script(f"if (location.host) localStorage['spider-race.finish'] ??= '\"{finish}\"'")
+            await context.add_init_script(
+                f"if (location.host && top === window) localStorage['spider-race.finish'] ??= '\"{finish}\"'"
+            )
         if script:
             await context.add_init_script(script)
         self.allow_origin(url)

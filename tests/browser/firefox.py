@@ -2,11 +2,14 @@
 
 import asyncio
 import contextlib
+import copy
 import itertools
 import json
 import re
 
 from websockets.asyncio.client import connect
+
+from tests.support.waiting import until
 
 # No name resolves, so nothing but the test's own address can be reached.
 PREFERENCES = {
@@ -26,7 +29,7 @@ PREFERENCES = {
 class Tab:
     def __init__(self, socket):
         self._socket, self._ids, self._context = socket, itertools.count(1), None
-        self.errors = []
+        self.errors, self._met = [], set()
 
     async def command(self, method, **params):
         number = next(self._ids)
@@ -41,7 +44,25 @@ class Tab:
         await self.command("session.new", capabilities={})
         await self.command("session.subscribe", events=["log.entryAdded"])
         self._context = (await self.command("browsingContext.getTree"))["contexts"][0]["context"]
+        await self.go(url)
+
+    async def go(self, url):
         await self.command("browsingContext.navigate", context=self._context, url=url, wait="complete")
+
+    async def other(self, url):
+        """The next new frame or window whose address begins so. A frame is listed a while after it has gone."""
+
+        async def found():
+            tops = (await self.command("browsingContext.getTree"))["contexts"]
+            every = (it for top in tops for it in (top, *top["children"]))
+            return next(
+                (it["context"] for it in every if it["url"].startswith(url) and it["context"] not in self._met), None
+            )
+
+        other = copy.copy(self)
+        other._context = await until(found, within=60)
+        self._met.add(other._context)
+        return other
 
     async def until(self, expression):
         """The expression's value, once that is truthy."""

@@ -4,8 +4,9 @@ import { translator } from "../i18n.js";
 import { confirmDialog } from "../ui/dialog.js";
 import { api } from "./api.js";
 import { connection } from "./connection.js";
+import { framed } from "./framing.js";
 import { navigate } from "./router.js";
-import { framed, giveUp, nextGuest, setAside } from "./token.js";
+import { giveUp, nextGuest, setAside } from "./token.js";
 
 const t = translator("app");
 

@@ -3,11 +3,12 @@
 import { language } from "../i18n.js";
 import { Refusal, TEMPORARY_ERRORS } from "./errors.js";
 import { features } from "./features.js";
+import { asleep, framed } from "./framing.js";
 import { INSTANCE } from "./instance.js";
 import { readServerTime } from "./server-time.js";
 import { ReconnectingSocket } from "./socket.js";
 import { recall, remember } from "./storage.js";
-import { framed, giveUp, keepToken, nextGuest, renewCookie, restoreToken, storedToken } from "./token.js";
+import { giveUp, keepToken, nextGuest, renewCookie, restoreToken, storedToken } from "./token.js";
 
 /** @typedef {import("./types.js").Message} Message */
 /** @typedef {{answerType: string, answer?: Message, resolve(answer: any): void, reject(error: unknown): void}} Pending */
@@ -77,14 +78,14 @@ class Connection {
 
   /** Takes the round trips that come before a `hello`, side by side. Nobody hears of them until `start`. */
   prepare() {
-    if (this.state !== "idle") return;
+    if (this.state !== "idle" || asleep()) return;
     this.#socket.open();
     this.#finding = findToken();
   }
 
-  /** Connects, unless that has been done. */
+  /** Connects, unless that has been done. A frame waits for its visitor, unless it is a bare page that only watches. */
   start() {
-    if (this.state !== "idle") return;
+    if (this.state !== "idle" || (asleep() && document.documentElement.dataset.frame !== "bare")) return;
     if (this.#socket.readyState === WebSocket.CLOSED) this.#socket.open();
     this.#setState("connecting");
     if (this.#socket.readyState === WebSocket.OPEN) this.#greet();
@@ -120,8 +121,8 @@ class Connection {
 
   /**
    * Listens for a type of message, or for `state` (it changed), `online` (each new socket, once greeted),
-   * `switched` (we were one player, and are about to be another), `forgotten` (the server no longer knows our token)
-   * or `unclaimed` (an error that answers no `request`).
+   * `switched` (we were one player, and are about to be another), `forgotten` (the server no longer knows our token),
+   * `created` (the token of a guest who is new) or `unclaimed` (an error that answers no `request`).
    * @param {string} type
    * @param {(message: any) => void} listener
    * @param {AbortSignal} [signal]
@@ -261,6 +262,7 @@ class Connection {
       if (this.#overtaken()) return this.#switch(storedToken());
       const isNew = message.token !== (this.me?.token ?? this.#sentToken);
       if (isNew || storedToken() === undefined) keepToken(message.token);
+      if (isNew && !message.has_account) this.#emit("created", message.token);
       // A site's JWT, or the end of our token, has made us someone else. No page may act as them unawares.
       if (this.me && this.me.player !== message.player) return this.#switch(message.token);
       this.me = message;

@@ -3,6 +3,7 @@
 import { h } from "../dom.js";
 import { translator } from "../i18n.js";
 import { button } from "../ui/controls.js";
+import { framed } from "./framing.js";
 
 const t = translator("app");
 
@@ -15,7 +16,7 @@ addEventListener("beforeinstallprompt", (event) => {
 
 /** A button where the browser lets a page ask, and otherwise on a phone the way through its menu. */
 export function installOffer() {
-  if (matchMedia("(display-mode: standalone)").matches) return null;
+  if (framed || matchMedia("(display-mode: standalone)").matches) return null;
   if (!offer) return matchMedia("(hover: none)").matches && h("p", { class: "help" }, t("installHelp"));
   const onclick = () => {
     const asked = offer?.prompt();

@@ -53,6 +53,12 @@ export function setPreference(name, value) {
   applyPreferences();
 }
 
+/** For this visit, as the address can. A value that is no choice counts as none. @param {typeof forced} values */
+export function forcePreferences(values) {
+  Object.assign(forced, values, "language" in values && { language: pickLanguage([String(values.language)]) });
+  return applyPreferences();
+}
+
 function applyPreferences() {
   const { dataset } = document.documentElement;
   const theme = preference("theme");

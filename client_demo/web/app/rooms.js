@@ -2,6 +2,7 @@
 
 import { connection } from "./connection.js";
 import { Refusal } from "./errors.js";
+import { preference } from "./preferences.js";
 import { navigate } from "./router.js";
 
 /**
@@ -25,6 +26,11 @@ export async function openRoom(message, { replace = false, ready = false, signal
   } finally {
     done.abort();
   }
+}
+
+/** Opens a lobby. @param {{suits: number, signal: AbortSignal}} choice */
+export function raceFriend({ suits, signal }) {
+  return openRoom({ type: "create", rules: { suits }, spectate: preference("spectate") }, { signal });
 }
 
 /**

@@ -6,6 +6,7 @@ import { button, homeButton, notice } from "../ui/controls.js";
 import { connection } from "./connection.js";
 import { errorText, Refusal, reportUnlessRefusal } from "./errors.js";
 import { features } from "./features.js";
+import { asleep, inElement, start } from "./framing.js";
 import { isReachable, reloadWhenReachable } from "./reachable.js";
 import { site, url } from "./site.js";
 import { historyState } from "./storage.js";
@@ -17,6 +18,7 @@ import { historyState } from "./storage.js";
  * @property {string[]} [css] paths under static/
  * @property {boolean} [joins] opening it can take a seat or an attempt, so after a change of player it asks first
  * @property {boolean} [offline] it works with no server; any other gives way to a page that says that it needs one
+ * @property {Route["load"]} [poster] what a frame shows until the visitor acts, if not the plain poster. It opens no socket.
  * @property {boolean} [frame] false for a bare, transparent page that makes no connection unless it asks for one
  */
 
@@ -80,8 +82,15 @@ export function startRouter(all, within) {
  * @param {{replace?: boolean, clicked?: boolean}} [options]
  */
 export function navigate(path, { replace = false, clicked = true } = {}) {
-  history[replace || url(path) === location.href ? "replaceState" : "pushState"](historyState(), "", url(path));
+  // In an element, the Back button belongs to the page around it.
+  const stays = replace || inElement || addressOf(path) === location.href;
+  history[stays ? "replaceState" : "pushState"](historyState(), "", addressOf(path));
   render(true, clicked);
+}
+
+/** @param {string} path */
+function addressOf(path) {
+  return url(url(path) === url("./") ? start.path : path);
 }
 
 /** Shows the page as a reload would. */
@@ -103,7 +112,8 @@ export function showForNewPlayer(question) {
  * @param {string} path
  */
 export function setAddress(path) {
-  history.replaceState(historyState(), "", url(path));
+  history.replaceState(historyState(), "", addressOf(path));
+  document.dispatchEvent(new Event("navigated"));
 }
 
 /**
@@ -151,6 +161,11 @@ export async function showWithin(path, page) {
 async function load(route) {
   const [module] = await Promise.all([route.load(), loadCss(...(route.css ?? []))]);
   return module;
+}
+
+/** @param {Route} route @returns {Route} */
+function posterOrPage(route) {
+  return asleep() && route.poster && route.frame !== false ? { path: route.path, load: route.poster } : route;
 }
 
 /** @param {URL | Location} address */
@@ -205,7 +220,7 @@ async function render(moved, clicked = false, instead = undefined) {
   const mine = ++turn;
   const found = find(location);
   // The old page stays in sight until the new one can be drawn.
-  const module = found && (await load(instead ?? found.route).catch(() => null));
+  const module = found && (await load(instead ?? posterOrPage(found.route)).catch(() => null));
   if (mine !== turn) return;
   visit.abort();
   visit = new AbortController();

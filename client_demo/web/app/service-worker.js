@@ -1,8 +1,8 @@
 // The page's side of the service worker, which is ../worker.js.
 
 import { connection } from "./connection.js";
+import { framed } from "./framing.js";
 import { url } from "./site.js";
-import { framed } from "./token.js";
 
 /** The worker fetches the whole release, which must not compete with the first page's own files. */
 const SETTLED_MS = 3000;

@@ -1,4 +1,7 @@
 // Small values that outlive a reload. Where the browser withholds its storage, they ride in the history entry.
+// A frame that is asleep holds them in memory alone.
+
+import { asleep, framed, whenAwake } from "./framing.js";
 
 const BASE = new URL(document.baseURI).pathname;
 /** Sites under two paths of one host share their storage. Version 1 had this prefix for them all. */
@@ -11,7 +14,7 @@ const PRIVATE = /token|name|signin/;
 function usable() {
   for (const name of /** @type {const} */ (["localStorage", "sessionStorage"])) {
     try {
-      window[name].setItem(`${PREFIX}probe`, "");
+      if (!framed) window[name].setItem(`${PREFIX}probe`, "");
       window[name].removeItem(`${PREFIX}probe`);
       return window[name];
     } catch {
@@ -23,11 +26,15 @@ function usable() {
 
 const storage = usable();
 
-try {
-  if (storage && !storage.getItem(`${PREFIX}version`)) takeOver(storage);
-} catch {
-  // It is full. The next visit tries again.
-}
+export const withheld = !storage;
+
+whenAwake(() => {
+  try {
+    if (storage && !storage.getItem(`${PREFIX}version`)) takeOver(storage);
+  } catch {
+    // It is full. The next visit tries again.
+  }
+});
 
 /** Version 1's token may be any site's on this host, so it stays on offer until a server knows it. @param {Storage} all */
 function takeOver(all) {
@@ -68,9 +75,16 @@ function parse(text) {
 /** @type {Record<string, string | undefined>} */
 const carried = { ...history.state?.carried };
 
+if (asleep()) {
+  whenAwake(() => {
+    // Another frame may have woken first, and stored a guest.
+    for (const key of Object.keys(carried)) remember(key, parse(storage?.getItem(PREFIX + key) ?? carried[key]));
+  });
+}
+
 /** What each history entry of ours must hold. */
 export function historyState() {
-  return { carried };
+  return asleep() ? {} : { carried };
 }
 
 /**
@@ -87,6 +101,10 @@ export function recall(key) {
  */
 export function remember(key, value) {
   const text = value === undefined ? undefined : JSON.stringify(value);
+  if (asleep()) {
+    carried[key] = text;
+    return;
+  }
   delete carried[key];
   try {
     if (text === undefined) storage?.removeItem(PREFIX + key);

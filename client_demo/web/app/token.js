@@ -2,10 +2,9 @@
 // A frame is another site's to steer. So it has a place of its own to write to, and never uses the cookie.
 
 import { api } from "./api.js";
+import { framed } from "./framing.js";
 import { serverNow } from "./server-time.js";
 import { claimToken, recall, remember, unclaimedToken } from "./storage.js";
-
-export const framed = window.parent !== window;
 
 const COOKIE_FRESH_MS = 86_400_000;
 

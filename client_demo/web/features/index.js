@@ -4,6 +4,7 @@ import { calendars } from "./calendars/index.js";
 import { chat } from "./chat/index.js";
 import { clubs } from "./clubs/index.js";
 import { daily } from "./daily/index.js";
+import { embed } from "./embed/index.js";
 import { events } from "./events/index.js";
 import { latecomers } from "./latecomers/index.js";
 import { match } from "./match/index.js";
@@ -36,6 +37,7 @@ export const features = [
   players,
   watch,
   signin,
+  embed,
   moderation,
   push,
   chat,

@@ -3,7 +3,7 @@
 import { playingAs } from "../app/dialogs.js";
 import { contributed, features, panelsOn } from "../app/features.js";
 import { preference, setPreference } from "../app/preferences.js";
-import { openRoom, readCode } from "../app/rooms.js";
+import { raceFriend, readCode } from "../app/rooms.js";
 import { navigate, prefetch } from "../app/router.js";
 import { fill, h, svg } from "../dom.js";
 import { translator } from "../i18n.js";
@@ -38,8 +38,7 @@ export function show({ root, signal }) {
 
 /** @param {AbortSignal} signal */
 function pitch(signal) {
-  const raceFriend = () =>
-    openRoom({ type: "create", rules: { suits: preference("suits") }, spectate: preference("spectate") }, { signal });
+  const invite = () => raceFriend({ suits: preference("suits"), signal });
   const start = features.find(({ playNow }) => playNow)?.playNow;
   const playNow = () => start?.({ suits: preference("suits"), signal });
   const onchange = (/** @type {number} */ suits) => setPreference("suits", suits);
@@ -52,7 +51,7 @@ function pitch(signal) {
     h(
       "div",
       { class: "hero-start" },
-      button(t("friend"), { kind: "primary", size: "large", icon: "friends", onclick: raceFriend }),
+      button(t("friend"), { kind: "primary", size: "large", icon: "friends", onclick: invite }),
       start && button(t("now"), { size: "large", icon: "play", onclick: playNow }),
     ),
     h(

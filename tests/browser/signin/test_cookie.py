@@ -95,6 +95,7 @@ async def test_an_allowed_site_on_a_sibling_port_can_neither_use_the_cookie_nor_
         await page.goto(next_door)
         assert mine[:16] not in await page.evaluate(TRICKS, [server.url, eve.token])
         await expect(page.frame_locator("[name=f]").locator("body")).to_contain_text("bad_origin")
+        await page.frame_locator("[name=game]").get_by_role("button", name="Open the game").click()
         await expect(page.frame_locator("[name=game]").locator("html")).to_have_attribute("data-link", "online")
         assert mine[:16] not in await page.frame("game").evaluate("JSON.stringify(localStorage)")
         hand_over = "(jwt) => frames.game.postMessage({ type: 'spider-race:token', jwt }, '*')"

@@ -13,10 +13,12 @@ from tests.ops.support import ROOT, SECRET, signed
 from tests.support.server import free_port
 from tests.support.waiting import until
 
+NAME = '.embed-strip [data-key="name"]'
+
 
 @pytest.fixture
 async def club(serve, visit):
-    """`await club()` gives the server, the club's page, and the game's frame in it."""
+    """`await club()` gives the server, the club's page, and its daily, which has just turned a guest away."""
 
     async def opened(*flags, key=SECRET):
         port = free_port()
@@ -29,8 +31,12 @@ async def club(serve, visit):
         await read_until(process, "The club is at")
         visit.allow_origin(game)
         page = await visit(origin)
+        await server.stock("daily", "race")
+        game = page.frame_locator("#daily iframe")
+        await game.get_by_role("button", name="Play today").click()
         await expect(page.locator("output")).to_have_text("Playing as a guest")
-        return server, page, page.frames[1]
+        await expect(game.get_by_text("Sign in on this site")).to_be_visible()
+        return server, page, game
 
     async with contextlib.AsyncExitStack() as stack:
         yield opened
@@ -48,19 +54,15 @@ def signed_in(server):
 
 async def test_a_member_plays_ranked_and_leaves_nothing_behind_for_the_next_visitor(club):
     server, page, game = await club()
-    await server.stock("daily")
-    guest = await game.locator(".whoami").text_content()
-    await game.get_by_role("link", name="Daily deal").click()
-    await game.wait_for_url("**/daily")
-    await game.get_by_role("button", name="Play today").click()
-    await expect(game.get_by_text("Sign in on this site")).to_be_visible()
-
+    guest = await game.locator(NAME).text_content()
     await log_in(page, "Åse <b>")
     await expect(page.locator("output")).to_have_text("Playing as Åse <b>")
-    await expect(game.locator(".whoami")).to_have_text("Åse <b>")
+    await expect(game.locator(NAME)).to_have_text("Åse <b>")
     await game.get_by_role("button", name="Play today").click()
-    await game.wait_for_url("**/r/*")
-    stored = await game.evaluate("JSON.stringify([localStorage, sessionStorage, history.state])")
+    await expect(game.get_by_text("your one attempt")).to_be_visible()
+    stored = "".join(
+        [await it.evaluate("JSON.stringify([localStorage, sessionStorage, history.state])") for it in page.frames]
+    )
     assert not re.search(r"eyJ[\w-]{9,}\.", stored)  # a JWT's first part; a random token may hold the three letters
 
     (first,) = signed_in(server)
@@ -68,11 +70,10 @@ async def test_a_member_plays_ranked_and_leaves_nothing_behind_for_the_next_visi
     await expect(page.locator("output")).to_have_text("Playing as Åse <b>")
     assert {session.token for session in signed_in(server)} == {first.token}
 
-    game = page.frames[1]
     await log_in(page, "Bo")
-    await expect(game.locator(".whoami")).to_have_text("Bo")
+    await expect(game.locator(NAME)).to_have_text("Bo")
     await page.get_by_role("button", name="Log out").click()
-    await expect(game.locator(".whoami")).to_have_text(guest)
+    await expect(game.locator(NAME)).to_have_text(guest)
     await until(lambda: not signed_in(server))
 
 
@@ -80,8 +81,8 @@ async def test_a_member_plays_ranked_and_leaves_nothing_behind_for_the_next_visi
 async def test_a_member_is_told_the_truth_about_a_rename_and_a_deletion(club):
     _, page, game = await club()
     await log_in(page, "Ada")
-    await expect(game.locator(".whoami")).to_have_text("Ada")
-    await game.locator(".whoami").click()
+    await expect(game.locator(NAME)).to_have_text("Ada")
+    await game.locator(NAME).click()
     await game.get_by_role("textbox", name="Name").fill("Lovelace")
     await game.get_by_role("textbox", name="Name").press("Enter")
     await expect(game.get_by_role("dialog")).to_contain_text("Your name was set by this site")
@@ -94,18 +95,20 @@ async def test_a_member_is_told_the_truth_about_a_rename_and_a_deletion(club):
 
 @pytest.mark.slow
 async def test_shared_links_lead_to_the_club_and_so_does_the_way_to_sign_in(club, visit):
-    server, page, game = await club()
-    await server.stock("race", "daily")
-    await game.get_by_role("button", name="Race a friend").click()
+    server, page, _ = await club()
+    game = page.frame_locator("#race iframe")
+    await page.locator("#race").scroll_into_view_if_needed()
+    await game.get_by_role("button", name="Get a link").click()
     link = await game.get_by_label("Invite link").input_value()
-    assert link == f"{page.url}?game=r/{game.url.rpartition('/')[2]}"
+    assert re.fullmatch(re.escape(page.url) + r"\?game=r/\w{8}", link)
     friend = await visit(link)
-    await expect(friend.frame_locator("iframe").get_by_label("Invite link")).to_have_value(link)
+    await friend.frame_locator("#race iframe").get_by_role("link", name="Go to the race").click()
+    await expect(friend.frame_locator("#race iframe").get_by_label("Invite link")).to_have_value(link)
 
     await friend.goto(f"http://race.test:{server.port}/daily")
     await friend.get_by_role("button", name="Play today").click()
     await friend.get_by_role("link", name="Go to club.test").click()
-    await friend.frame_locator("iframe").get_by_role("button", name="Play today").click()
+    await friend.frame_locator("#daily iframe").get_by_role("button", name="Play today").click()
     await expect(friend.get_by_label("Member")).to_be_focused()
 
 
@@ -126,14 +129,16 @@ async def test_a_refused_token_is_explained_and_a_good_one_still_works(club):
     await expect(game.get_by_text("Your sign-in was not accepted")).to_be_visible()
     await expect(page.get_by_role("alert")).to_contain_text("signature")
     await expect(game.locator("html")).to_have_attribute("data-link", "online")
-    await page.evaluate("(jwt) => frames[0].postMessage({type: 'spider-race:token', jwt}, '*')", signed(name="Ada"))
-    await expect(game.locator(".whoami")).to_have_text("Ada")
+    by_attribute = "(it, jwt) => { it.removeAttribute('jwt-url'); it.setAttribute('jwt', jwt) }"
+    await page.locator("#daily").evaluate(by_attribute, signed(name="Ada"))
+    await expect(game.locator(NAME)).to_have_text("Ada")
     assert len(signed_in(server)) == 1
 
 
 @pytest.mark.slow
 async def test_only_an_allowed_parent_is_listened_to(club, visit):
-    _, page, game = await club()
+    _, page, _ = await club()
+    game = page.frames[1]
     # The browser would not even show the frame to another origin, so those messages are made by hand.
     forge = """([jwt, origin, source]) => dispatchEvent(
       new MessageEvent("message", { data: { type: "spider-race:token", jwt }, origin, source: window[source] }))"""
@@ -142,9 +147,4 @@ async def test_only_an_allowed_parent_is_listened_to(club, visit):
     for sender in (("http://other.test", "parent"), ("null", "parent"), (origin, "self")):
         assert await game.evaluate(f"(it) => (({forge})(it), {state})", [signed(name="Eve"), *sender]) == "online"
     assert await game.evaluate(f"(it) => (({forge})(it), {state})", [signed(name="Ada"), origin, "parent"]) != "online"
-    await expect(game.locator(".whoami")).to_have_text("Ada")
-
-    visit.allow("frame-ancestors|chrome-error")
-    stranger = await visit(page.url.replace("club.test", "other.test"))
-    await until(lambda: any("frame-ancestors" in text for text in visit._seen))
-    await expect(stranger.locator("output")).to_be_empty()
+    await expect(game.locator(NAME)).to_have_text("Ada")

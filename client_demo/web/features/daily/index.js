@@ -32,7 +32,12 @@ async function reminderPanel(signal) {
 /** @type {import("../../app/features.js").Feature} */
 export const daily = {
   routes: [
-    { path: "daily/:date?", load: () => import("./page.js"), css: [...css, "features/daily/calendar.css"] },
+    {
+      path: "daily/:date?",
+      load: () => import("./page.js"),
+      poster: () => import("./poster.js"),
+      css: [...css, "features/daily/calendar.css"],
+    },
     {
       path: "daily/:date/solution",
       load: () => import("./solution.js"),

@@ -4,6 +4,7 @@ import { connection } from "../../app/connection.js";
 import { errorText } from "../../app/errors.js";
 import { panelsOn } from "../../app/features.js";
 import { formatDay } from "../../app/format.js";
+import { inElement } from "../../app/framing.js";
 import { keepFresh } from "../../app/fresh.js";
 import { preference, setPreference } from "../../app/preferences.js";
 import { prefetch, setAddress } from "../../app/router.js";
@@ -48,7 +49,8 @@ export function show({ root, params, query, signal, setTitle }) {
   const groups = h("div", { class: "contents" });
   const picker = countPicker(chooseSuits);
   const eyebrow = h("p", { class: "eyebrow" }, t("title"));
-  const below = h("div", { class: "page narrow", hidden: true }, groups, leaderboard.element, archive, footnotes);
+  const extras = !inElement && [archive, footnotes];
+  const below = h("div", { class: "page narrow", hidden: true }, groups, leaderboard.element, extras);
   const { refresh: askStatus } = keepFresh({ read: readStatus, draw: heardStatus }, signal);
   facts.hidden = true;
   setTitle(t("title"));

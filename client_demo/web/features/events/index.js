@@ -61,6 +61,11 @@ const hooks = [
   },
 ];
 
+/** @param {{suits: number}} choice */
+async function challenge({ suits }) {
+  await (await orReload(import("./data.js"))).createEvent("challenge", { rules: { suits } });
+}
+
 /** @type {import("../../app/features.js").Feature} */
 export const events = {
   routes: [
@@ -76,10 +81,11 @@ export const events = {
       icon: "share",
       title: () => t("challengeTile"),
       text: () => t("challengeTileText"),
-      run: async ({ suits }) => (await orReload(import("./data.js"))).createEvent("challenge", { rules: { suits } }),
+      run: challenge,
     },
     { order: 45, icon: "trophy", title: () => t("hostTile"), text: () => t("hostTileText"), href: "events" },
   ],
+  starts: { challenge },
   panels: { home: (signal) => listed("mine", signal), watch: (signal) => listed("public", signal) },
   room: async () => ({ hooks }),
 };

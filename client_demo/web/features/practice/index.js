@@ -10,6 +10,9 @@ const t = translator("practice");
 const css = ["features/practice/practice.css"];
 const roomCss = ["features/practice/pause.css"];
 
+/** @param {{suits: number, signal: AbortSignal}} choice */
+const raceBot = ({ suits, signal }) => openRoom({ type: "race_bot", suits, ...lastBot() }, { signal });
+
 /** @type {import("../../app/features.js").Feature} */
 export const practice = {
   routes: [
@@ -22,7 +25,7 @@ export const practice = {
     { order: 60, icon: "cards", title: () => t("practice"), text: () => t("practiceText"), href: "practice" },
   ],
   async playNow({ suits, signal }) {
-    if (connection.state !== "offline") return openRoom({ type: "race_bot", suits, ...lastBot() }, { signal });
+    if (connection.state !== "offline") return raceBot({ suits, signal });
     return (await import("./start.js")).startPractice(suits, undefined, { signal });
   },
   errands: async () => unfinished(["own"]),
@@ -34,6 +37,7 @@ export const practice = {
     const game = path.startsWith("r/") && kept(path.slice(2));
     return game && (game.state !== "copy" || connection.state === "offline") && `practice/${game.id}`;
   },
+  starts: { bot: raceBot },
   room: () => import("./room.js"),
   roomCss,
 };

@@ -3,8 +3,8 @@
 import { api } from "../../app/api.js";
 import { connection } from "../../app/connection.js";
 import { Refusal } from "../../app/errors.js";
+import { framed } from "../../app/framing.js";
 import { recall, remember } from "../../app/storage.js";
-import { framed } from "../../app/token.js";
 import { language } from "../../i18n.js";
 
 /** @typedef {{manager: PushManager, key: Uint8Array<ArrayBuffer>}} Means */

@@ -1,7 +1,7 @@
 import { connection } from "../../app/connection.js";
+import { framed } from "../../app/framing.js";
 import { orReload } from "../../app/reachable.js";
 import { site } from "../../app/site.js";
-import { framed } from "../../app/token.js";
 import { translator } from "../../i18n.js";
 
 const t = translator("signin");
