@@ -49,7 +49,7 @@ async def test_without_rated_matches_the_server_starts_and_races(source, server)
     async with server:
         ada = await won_race(server)
         assert ada.seat()["status"] == "won"
-        assert await ada.refused("queue") == "bad_message"
+        assert await ada.refused("match") == "bad_message"
         assert (await server.get("/api/ratings")).status_code == 404
         assert (await server.get(f"/api/players/{ada.player}")).status_code == 200
     assert "Traceback" not in server.log
