@@ -244,6 +244,7 @@ async def test_in_firefox_the_frames_guest_is_kept_apart_until_it_is_joined(arti
         (token,) = tokens(server)
         await tab.go(address)
         await (game := await tab.other(f"{own}/daily")).click('[data-key="play"]')
+        await game.until("!!document.querySelector('[data-key=ready]')")
         guest = await game.until(name)
         assert token not in tokens(server)
         await tab.go(address)
@@ -252,7 +253,11 @@ async def test_in_firefox_the_frames_guest_is_kept_apart_until_it_is_joined(arti
         await game.until("!!document.querySelector('[data-key=ready]') && innerHeight >= document.body.offsetHeight")
         await tab.until("document.querySelector('spider-race').scrollIntoView(false) ?? true")
         await game.click('[data-key="join"]')
-        await (await tab.other(f"{own}/connect")).click(".panel .btn")
+        window = await tab.other(f"{own}/connect")
+        # By script, since the window closes before Firefox could answer for a pointer.
+        await window.until(
+            "!!(self.choice = document.querySelector('.panel .btn')) && setTimeout(() => choice.click())"
+        )
         await until(lambda: tokens(server) == {token})
         await tab.go(address)
         assert await (await tab.other(own)).until(name) == mine
