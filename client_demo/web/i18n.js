@@ -1,7 +1,7 @@
 // Translation. The texts are in languages/CODE.json, and the language is the `lang` of <html>.
 
+import { FULL_HEADWAY, RUNS } from "../js/position.js";
 import { LANGUAGES, SOURCE_LANGUAGE, STAND_INS } from "./languages/index.js";
-import { FULL_HEADWAY, RUNS } from "./table/position.js";
 
 /** @typedef {Record<string, string | number>} Params */
 

@@ -1,4 +1,5 @@
 import re
+from posixpath import normpath
 
 import pytest
 from playwright.async_api import expect
@@ -19,7 +20,7 @@ async def test_an_invite_shows_ready_with_the_modules_that_its_page_names_and_th
     visit.allow("ERR_FAILED")
     page = await visit("about:blank")
     # Any other script that it asks for never comes, as if the link had been lost when Ready showed.
-    named = re.findall(r'modulepreload" href="([^"]+)', (await server.get(f"/r/{code}")).text)
+    named = [*map(normpath, re.findall(r'modulepreload" href="([^"]+)', (await server.get(f"/r/{code}")).text))]
     await page.route(lambda url: url.endswith(".js") and not url.endswith(tuple(named)), lambda route: None)
     await page.goto(f"{server.url}/r/{code}", wait_until="commit")
     await page.get_by_role("button", name="Ready").click()

@@ -8,7 +8,7 @@ import pytest
 import redis
 
 from spider_race.store.private import private_redis
-from spider_race_client import Client, ConnectionLost
+from spider_race_client import Client, ConnectionLost, Refused
 from tests.client.test_client import begin
 from tests.client.wire import Wire
 from tests.support.layouts import EASY, EASY_LINE
@@ -48,6 +48,17 @@ async def test_a_spectator_comes_back_without_taking_the_free_seat(server):
         await host.ready()
         await guest.until(lambda: wire.connections == 2 and guest.room.players[0].ready)
         assert [racer.player for racer in guest.room.players] == [host.player]
+
+
+async def test_a_client_that_was_cut_off_leaves_its_seat_to_another_device(server):
+    async with Wire(server.port) as wire, Client(wire.url) as older, Client(server.url, token=older.token) as newer:
+        code = await begin(older)
+        wire.lose = "answer"  # which is the news that it has been replaced
+        await newer.join(code)
+        with pytest.raises(Refused, match="replaced"):
+            await older.finished()
+        assert wire.connections == 2
+        assert (await newer.deal()).seq == 1
 
 
 async def test_patience_runs_out(server):

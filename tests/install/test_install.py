@@ -105,7 +105,8 @@ async def test_it_hosts_a_race_and_serves_the_browser_client(get, source, tmp_pa
             assert "/api/admin/summary" in (await http.get("/api/openapi.json")).json()["paths"]
             page = await http.get("/")
             files = re.findall(r'(?:src|href)="([^"]+\.(?:js|css))"', page.text)
-            assert files and {(await http.get(file)).status_code for file in files} == {200}
+            files.append("js/client.js")
+            assert len(files) > 1 and {(await http.get(file)).status_code for file in files} == {200}
         assert {(str(racer["place"]), racer["name"], str(racer["headway"])) for racer in room["players"]} == {
             *standings
         }

@@ -101,7 +101,7 @@ async def test_the_server_serves_them_under_a_fingerprint_of_their_own(serve, tm
     plain, server = await serve(), await serve(site_dir=tmp_path)
     assert (await plain.get("/api/site")).json()["languages"] == ["da", "en", "nb"]
     assert (await server.get("/api/site")).json()["languages"] == ["da", "en", "nb", "pt-BR"]
-    (address,) = re.findall(r'href="(static/v/\w+/theme.css)"', (await server.get("/")).text)
+    (address,) = re.findall(r'href="(static/v/\w+/web/theme.css)"', (await server.get("/")).text)
     assert address.removesuffix("theme.css") not in (await plain.get("/")).text
     theme, logo = await server.get(f"/{address}"), await server.get("/static/icon.svg")
     assert (theme.text, theme.headers["content-type"]) == (THEME, "text/css; charset=utf-8")

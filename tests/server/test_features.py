@@ -74,7 +74,7 @@ async def test_the_example_feature_works(source, server):
 async def test_a_new_catalogue_is_a_choice_of_language(source, redis_url, key_prefix):
     demo = source.parents[1] / "client_demo"
     demo.unlink()
-    shutil.copytree(ROOT / "client_demo/web", demo / "web")
+    shutil.copytree(ROOT / "client_demo", demo)
     (demo / "web/languages/sv.json").write_text("{}")
     flags = ("--redis-url", redis_url, "--key-prefix", key_prefix, "--language", "SV")
     async with ServerProcess(*flags, env={**os.environ, "PYTHONPATH": str(source.parent)}) as server:

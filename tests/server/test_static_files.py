@@ -17,5 +17,5 @@ async def test_files_come_as_written_and_are_kept_for_good_only_under_this_versi
 async def test_a_page_from_before_a_major_upgrade_gets_no_script_or_text_that_it_would_misread(server):
     names = "features/signin/recovery.js", "languages/nb.json", "icon.svg"
     for fingerprint in "3f0c2a9be1", "4_3f0c2a9b":
-        answers = [await server.get(f"/static/v/{fingerprint}/{name}") for name in names]
+        answers = [await server.get(f"/static/v/{fingerprint}/web/{name}") for name in names]
         assert [answer.status_code for answer in answers] == [404, 404, 200]

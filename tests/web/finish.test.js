@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import test from "node:test";
+import { after, headway, refusal } from "../../client_demo/js/rules.js";
 import { finish } from "../../client_demo/web/play/finish.js";
-import { after, headway, refusal } from "../../client_demo/web/play/rules.js";
 import { dice, run, table } from "./support.js";
 
 /** The runs that are left, cut into pieces, which lie on each other in any order. */

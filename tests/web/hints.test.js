@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import test from "node:test";
+import { after, opening, refusal } from "../../client_demo/js/rules.js";
 import { bestMove, hints, stuck } from "../../client_demo/web/play/hints.js";
-import { after, opening, refusal } from "../../client_demo/web/play/rules.js";
 import { dice, layout, move, run, table } from "./support.js";
 
 test("a tap prefers completing a run, then the longest run of the suit, then any suit, then a gap", () => {

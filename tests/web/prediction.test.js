@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import test from "node:test";
+import { opening, play } from "../../client_demo/js/rules.js";
 import { moves } from "../../client_demo/web/play/hints.js";
 import { Prediction } from "../../client_demo/web/play/prediction.js";
-import { opening, play } from "../../client_demo/web/play/rules.js";
 import { dice, layout } from "./support.js";
 
 const [DEAL, UNDO, RESTART] = [{ type: "deal" }, { type: "undo" }, { type: "restart" }];

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import test from "node:test";
+import { patch } from "../../client_demo/js/position.js";
+import { after, fit, headway, opening, play, positions, refusal } from "../../client_demo/js/rules.js";
 import { command } from "../../client_demo/web/play/keys.js";
-import { after, fit, headway, opening, play, positions, refusal } from "../../client_demo/web/play/rules.js";
-import { patch } from "../../client_demo/web/table/position.js";
 import { dice, layout, move, run, table } from "./support.js";
 
 const DEAL = { type: "deal" };

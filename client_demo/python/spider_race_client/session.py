@@ -2,6 +2,7 @@
 
 import asyncio
 import random
+import secrets
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -31,6 +32,7 @@ class Session:
         self._url = url
         self._codec: Codec = codec
         self._bot = bot
+        self._instance = secrets.token_hex(8)  # tells this client from the player's other devices
         self._patience = patience
         self._pause = _FIRST_PAUSE
         self._changed = asyncio.Event()
@@ -119,7 +121,7 @@ class Session:
     async def _greet(self, link: Link) -> None:
         self.state.restart_at = None  # a new connection is told again if the notice stands
         hello = {"type": "hello", "name": self.state.name, "token": self.state.token, "bot": self._bot}
-        await link.ask({field: value for field, value in hello.items() if value})
+        await link.ask({field: value for field, value in hello.items() if value} | {"instance": self._instance})
         while not link.idle:
             message = await self._read(link)
             if message["type"] == "error":

@@ -56,13 +56,13 @@ class State:
         return self.boards[self.player]
 
     def way_back(self) -> Message | None:
-        """The message that returns a new connection to the room."""
+        """The message that returns a new connection to the room, unless another device has the seat."""
         if self.room is None:
             return None
         if self.room.racer(self.player):
-            return {"type": "join", "code": self.room.code}
+            return {"type": "join", "code": self.room.code, "resume": True}
         if self.room.host == self.player:
-            return {"type": "join", "code": self.room.code, "or_watch": True}
+            return {"type": "join", "code": self.room.code, "resume": True, "or_watch": True}
         return {**self.watch, "type": "watch", "code": self.room.code}
 
     def _take_board(self, board: Board) -> None:

@@ -1,24 +1,22 @@
-// The page's one conversation with the server: who we are, what we have asked, and who is listening.
+// The page's one conversation with the server: the client package's connection, with this browser's player on it.
 
+import { Connection } from "../../js/connection.js";
 import { language } from "../i18n.js";
 import { Refusal, TEMPORARY_ERRORS } from "./errors.js";
 import { features } from "./features.js";
 import { asleep, framed } from "./framing.js";
 import { INSTANCE } from "./instance.js";
 import { readServerTime } from "./server-time.js";
-import { ReconnectingSocket } from "./socket.js";
+import { url } from "./site.js";
 import { recall, remember } from "./storage.js";
 import { giveUp, keepToken, nextGuest, renewCookie, restoreToken, storedToken } from "./token.js";
 
-/** @typedef {import("./types.js").Message} Message */
-/** @typedef {{answerType: string, answer?: Message, resolve(answer: any): void, reject(error: unknown): void}} Pending */
+/** @typedef {import("../../js/types.js").Message} Message */
 
 /** How long a request waits for a link before it is refused as `offline`. */
 const PATIENCE_MS = 10_000;
 /** The same, on a page that was opened with no link and has had none since. */
 const NO_LINK_PATIENCE_MS = 2500;
-/** Errors that say that we have been put out of the room. */
-const EVICTIONS = new Set(["replaced", "removed"]);
 
 /** Gets the token back if storage has lost it. */
 async function findToken() {
@@ -35,22 +33,16 @@ function browserMark() {
   return recall("browser");
 }
 
-class Connection {
-  /** @type {"idle" | "connecting" | "online" | "offline" | "banned"} */
-  state = "idle";
-  /** @type {Message | undefined} the last `welcome`: `player`, `name`, `token`, `signed_in` and `has_account` */
-  me;
-  /** @type {import("./types.js").Room | undefined} the room that this socket is in */
-  room;
+/**
+ * It also tells of `switched` (we were one player, and are about to be another), `forgotten` (the server no longer knows
+ * our token) and `created` (the token of a guest who is new).
+ */
+class PageConnection extends Connection {
   /** @type {Message | undefined} the last `caster` */
   caster;
   /** @type {Set<import("./features.js").Feature>} those whose fields spoiled a `hello`, and are not asked for more */
   refusedFeatures = new Set();
 
-  #listeners = new EventTarget();
-  /** @type {Map<number, Pending>} by id */
-  #requests = new Map();
-  #lastId = 0;
   /** @type {import("./features.js").Feature[]} those who added fields to the last `hello` */
   #helloFeatures = [];
   /** @type {string | undefined} the token in the last `hello` */
@@ -59,13 +51,9 @@ class Connection {
   #finding;
   #greetings = 0;
   #greetedAt = 0;
-  #socket = new ReconnectingSocket({
-    opened: () => this.state === "idle" || this.#greet(),
-    received: (message) => this.#receive(message),
-    lost: () => (this.state === "idle" ? this.#socket.close() : this.#setState("offline")),
-  });
 
   constructor() {
+    super(url(""));
     addEventListener("storage", () => this.me && this.#overtaken() && this.#switch(storedToken()));
   }
 
@@ -79,27 +67,21 @@ class Connection {
   /** Takes the round trips that come before a `hello`, side by side. Nobody hears of them until `start`. */
   prepare() {
     if (this.state !== "idle" || asleep()) return;
-    this.#socket.open();
+    this.socket.open();
     this.#finding = findToken();
   }
 
   /** Connects, unless that has been done. A frame waits for its visitor, unless it is a bare page that only watches. */
   start() {
     if (this.state !== "idle" || (asleep() && document.documentElement.dataset.frame !== "bare")) return;
-    if (this.#socket.readyState === WebSocket.CLOSED) this.#socket.open();
-    this.#setState("connecting");
-    if (this.#socket.readyState === WebSocket.OPEN) this.#greet();
-  }
-
-  /** Takes a new socket, which is in no room and no queue. A seat stays ours. */
-  reset() {
-    this.#socket.open();
-    this.#setState("connecting");
+    if (this.socket.readyState === WebSocket.CLOSED) this.socket.open();
+    this.setState("connecting");
+    if (this.socket.readyState === WebSocket.OPEN) this.greet();
   }
 
   /** Tries at once, when the link is down. */
   retry() {
-    this.#socket.wake();
+    this.socket.wake();
   }
 
   /**
@@ -107,8 +89,8 @@ class Connection {
    * @param {() => Promise<string | undefined>} work gives the next token, or none for a new guest
    */
   async become(work) {
-    this.#socket.close();
-    this.#setState("connecting");
+    this.socket.close();
+    this.setState("connecting");
     try {
       const token = await work();
       keepToken(token ?? "");
@@ -117,18 +99,6 @@ class Connection {
       this.reset();
       throw error;
     }
-  }
-
-  /**
-   * Listens for a type of message, or for `state` (it changed), `online` (each new socket, once greeted),
-   * `switched` (we were one player, and are about to be another), `forgotten` (the server no longer knows our token),
-   * `created` (the token of a guest who is new) or `unclaimed` (an error that answers no `request`).
-   * @param {string} type
-   * @param {(message: any) => void} listener
-   * @param {AbortSignal} [signal]
-   */
-  on(type, listener, signal) {
-    this.#listeners.addEventListener(type, (event) => listener(/** @type {CustomEvent} */ (event).detail), { signal });
   }
 
   /**
@@ -156,37 +126,24 @@ class Connection {
   }
 
   /**
-   * @param {Message} message
-   * @returns {boolean} false if the link is down; nothing is queued
-   */
-  send(message) {
-    return this.state === "online" && this.#socket.send(message);
-  }
-
-  /**
-   * Sends a message and waits until the server is done with it, so listeners have heard every answer by then.
-   * Rejects with a `Refusal`, whose code is `offline` if the link fails.
+   * Waits a while for a link first.
    * @param {Message} message
    * @param {string} [answerType]
-   * @returns {Promise<any>} the last message of that type
    */
-  async request(message, answerType = "room") {
+  async request(message, answerType) {
     if (this.state !== "online") await this.greeted();
-    const id = ++this.#lastId;
-    return new Promise((resolve, reject) => {
-      if (this.send({ ...message, id })) this.#requests.set(id, { answerType, resolve, reject });
-      else reject(new Refusal("offline"));
-    });
+    return super.request(message, answerType);
   }
 
-  async #greet() {
+  /** @protected */
+  async greet() {
     const turn = ++this.#greetings;
     const finding = this.#finding ?? (!this.me && findToken());
     this.#finding = undefined;
     const outcome = await finding;
-    if (outcome === "ended") this.#emit("forgotten");
+    if (outcome === "ended") this.emit("forgotten");
     // A new guest would take the place of the player in the cookie.
-    if (outcome === "unreachable") return turn === this.#greetings && this.#socket.fail();
+    if (outcome === "unreachable") return turn === this.#greetings && this.socket.fail();
     const trusted = features.filter((feature) => !this.refusedFeatures.has(feature));
     const asked = trusted.map(async (feature) => feature.hello?.());
     const extras = await Promise.all(asked.map((fields) => fields.catch(reportError)));
@@ -196,16 +153,16 @@ class Connection {
     this.#sentToken = this.token;
     this.#greetedAt = performance.now();
     const hello = { type: "hello", language: language(), token: this.#sentToken, browser: browserMark() };
-    this.#socket.send(Object.assign(hello, { instance: INSTANCE }, ...extras));
+    this.socket.send(Object.assign(hello, { instance: INSTANCE }, ...extras));
   }
 
-  /** @param {Message} error */
-  #greetingRefused(error) {
+  /** @protected @param {Message} error */
+  greetingRefused(error) {
     if (error.code === "banned") {
-      this.#socket.close();
-      this.#setState("banned");
-    } else if (!TEMPORARY_ERRORS.has(error.code) && this.#dropCause(error)) this.#greet();
-    else this.#socket.fail();
+      this.socket.close();
+      this.setState("banned");
+    } else if (!TEMPORARY_ERRORS.has(error.code) && this.#dropCause(error)) this.greet();
+    else this.socket.fail();
   }
 
   /**
@@ -232,14 +189,14 @@ class Connection {
     if (storedToken() === token) keepToken(nextGuest(token));
     giveUp(token);
     this.#leavePlayer();
-    this.#emit("forgotten");
+    this.emit("forgotten");
   }
 
   #leavePlayer() {
     if (!this.me) return;
     this.me = undefined;
     remember("room", undefined);
-    this.#emit("switched");
+    this.emit("switched");
   }
 
   /** Whether another tab has made this browser another player since our `hello`. */
@@ -256,68 +213,24 @@ class Connection {
     this.reset();
   }
 
-  /** @param {Message} message */
-  #receive(message) {
+  /** @protected @param {Message} message */
+  receive(message) {
     if (message.type === "welcome") {
       if (this.#overtaken()) return this.#switch(storedToken());
       const isNew = message.token !== (this.me?.token ?? this.#sentToken);
       if (isNew || storedToken() === undefined) keepToken(message.token);
-      if (isNew && !message.has_account) this.#emit("created", message.token);
+      if (isNew && !message.has_account) this.emit("created", message.token);
       // A site's JWT, or the end of our token, has made us someone else. No page may act as them unawares.
       if (this.me && this.me.player !== message.player) return this.#switch(message.token);
-      this.me = message;
     }
-    if (this.state !== "online") {
-      if (message.type === "error") this.#greetingRefused(message);
-      if (message.type !== "welcome") return;
+    if (message.type === "welcome" && this.state !== "online") {
       readServerTime(message.now, this.#greetedAt);
-      this.#socket.failures = 0;
-      this.#socket.ping();
       renewCookie(message.token);
-      this.#setState("online");
-      this.#emit("welcome", message);
-      this.#emit("online");
-      return;
     }
-    if (message.type === "room") this.room = /** @type {any} */ (message);
-    if (message.type === "left" || EVICTIONS.has(message.code)) this.room = undefined;
+    if (message.type === "pong") readServerTime(message.now, message.echo);
     if (message.type === "caster") this.caster = message;
-    this.#answer(message);
-    this.#emit(message.type, message);
-  }
-
-  /** @param {Message} message */
-  #answer(message) {
-    const { type, id } = message;
-    for (const request of this.#requests.values()) if (request.answerType === type) request.answer = message;
-    if (type !== "done" && type !== "error") return;
-    const request = this.#requests.get(id);
-    this.#requests.delete(id);
-    if (type === "done") request?.resolve(request.answer);
-    else if (request) request.reject(new Refusal(message.code, message.message, undefined, message.details));
-    else this.#emit("unclaimed", message);
-  }
-
-  /** @param {Connection["state"]} state */
-  #setState(state) {
-    if (state !== "online") {
-      this.room = undefined;
-      const reason = state === "connecting" ? "cancelled" : "offline";
-      for (const request of this.#requests.values()) request.reject(new Refusal(reason));
-      this.#requests.clear();
-    }
-    if (state === this.state) return;
-    this.state = state;
-    this.#emit("state", state);
-  }
-
-  /**
-   * @param {string} type
-   * @param {unknown} [detail]
-   */
-  #emit(type, detail) {
-    this.#listeners.dispatchEvent(new CustomEvent(type, { detail }));
+    super.receive(message);
   }
 }
 
-export const connection = new Connection();
+export const connection = new PageConnection();

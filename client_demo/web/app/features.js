@@ -6,7 +6,7 @@ import { reportUnlessRefusal } from "./errors.js";
 /** @type {Feature[]} main.js fills it, so that the core imports no feature. */
 export const features = [];
 
-/** @typedef {import("./types.js").Room} Room */
+/** @typedef {import("../../js/types.js").Room} Room */
 
 /**
  * @typedef {object} Feature
@@ -63,7 +63,7 @@ export const features = [];
  * @typedef {object} RoomView
  * @property {Room} room
  * @property {string} me the visitor's player id
- * @property {import("./types.js").Racer | undefined} seat
+ * @property {import("../../js/types.js").Racer | undefined} seat
  * @property {string | undefined} casterKey
  * @property {Link} [link] stands in for the connection, in a game that the browser runs by itself
  * @property {AbortSignal} signal

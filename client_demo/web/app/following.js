@@ -5,7 +5,7 @@ export const RETRY_MS = 3000;
 
 /**
  * Sends a message that asks for news: now, after each reconnect, and again after a refusal that may pass.
- * @param {import("./types.js").Message} message
+ * @param {import("../../js/types.js").Message} message
  * @param {string} farewell the type of the message that ends the news, which is sent when `signal` aborts
  * @param {(error: any) => void} refused for what asking again will not mend
  * @param {AbortSignal} signal

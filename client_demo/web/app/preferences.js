@@ -1,8 +1,8 @@
 // The visitor's choices. The look is set as attributes on <html>; `?lang=` and `?theme=` win for one visit.
 
+import { SUIT_COUNTS } from "../../js/position.js";
 import { pickLanguage, setLanguage } from "../i18n.js";
 import { LANGUAGES, SOURCE_LANGUAGE } from "../languages/index.js";
-import { SUIT_COUNTS } from "../table/position.js";
 import { site } from "./site.js";
 import { recall, remember } from "./storage.js";
 

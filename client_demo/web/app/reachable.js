@@ -1,22 +1,17 @@
 // Whether the server can be reached, and what to do about a script that could not be fetched.
 
+import { siteAnswers } from "../../js/http.js";
 import { Refusal } from "./errors.js";
 import { serverNow } from "./server-time.js";
 import { url } from "./site.js";
 import { recall, remember } from "./storage.js";
 import { pause } from "./timers.js";
 
-const PATIENCE_MS = 5000;
 const ASK_AGAIN_MS = 2000;
 /** A script that is missing for good must not make the page reload for ever. */
 const RELOAD_REST_MS = 60_000;
 
-/** A proxy whose server is down answers 502 to 504. One that hides this path still shows that the way is open. */
-export async function isReachable() {
-  const options = /** @type {const} */ ({ cache: "no-store", signal: AbortSignal.timeout(PATIENCE_MS) });
-  const response = await fetch(url("healthz"), options).catch(() => undefined);
-  return response !== undefined && response.status < 500;
-}
+export const isReachable = () => siteAnswers(url(""));
 
 /**
  * Browsers remember that a module failed, and never fetch it again for the same page. Only a new page mends that.

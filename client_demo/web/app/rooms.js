@@ -7,10 +7,10 @@ import { navigate } from "./router.js";
 
 /**
  * Sends a message that is answered by a room, and goes to that room's page. Rejects with a `Refusal`.
- * @param {import("./types.js").Message} message
+ * @param {import("../../js/types.js").Message} message
  * @param {{replace?: boolean, ready?: boolean, signal?: AbortSignal}} [options] `replace` keeps this page out of the
  *   history; `ready` also says ready; aborting `signal` gives up, which rejects as `cancelled`
- * @returns {Promise<import("./types.js").Room>}
+ * @returns {Promise<import("../../js/types.js").Room>}
  */
 export async function openRoom(message, { replace = false, ready = false, signal } = {}) {
   const done = new AbortController();

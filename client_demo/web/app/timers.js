@@ -1,9 +1,6 @@
 // Waiting, and doing something again until a signal aborts.
 
-/** @param {number} ms */
-export function pause(ms) {
-  return new Promise((resolve) => setTimeout(resolve, ms));
-}
+export { pause } from "../../js/socket.js";
 
 /** @param {number} ms @param {() => unknown} action @param {AbortSignal} signal */
 export function every(ms, action, signal) {

@@ -67,7 +67,7 @@ export function today(signal) {
  * @returns {Promise<Errand[]>}
  */
 async function unfinished(signal) {
-  /** @type {{rooms: import("../app/types.js").Room[]}} */
+  /** @type {{rooms: import("../../js/types.js").Room[]}} */
   const { rooms } = await api("me/rooms", { token: connection.token, signal });
   return rooms.map((room) => {
     const seat = room.players.find(({ player }) => player === connection.me?.player);

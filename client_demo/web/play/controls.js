@@ -28,7 +28,7 @@ export class Controls {
   #dialogs = new AbortController();
 
   /**
-   * @param {import("./rules.js").Rules} rules Buttons that these rules never allow are left out.
+   * @param {import("../../js/rules.js").Rules} rules Buttons that these rules never allow are left out.
    * @param {Record<"undo" | "redo" | "hint" | "restart", () => void>} actions
    */
   constructor({ undo = "free" }, actions) {

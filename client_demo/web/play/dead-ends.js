@@ -4,8 +4,8 @@
  */
 
 /**
- * @typedef {import("../table/position.js").Action} Action
- * @typedef {import("../table/position.js").Position} Position
+ * @typedef {import("../../js/position.js").Action} Action
+ * @typedef {import("../../js/position.js").Position} Position
  */
 
 /** @param {Position} position @param {Action} action */

@@ -1,11 +1,11 @@
 /** The end of a game, when only joining runs is left. The page plays it, so that a race is no tapping contest. */
 
-import { movable, RUNS, rank, suit } from "../table/position.js";
-import { after } from "./rules.js";
+import { movable, RUNS, rank, suit } from "../../js/position.js";
+import { after } from "../../js/rules.js";
 
 /**
- * @typedef {import("../table/position.js").Move} Move
- * @typedef {import("../table/position.js").Position} Position
+ * @typedef {import("../../js/position.js").Move} Move
+ * @typedef {import("../../js/position.js").Position} Position
  */
 
 /** The search runs after each move of an ending, so it gives up before anyone could notice it. */

@@ -1,12 +1,13 @@
 /** The playable table: a board, the player's input, and the prediction that keeps both in step with the server. */
 
+import { RUNS } from "../../js/position.js";
+import { gaps, headway } from "../../js/rules.js";
 import { errorText } from "../app/errors.js";
 import { preference } from "../app/preferences.js";
 import { playSound, toggleSound } from "../app/sound.js";
 import { h } from "../dom.js";
 import { translator } from "../i18n.js";
 import { BoardView } from "../table/board.js";
-import { RUNS } from "../table/position.js";
 import { Controls } from "./controls.js";
 import { finish } from "./finish.js";
 import { stuck } from "./hints.js";
@@ -14,19 +15,18 @@ import { PlayerInput } from "./input.js";
 import { command, taken } from "./keys.js";
 import { commentary, freeCards, Narrator } from "./narrator.js";
 import { Prediction } from "./prediction.js";
-import { gaps, headway } from "./rules.js";
 import { saveTable, takeTable } from "./saved.js";
 
 const t = translator("play");
 
 /**
- * @typedef {import("../table/position.js").Action} Action
- * @typedef {import("../table/position.js").Position} Position
+ * @typedef {import("../../js/position.js").Action} Action
+ * @typedef {import("../../js/position.js").Position} Position
  * @typedef {{seq: number, runs: number, headway: number, stock: number, pending: number}} Summary
  *   The table as it is shown; `pending` counts the actions in it that the server has not answered.
  * @typedef {{seq: number, actions: Action[], why: string, steps: number}} Advice As the `hint` message.
  * @typedef {object} Options
- * @property {import("./rules.js").Rules} rules
+ * @property {import("../../js/rules.js").Rules} rules
  * @property {(action: import("./prediction.js").Numbered) => void} send
  * @property {(summary: Summary) => void} [onChange]
  * @property {() => Promise<Advice>} [advise] A better hint than the quick one, which serves when this fails.
@@ -94,7 +94,7 @@ export class Game {
     else if (message.type === "error") this.#refused(/** @type {any} */ (message));
   }
 
-  /** Cards then turn with no wait for the server. @param {import("./rules.js").Layout} layout the whole deal */
+  /** Cards then turn with no wait for the server. @param {import("../../js/rules.js").Layout} layout the whole deal */
   know(layout) {
     this.#prediction.know(layout);
   }
@@ -154,7 +154,7 @@ export class Game {
     this.#root.remove();
   }
 
-  /** @param {import("../table/position.js").BoardMessage} message */
+  /** @param {import("../../js/position.js").BoardMessage} message */
   #answer(message) {
     const before = this.#position;
     const known = this.seq;

@@ -1,12 +1,12 @@
 /** Where a tapped card goes, and what to suggest. Both see only what the player sees. */
 
-import { COLUMNS, height, linked, movable, RUNS, rank } from "../table/position.js";
-import { after, fit, gaps, refusal } from "./rules.js";
+import { COLUMNS, height, linked, movable, RUNS, rank } from "../../js/position.js";
+import { after, fit, gaps, refusal } from "../../js/rules.js";
 
 /**
- * @typedef {import("../table/position.js").Move} Move
- * @typedef {import("../table/position.js").Position} Position
- * @typedef {import("./rules.js").Rules} Rules
+ * @typedef {import("../../js/position.js").Move} Move
+ * @typedef {import("../../js/position.js").Position} Position
+ * @typedef {import("../../js/rules.js").Rules} Rules
  * @typedef {{why: "gain" | "prepare" | "fill", action: Move} | {why: "deal", action: {type: "deal"}}} Hint
  */
 

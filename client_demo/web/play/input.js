@@ -1,18 +1,18 @@
 /** Turns gestures and keys into actions: what is picked up, where it may go, and which hint is showing. */
 
+import { height, movable, rank } from "../../js/position.js";
+import { fit } from "../../js/rules.js";
 import { translator } from "../i18n.js";
-import { height, movable, rank } from "../table/position.js";
 import { cardName, cardsName } from "../table/words.js";
 import { DeadEnds } from "./dead-ends.js";
 import { bestMove, hints, targets } from "./hints.js";
 import { moveWords, needs } from "./narrator.js";
-import { fit } from "./rules.js";
 
 const t = translator("play");
 
 /**
- * @typedef {import("../table/position.js").Action} Action
- * @typedef {import("../table/position.js").Position} Position
+ * @typedef {import("../../js/position.js").Action} Action
+ * @typedef {import("../../js/position.js").Position} Position
  * @typedef {import("../table/tableau.js").Cards} Cards
  * @typedef {{why: string, action: Action, steps?: number}} Suggestion `why` names its text.
  */
@@ -81,7 +81,7 @@ export class PlayerInput {
 
   /**
    * Shows the first of the given hints, or else the next quick one.
-   * @param {Position} position @param {import("./rules.js").Rules} rules @param {Suggestion[]} [given]
+   * @param {Position} position @param {import("../../js/rules.js").Rules} rules @param {Suggestion[]} [given]
    * @returns {"noHint" | "deadEnd" | null} Why none is shown: there is none, or it has led to a dead end before.
    */
   hint(position, rules, given) {

@@ -1,15 +1,15 @@
 /** Tells the player what happened: a notice on the table for everyone, and a running commentary for screen readers. */
 
+import { height, RUNS, rank } from "../../js/position.js";
 import { h } from "../dom.js";
 import { translator } from "../i18n.js";
-import { height, RUNS, rank } from "../table/position.js";
 import { cardName, cardsName, rankName } from "../table/words.js";
 
 const t = translator("play");
 
 /**
- * @typedef {import("../table/position.js").Action} Action
- * @typedef {import("../table/position.js").Position} Position
+ * @typedef {import("../../js/position.js").Action} Action
+ * @typedef {import("../../js/position.js").Position} Position
  */
 
 const KEPT_LINES = 6;
@@ -50,7 +50,7 @@ export class Narrator {
 export const freeCards = ({ columns }) =>
   t("free", { cards: columns.map(({ up }) => (up.length ? cardName(up.at(-1)) : t("emptyColumn"))).join(", ") });
 
-/** The cards of a move, and its columns as people count them. @param {Position} position @param {import("../table/position.js").Move} move */
+/** The cards of a move, and its columns as people count them. @param {Position} position @param {import("../../js/position.js").Move} move */
 export const moveWords = (position, { source, target, count }) => ({
   cards: cardsName(position.columns[source].up.slice(-count)),
   to: target + 1,

@@ -1,20 +1,20 @@
 /** Keeps the server's last word, and the actions that it has not answered yet. The table shows their sum. */
 
-import { COLUMNS, DEALS, patch, RUNS } from "../table/position.js";
-import { advance, opening, refusal } from "./rules.js";
+import { COLUMNS, DEALS, patch, RUNS } from "../../js/position.js";
+import { advance, opening, refusal } from "../../js/rules.js";
 
 /**
- * @typedef {import("../table/position.js").Action} Action
- * @typedef {import("../table/position.js").BoardMessage} BoardMessage
- * @typedef {import("../table/position.js").Position} Position
+ * @typedef {import("../../js/position.js").Action} Action
+ * @typedef {import("../../js/position.js").BoardMessage} BoardMessage
+ * @typedef {import("../../js/position.js").Position} Position
  * @typedef {Action & {seq: number}} Numbered
  * @typedef {object} Extra
  * @property {boolean} deeper The server can undo further back than `past` goes, as after a reload.
  * @property {boolean} blind An undo or restart went to a position that only the server knows.
  * @property {Action[]} undone What can be redone, the next one last.
- * @typedef {import("./rules.js").State & Extra} Standing
+ * @typedef {import("../../js/rules.js").State & Extra} Standing
  * @typedef {NonNullable<ReturnType<Prediction["save"]>>} Saved
- * @typedef {import("./rules.js").Reason | "waiting" | "undo_off" | "undo_safe" | "nothing_to_undo" | "no_restart"} Reason
+ * @typedef {import("../../js/rules.js").Reason | "waiting" | "undo_off" | "undo_safe" | "nothing_to_undo" | "no_restart"} Reason
  */
 
 const MOST_PENDING = 200;
@@ -33,7 +33,7 @@ export class Prediction {
   shown = null;
   /** @type {Standing | null} */
   #answered = null;
-  /** Cards that this player has already seen, which can turn again without a wait. @type {import("./rules.js").Layout} */
+  /** Cards that this player has already seen, which can turn again without a wait. @type {import("../../js/rules.js").Layout} */
   #seen = { columns: Array.from({ length: COLUMNS }, () => []), stock: [] };
   /** @type {Position | null} */
   #opening = null;
@@ -46,7 +46,7 @@ export class Prediction {
   #rules;
   #send;
 
-  /** @param {import("./rules.js").Rules} rules @param {(action: Numbered) => void} send */
+  /** @param {import("../../js/rules.js").Rules} rules @param {(action: Numbered) => void} send */
   constructor(rules, send) {
     this.#rules = rules;
     this.#send = send;
@@ -84,7 +84,7 @@ export class Prediction {
     return this.shown?.undone.at(-1);
   }
 
-  /** @param {import("./rules.js").Layout} layout the whole deal */
+  /** @param {import("../../js/rules.js").Layout} layout the whole deal */
   know(layout) {
     this.#seen = layout;
     this.#opening = opening(layout, this.#rules).position;
@@ -195,7 +195,7 @@ export class Prediction {
 
   /** Nothing restored is shown or sent until a whole board agrees with it. @param {Saved} saved */
   restore({ seq, pending, stopping = false, late = 0, position, earlier, actions, undone, deeper, seen, opening }) {
-    /** @type {import("./rules.js").Past | null} */
+    /** @type {import("../../js/rules.js").Past | null} */
     let past = null;
     for (let at = earlier.length - 1; at >= 0; at--)
       past = { position: earlier[at], action: actions[at], before: past };

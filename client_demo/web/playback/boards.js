@@ -1,9 +1,9 @@
 // The boards of a replay, and the choice of whose are shown.
 
+import { headway } from "../../js/rules.js";
 import { formatPlace, formatTime } from "../app/format.js";
 import { fill, h, setText } from "../dom.js";
 import { translator } from "../i18n.js";
-import { headway } from "../play/rules.js";
 import { boardTile } from "../table/tile.js";
 import { nameOf, racerName } from "../ui/racers.js";
 import { swatch } from "./chart.js";

@@ -1,11 +1,11 @@
 // Where a replay stands: one moment, and how far each game has come by then. It draws nothing and keeps no time.
 
-import { headway, opening, play, positions } from "../play/rules.js";
+import { headway, opening, play, positions } from "../../js/rules.js";
 import { retell } from "../ui/story.js";
 
 /**
- * @typedef {import("../table/position.js").Action} Action
- * @typedef {import("../table/position.js").Position} Position
+ * @typedef {import("../../js/position.js").Action} Action
+ * @typedef {import("../../js/position.js").Position} Position
  * @typedef {object} Game
  * @property {string} player
  * @property {string} name
@@ -20,12 +20,12 @@ import { retell } from "../ui/story.js";
  * @typedef {object} Replay
  * @property {string} code
  * @property {string} kind
- * @property {import("../app/types.js").Rules} rules
+ * @property {import("../../js/types.js").Rules} rules
  * @property {string | null} named
  * @property {string | null} seed
  * @property {number | null} kpatience
  * @property {number} starts_at
- * @property {import("../play/rules.js").Layout} layout
+ * @property {import("../../js/rules.js").Layout} layout
  * @property {Action[] | null} solution
  * @property {Game[]} players
  */

@@ -48,7 +48,7 @@ export function donePanel(view) {
   );
 }
 
-/** There is no place yet while a racer whose own clock is behind can still be quicker. @param {import("../app/types.js").Racer} seat */
+/** There is no place yet while a racer whose own clock is behind can still be quicker. @param {import("../../js/types.js").Racer} seat */
 function winText({ place, ms }) {
   const time = formatTime(ms ?? 0, 1);
   return place ? t("youWon", { place: formatPlace(place), time }) : t("youCleared", { time });

@@ -19,7 +19,7 @@ import { rulesInWords, settingsPanel } from "./settings.js";
 const t = translator("lobby");
 
 /** @typedef {import("../app/features.js").RoomView} RoomView */
-/** @typedef {import("../app/types.js").Racer} Racer */
+/** @typedef {import("../../js/types.js").Racer} Racer */
 
 /** @type {import("./page.js").Screen} */
 export function lobby(page, view) {
@@ -158,7 +158,7 @@ function statusText({ room, me, seat }) {
 
 /**
  * Whether the race waits for one person only.
- * @param {import("../app/types.js").Room} room
+ * @param {import("../../js/types.js").Room} room
  */
 function alone(room) {
   const recorded = room.players.filter(isRecorded).length;

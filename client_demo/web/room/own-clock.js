@@ -1,11 +1,11 @@
 // A racer's own clock, which is behind the server's by what was given back for waits, and the link that causes them.
 
+import { RUNS } from "../../js/position.js";
 import { connection } from "../app/connection.js";
 import { formatSeconds } from "../app/format.js";
 import { roundTrip } from "../app/server-time.js";
 import { h } from "../dom.js";
 import { translator } from "../i18n.js";
-import { RUNS } from "../table/position.js";
 
 const t = translator("race");
 
@@ -19,7 +19,7 @@ export function ownClock(view) {
   let elapsed = 0;
   let cleared = false;
   const link = h("span", { class: "race-link", role: "img" }, h("i"), h("i"), h("i"));
-  /** @param {import("../app/types.js").Message} board */
+  /** @param {import("../../js/types.js").Message} board */
   const noteCredit = (board) => {
     if (connection.room?.code === view.room.code && board.player === view.me) credit = board.credit ?? credit;
   };

@@ -1,12 +1,12 @@
 // The page r/CODE. It holds the seat through lost links, and shows the screen that fits the room's phase.
 
+import { backoff } from "../../js/socket.js";
 import { api } from "../app/api.js";
 import { connection } from "../app/connection.js";
 import { errorText, TEMPORARY_ERRORS, UNANSWERED } from "../app/errors.js";
 import { readCode } from "../app/rooms.js";
 import { setAddress } from "../app/router.js";
 import { url } from "../app/site.js";
-import { backoff } from "../app/socket.js";
 import { recall, remember } from "../app/storage.js";
 import { fill } from "../dom.js";
 import { translator } from "../i18n.js";
@@ -22,7 +22,7 @@ import { leftUnsent } from "./uncounted.js";
 
 const t = translator("room");
 
-/** @typedef {import("../app/types.js").Room} Room */
+/** @typedef {import("../../js/types.js").Room} Room */
 /** @typedef {import("../app/features.js").RoomView} RoomView */
 
 /**

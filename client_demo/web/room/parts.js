@@ -18,7 +18,7 @@ const t = translator("room");
 const kinds = translator("kinds");
 
 /** @typedef {import("../app/features.js").RoomView} RoomView */
-/** @typedef {import("../app/types.js").Room} Room */
+/** @typedef {import("../../js/types.js").Room} Room */
 
 /** A long countdown is spoken again with this many seconds left. */
 const LAST_CALL = 10;

@@ -1,5 +1,6 @@
 // The race as a racer has it: the table, with the clock, the counts and the opponents always in sight.
 
+import { RUNS } from "../../js/position.js";
 import { connection } from "../app/connection.js";
 import { showPreferences } from "../app/dialogs.js";
 import { formatTime } from "../app/format.js";
@@ -8,7 +9,6 @@ import { keepAwake } from "../app/wake-lock.js";
 import { fill, h, setText } from "../dom.js";
 import { translator } from "../i18n.js";
 import { Game } from "../play/game.js";
-import { RUNS } from "../table/position.js";
 import { button } from "../ui/controls.js";
 import { confirmDialog, dialog } from "../ui/dialog.js";
 import { calm } from "../ui/motion.js";
@@ -103,7 +103,7 @@ export function race(page, view) {
   connection.on("progress", (progress) => here() && progress.player !== me && racers.progress(progress), signal);
   signal.addEventListener("abort", () => game.destroy());
 
-  /** @param {import("../app/types.js").Message} board */
+  /** @param {import("../../js/types.js").Message} board */
   function boardCame(board) {
     game.receive(board);
     // A stop that an earlier page could not send goes now, as the board shows that nothing was played since.
@@ -178,7 +178,7 @@ export function race(page, view) {
 /**
  * What lies over the table, if anything.
  * @param {RoomView} view
- * @param {import("../app/types.js").Room} before
+ * @param {import("../../js/types.js").Room} before
  * @returns {keyof typeof COVERS | ""}
  */
 function coverFor({ room, seat, me }, before) {
@@ -189,7 +189,7 @@ function coverFor({ room, seat, me }, before) {
 }
 
 /**
- * @param {import("../app/types.js").Room} before
+ * @param {import("../../js/types.js").Room} before
  * @param {RoomView} view
  */
 function tellNews(before, { room, me }) {

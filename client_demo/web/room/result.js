@@ -19,7 +19,7 @@ import { uncountedMoves } from "./uncounted.js";
 const t = translator("result");
 
 /** @typedef {import("../app/features.js").RoomView} RoomView */
-/** @typedef {import("../app/types.js").Racer & {place: number}} Placed */
+/** @typedef {import("../../js/types.js").Racer & {place: number}} Placed */
 
 /** When someone else opens the rematch, everyone follows after this long, unless they choose to stay. */
 const FOLLOW_MS = 5000;
@@ -75,7 +75,7 @@ export function result(page, view) {
 }
 
 /**
- * @param {import("../app/types.js").Room} room
+ * @param {import("../../js/types.js").Room} room
  * @param {Placed[]} ranked
  * @param {Placed | undefined} mine
  * @param {boolean} cutShort
@@ -90,7 +90,7 @@ function headline(room, ranked, mine, cutShort) {
 
 /**
  * What decided it: between the first two, or between this player and the one just above.
- * @param {import("../app/types.js").Room} room
+ * @param {import("../../js/types.js").Room} room
  * @param {Placed[]} ranked
  * @param {Placed | undefined} mine
  */
@@ -113,7 +113,7 @@ function why(room, ranked, mine) {
   return t("sooner", { ...names, gap });
 }
 
-/** @param {import("../app/types.js").Room} room */
+/** @param {import("../../js/types.js").Room} room */
 function endedText({ ended, kind }) {
   if (ended === null || ended === "done") return "";
   return ended === "early" ? kindText({ kind }, "early") : t(ended);

@@ -13,7 +13,7 @@ import { askDeal } from "./named-deal.js";
 
 const t = translator("settings");
 
-/** @typedef {import("../app/types.js").Room} Room */
+/** @typedef {import("../../js/types.js").Room} Room */
 /** @typedef {(changes: object) => void} Change */
 
 export const MOST_SEATS = 32;

@@ -1,8 +1,8 @@
+import { DEALS } from "../../js/position.js";
 import { formatTime, formatTimeLeft } from "../app/format.js";
 import { serverNow } from "../app/server-time.js";
 import { h, setText } from "../dom.js";
 import { translator } from "../i18n.js";
-import { DEALS } from "../table/position.js";
 import { everyTick } from "../ui/clock.js";
 import { announce } from "../ui/toast.js";
 import { ownClock } from "./own-clock.js";

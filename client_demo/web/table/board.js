@@ -1,5 +1,6 @@
 /** The table. It draws positions and reports gestures; it knows neither the rules of a move nor the server. */
 
+import { COLUMNS, height, movable, RUNS } from "../../js/position.js";
 import { h, svg } from "../dom.js";
 import { translator } from "../i18n.js";
 import { calm } from "../ui/motion.js";
@@ -9,7 +10,6 @@ import { EASE, translate } from "./drawn-card.js";
 import { measure } from "./geometry.js";
 import { Gestures } from "./gestures.js";
 import { followPointer } from "./pointer.js";
-import { COLUMNS, height, movable, RUNS } from "./position.js";
 import { StockAndRuns } from "./stock-and-runs.js";
 import { Tableau } from "./tableau.js";
 import { columnName } from "./words.js";
@@ -17,8 +17,8 @@ import { columnName } from "./words.js";
 const t = translator("table");
 
 /**
- * @typedef {import("./position.js").Action} Action
- * @typedef {import("./position.js").Position} Position
+ * @typedef {import("../../js/position.js").Action} Action
+ * @typedef {import("../../js/position.js").Position} Position
  * @typedef {import("./tableau.js").Cards} Cards
  * @typedef {import("./gestures.js").Gesture} Gesture
  * @typedef {object} Marks
@@ -229,7 +229,7 @@ export class BoardView {
     });
   }
 
-  /** Shows a move being made by see-through copies of its cards. @param {import("./position.js").Move} move */
+  /** Shows a move being made by see-through copies of its cards. @param {import("../../js/position.js").Move} move */
   #rehearse({ source, target, count }) {
     const geometry = this.#geometry;
     if (!geometry) return;

@@ -1,12 +1,12 @@
 /** Draws cards. A card is 100 wide and 140 high, in a "bold" design for small sizes and a "full" one with pips. */
 
+import { suit } from "../../js/position.js";
 import { h, svg } from "../dom.js";
 import { COURTS, PIPS, RANK_STROKES, SUIT_SHAPES } from "./art.js";
 import { BOLD_BELOW, INDEX_HEIGHT } from "./geometry.js";
-import { suit } from "./position.js";
 import { cardName } from "./words.js";
 
-/** @typedef {import("./position.js").Card} Card */
+/** @typedef {import("../../js/position.js").Card} Card */
 /** @typedef {"bold" | "full"} Design */
 
 /** @type {Map<string, SVGElement>} */

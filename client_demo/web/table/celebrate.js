@@ -1,9 +1,9 @@
 /** The win: the collected runs fly out of their slots, wheel in two rings, and scatter. */
 
+import { RANKS } from "../../js/position.js";
 import { h } from "../dom.js";
 import { face } from "./card.js";
 import { translate } from "./drawn-card.js";
-import { RANKS } from "./position.js";
 
 const DURATION_MS = 2400;
 const STEPS = 16;

@@ -4,7 +4,7 @@ import { h } from "../dom.js";
 import { face } from "./card.js";
 
 /** @typedef {import("./geometry.js").Point} Point */
-/** @typedef {import("./position.js").Card | null | undefined} Face Null while it turns; undefined when face down. */
+/** @typedef {import("../../js/position.js").Card | null | undefined} Face Null while it turns; undefined when face down. */
 
 const GLIDE_MS = 190;
 export const EASE = "cubic-bezier(.25,.8,.3,1)";

@@ -1,6 +1,6 @@
 /** Where everything lies on a table of a given size. Pure; lengths are CSS pixels from the table's top left. */
 
-import { COLUMNS, height, movable, RUNS } from "./position.js";
+import { COLUMNS, height, movable, RUNS } from "../../js/position.js";
 
 /**
  * @typedef {{x: number, y: number}} Point
@@ -90,7 +90,7 @@ export function measure(across, down, { leftHanded = false, numbered = false } =
 /**
  * The top edge of each card of a column, and then where the column ends. A long column gives up room in this order:
  * its face-down cards, its spare spacing, the foot of its last card, its buried cards, and last the run that can move.
- * @param {import("./position.js").Column} column
+ * @param {import("../../js/position.js").Column} column
  * @param {Geometry} geometry
  * @param {number} [focus] A card to open the column around, by its place from the deepest.
  */

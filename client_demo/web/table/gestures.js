@@ -1,6 +1,6 @@
 /** The player's hand on the table: what a press picks up, where it is dropped, and what that is reported as. */
 
-import { movable } from "./position.js";
+import { movable } from "../../js/position.js";
 
 /**
  * @typedef {import("./geometry.js").Point} Point
@@ -12,7 +12,7 @@ import { movable } from "./position.js";
  *   `column` is a column chosen as a whole: by key, by screen reader, or by a tap on the felt at its end.
  * @typedef {object} Host
  * @property {(gesture: Gesture) => void} report
- * @property {() => {geometry: import("./geometry.js").Geometry, position: import("./position.js").Position} | null} view
+ * @property {() => {geometry: import("./geometry.js").Geometry, position: import("../../js/position.js").Position} | null} view
  * @property {() => number[]} targets Columns that a drop should prefer.
  * @property {() => void} settle Lays every card where it belongs.
  */

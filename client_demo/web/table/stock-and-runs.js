@@ -1,10 +1,10 @@
 /** The stock and the eight slots for completed runs. */
 
+import { DEALS, RUNS } from "../../js/position.js";
 import { h } from "../dom.js";
 import { translator } from "../i18n.js";
 import { face } from "./card.js";
 import { translate } from "./drawn-card.js";
-import { DEALS, RUNS } from "./position.js";
 
 const t = translator("table");
 
@@ -24,7 +24,7 @@ export class StockAndRuns {
   }
 
   /**
-   * @param {import("./position.js").Position} position
+   * @param {import("../../js/position.js").Position} position
    * @param {import("./geometry.js").Geometry} geometry
    * @param {number} [wait] Milliseconds until a new run arrives.
    */

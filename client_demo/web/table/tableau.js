@@ -1,12 +1,12 @@
 /** The cards of the ten columns. It works out what moved by comparing positions, so any two animate sensibly. */
 
+import { COLUMNS, movable, rank } from "../../js/position.js";
 import { DrawnCard } from "./drawn-card.js";
 import { spread } from "./geometry.js";
-import { COLUMNS, movable, rank } from "./position.js";
 
 /**
  * @typedef {import("./geometry.js").Geometry} Geometry
- * @typedef {import("./position.js").Position} Position
+ * @typedef {import("../../js/position.js").Position} Position
  * @typedef {{column: number, count: number}} Cards The last `count` cards of a column.
  */
 
@@ -36,7 +36,7 @@ export class Tableau {
   /**
    * @param {Position} position
    * @param {Geometry} geometry
-   * @param {{before: Position | null, action?: import("./position.js").Action | null, animate: boolean}} options
+   * @param {{before: Position | null, action?: import("../../js/position.js").Action | null, animate: boolean}} options
    * @returns {number} Milliseconds until the last card of a completed run reaches its slot.
    */
   draw(position, geometry, { before, action, animate }) {
@@ -104,7 +104,7 @@ export class Tableau {
    * @param {Position} before
    * @param {Position} position
    * @param {Geometry} geometry
-   * @param {import("./position.js").Action | null} [action]
+   * @param {import("../../js/position.js").Action | null} [action]
    */
   #clear(loose, before, position, geometry, action) {
     const move = action?.type === "move" ? action : null;

@@ -1,11 +1,11 @@
 /** Cards and columns in words, for screen readers and notices. */
 
+import { height, linked, rank, suit } from "../../js/position.js";
 import { translator } from "../i18n.js";
-import { height, linked, rank, suit } from "./position.js";
 
 const t = translator("table");
 
-/** @typedef {import("./position.js").Card} Card */
+/** @typedef {import("../../js/position.js").Card} Card */
 
 /** @param {number} value 1 for an ace. */
 export const rankName = (value) => t("ranks").split(",")[value - 1];
@@ -26,7 +26,7 @@ export function cardsName(cards) {
   return parts.join(", ");
 }
 
-/** @param {import("./position.js").Column} column @param {number} index */
+/** @param {import("../../js/position.js").Column} column @param {number} index */
 export function columnName(column, index) {
   const parts = [column.down && t("down", { n: column.down }), cardsName(column.up)].filter(Boolean);
   return t("column", { n: index + 1, cards: height(column) ? parts.join(", ") : t("empty") });

@@ -1,9 +1,9 @@
 // Buttons, panels and form controls. A `key` lets `fill` keep the focus on one across a redraw.
 
+import { SUIT_COUNTS } from "../../js/position.js";
 import { formatSuits } from "../app/format.js";
 import { h } from "../dom.js";
 import { translator } from "../i18n.js";
-import { SUIT_COUNTS } from "../table/position.js";
 import { icon } from "./icons.js";
 import { toastError } from "./toast.js";
 

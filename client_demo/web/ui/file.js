@@ -1,7 +1,7 @@
 // A route's file, behind a button or as a picture. One that is for `members` needs the player's token, which a link
 // or an image cannot carry, so the page fetches it.
 
-import { call } from "../app/api.js";
+import { call } from "../../js/http.js";
 import { connection } from "../app/connection.js";
 import { download } from "../app/download.js";
 import { reportUnlessRefusal } from "../app/errors.js";

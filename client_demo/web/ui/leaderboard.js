@@ -1,9 +1,9 @@
 // What the leaderboards of a shared deal have in common: replays, gaps, and a player's own result.
 
+import { RUNS } from "../../js/position.js";
 import { formatNumber, formatPlace, formatTime } from "../app/format.js";
 import { h } from "../dom.js";
 import { translator } from "../i18n.js";
-import { RUNS } from "../table/position.js";
 import { button } from "./controls.js";
 import { copyButton } from "./copy.js";
 

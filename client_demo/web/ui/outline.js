@@ -1,8 +1,8 @@
 // A small picture of how tall somebody's columns are, and of the deals that they have left. It shows no card.
 
+import { COLUMNS } from "../../js/position.js";
 import { fill, h } from "../dom.js";
 import { translator } from "../i18n.js";
-import { COLUMNS } from "../table/position.js";
 
 const t = translator("table");
 

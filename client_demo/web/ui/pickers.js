@@ -6,7 +6,7 @@ import { segmented, select } from "./controls.js";
 
 const t = translator("settings");
 
-/** @typedef {import("../app/types.js").Rules["undo"]} Undo */
+/** @typedef {import("../../js/types.js").Rules["undo"]} Undo */
 
 export const LIMITS = [180, 300, 600, 900, 1200, 1800, 2700, 3600, 7200, 21_600, 86_400];
 const DELAYS = [0, 15, 30, 60, 120, 300, 600];

@@ -1,15 +1,15 @@
 // Racers as they go: place, name, eight slots for runs and a headway bar.
 
+import { FULL_HEADWAY, RUNS } from "../../js/position.js";
 import { formatPlace, formatTime } from "../app/format.js";
 import { fill, h, setText } from "../dom.js";
 import { translator } from "../i18n.js";
-import { FULL_HEADWAY, RUNS } from "../table/position.js";
 import { icon } from "./icons.js";
 import { calm } from "./motion.js";
 
 const t = translator("ui");
 
-/** @typedef {Pick<import("../app/types.js").Racer, "player" | "name" | "runs" | "headway"> & Partial<import("../app/types.js").Racer> & {warning?: string}} Racer */
+/** @typedef {Pick<import("../../js/types.js").Racer, "player" | "name" | "runs" | "headway"> & Partial<import("../../js/types.js").Racer> & {warning?: string}} Racer */
 
 /** @param {Racer} racer */
 export const bestOf = ({ best, runs, headway }) => best ?? [runs, headway, 0];

@@ -1,6 +1,6 @@
 // The moments of a race, told from its racers' progress alone. Pure.
 
-import { RUNS } from "../table/position.js";
+import { RUNS } from "../../js/position.js";
 
 /**
  * @typedef {{player: string, runs: number, headway: number, stock?: number, best?: number[]}} Runner

@@ -1,9 +1,9 @@
 // One track for all racers: a lane for each who is named, a dot for each of the rest, and words for how they stand.
 
+import { FULL_HEADWAY } from "../../js/position.js";
 import { formatPlace } from "../app/format.js";
 import { fill, h, setText } from "../dom.js";
 import { translator } from "../i18n.js";
-import { FULL_HEADWAY } from "../table/position.js";
 import { icon } from "./icons.js";
 import { bestOf, nameOf, runSlots, statusOf } from "./racers.js";
 

@@ -33,7 +33,7 @@ def application(site: Site) -> Starlette:
             Middleware(
                 CORSMiddleware,
                 allow_origins=site.addresses.origins,
-                allow_methods=["GET", "POST", "DELETE"],
+                allow_methods=["GET", "POST", "PUT", "DELETE"],
                 allow_headers=["authorization", "content-type"],
             ),
             Middleware(_EveryRequest, site),
@@ -102,7 +102,7 @@ class _EveryRequest:
             await send(message)
 
         app = self._app
-        if not scope["path"].startswith(("/static/", "/healthz")):
+        if not scope["path"].startswith(("/static/", "/js/", "/healthz")):
             try:
                 site.limits.requests.spend(address)
                 if operators.is_guarded(scope["path"]):

@@ -15,7 +15,7 @@ from .responses import Refused
 _ABOUT = (
     "Racing itself is done over the WebSocket at `/ws`, whose messages `/api/schema` describes. "
     "Instants are milliseconds since 1970. Later versions add fields, so pass over those that you do not know. "
-    "Every GET also answers HEAD, and the browser client's files are under `/static/`."
+    "Every GET also answers HEAD, and the browser client's files are under `/static/` and `/js/`."
 )
 _PATH_PART = {"type": "string", "minLength": 1}
 

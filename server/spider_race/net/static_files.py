@@ -18,6 +18,7 @@ from ..bundled import WEB
 from ..own_site import OwnSite
 from ..store.store import FORMAT
 
+PACKAGE = "../js/"  # the JavaScript client, as seen from the page's files, which import it
 # Drawing programs put styles and pictures inside a logo. A script in one never runs, even if it is opened as a page.
 _OWN_POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; font-src data:; sandbox"
 _IMPORT = re.compile(r'^(?:import|export) (?:[^;"]* from )?"(.+)";$', re.MULTILINE)  # as the formatter writes one
@@ -27,17 +28,19 @@ _GENERATION = f"{FORMAT}_"  # begins each fingerprint; only servers of one forma
 class SiteFiles(StaticFiles):
     """A reload in mid-race asks for no file. In a rolling upgrade, another version's are served but not kept."""
 
-    def __init__(self, own: OwnSite) -> None:
-        super().__init__(directory=WEB)
+    def __init__(self, own: OwnSite, within: str = "") -> None:
+        super().__init__(directory=WEB / within)
+        self._within = within
         # Some systems' tables say otherwise, and modules then do not load.
         mimetypes.add_type("text/javascript", ".js")
         self._own = own.files
         self.names = _ours() | own.files.keys()
         everything = b"".join(path.encode() + data for path, data in sorted(own.files.items()))
         self.fingerprint = _GENERATION + hashlib.sha256(_digest_of_ours() + everything).hexdigest()[:8]
+        self.folder = f"static/v/{self.fingerprint}/web/"  # as on disk, so that imports find the package beside it
 
     async def get_response(self, path: str, scope: Scope) -> Response:
-        name, version = Path(path).as_posix(), scope["path_params"].get("fingerprint")
+        name, version = self._within + Path(path).as_posix(), scope["path_params"].get("fingerprint")
         if version and not version.startswith(_GENERATION) and name.endswith((".js", ".json")):
             # A page left open over such an upgrade would misread our scripts and texts. Without them, it reloads.
             raise HTTPException(404)
@@ -74,7 +77,8 @@ def _compressed(name: str) -> bytes:
 
 @functools.cache
 def _ours() -> frozenset[str]:
-    return frozenset(path.relative_to(WEB).as_posix() for path in WEB.rglob("*") if path.is_file())
+    page = frozenset(path.relative_to(WEB).as_posix() for path in WEB.rglob("*") if path.is_file())
+    return page | needs(f"{PACKAGE}index.js")
 
 
 @functools.cache

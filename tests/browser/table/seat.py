@@ -55,7 +55,7 @@ def staged(*columns, stock=5, collected="", rest="KD", **rules):
 
 async def serve(route):
     path = route.request.url.removeprefix(ADDRESS)
-    file = ROOT / "client_demo/web" / path.removeprefix("static/") if path else Path(__file__).with_name("table.html")
+    file = ROOT / "client_demo" / path.replace("static/", "web/") if path else Path(__file__).with_name("table.html")
     await route.fulfill(path=file, headers={"Content-Security-Policy": "default-src 'self'"})
 
 

@@ -84,7 +84,7 @@ async def test_a_thumbnail_draws_cards_and_cleans_up(sit):
           window.view = new BoardView(box, { compact: true });
         }"""
     )
-    show = "async (board) => view.show((await import('./static/table/position.js')).patch(null, board))"
+    show = "async (board) => view.show((await import('./js/position.js')).patch(null, board))"
     await seat.page.evaluate(show, seat.whole())
     await seat.in_step()
     await expect(seat.page.get_by_role("button")).to_have_count(0)

@@ -1,6 +1,6 @@
 /** One racer's seat in a running race, which answers as docs/protocol.md says. */
 
-import { opening, play } from "../../../client_demo/web/play/rules.js";
+import { opening, play } from "../../../client_demo/js/rules.js";
 
 export const [CODE, ME] = ["ABCD2345", "ada"];
 const RULES = { suits: 1, undo: "free", relaxed: false, face_up: true, countdown: 0, time_limit: 900, grace: 120 };

@@ -1,5 +1,6 @@
 // The page c/CODE. It opens on today; below are the month, the events, past winners and the members.
 
+import { SUIT_COUNTS } from "../../../js/position.js";
 import { api } from "../../app/api.js";
 import { connection } from "../../app/connection.js";
 import { errorText } from "../../app/errors.js";
@@ -10,7 +11,6 @@ import { prefetch, setAddress } from "../../app/router.js";
 import { fill, h } from "../../dom.js";
 import { translator } from "../../i18n.js";
 import { invitePanel } from "../../room/invite.js";
-import { SUIT_COUNTS } from "../../table/position.js";
 import { button, homeButton, notice, waiting } from "../../ui/controls.js";
 import { slot } from "../../ui/slot.js";
 import { amHost, read } from "./data.js";

@@ -1,9 +1,9 @@
 // The daily's suit counts, undo rule and time limit.
 
+import { SUIT_COUNTS } from "../../../js/position.js";
 import { formatDay, formatDuration, formatSuits } from "../../app/format.js";
 import { fill, h } from "../../dom.js";
 import { translator } from "../../i18n.js";
-import { SUIT_COUNTS } from "../../table/position.js";
 import { badge, panel, select, toggle } from "../../ui/controls.js";
 import { undoPicker } from "../../ui/pickers.js";
 import { deedButton, screen } from "./parts.js";

@@ -61,7 +61,7 @@ function form(text) {
   );
 }
 
-/** @param {import("../../app/types.js").Room[]} rows */
+/** @param {import("../../../js/types.js").Room[]} rows */
 function rooms(rows) {
   const links = rows.map((room) => h("p", null, h("a", { href: `admin/rooms/${room.code}` }, roomTitle(room))));
   return panel(t("find.rooms"), links);

@@ -16,7 +16,7 @@ const t = translator("console");
 const kinds = translator("kinds");
 const voids = translator("match");
 
-/** @typedef {import("../../app/types.js").Room} Room */
+/** @typedef {import("../../../js/types.js").Room} Room */
 
 /** @param {string} kind */
 export function kindName(kind) {

@@ -1,8 +1,8 @@
 // The daily's shapes on the wire, and following a leaderboard.
 
+import { SUIT_COUNTS } from "../../../js/position.js";
 import { connection } from "../../app/connection.js";
 import { keepFollowing } from "../../app/following.js";
-import { SUIT_COUNTS } from "../../table/position.js";
 
 /**
  * @typedef {import("../../ui/leaderboard.js").Entry} Entry
@@ -20,7 +20,7 @@ import { SUIT_COUNTS } from "../../table/position.js";
  * @property {Entry[]} entries
  * @property {number} bots
  * @property {number[]} suit_counts that day's
- * @property {import("../../app/types.js").Room["rules"] | null} rules
+ * @property {import("../../../js/types.js").Room["rules"] | null} rules
  * @property {OwnEntry | null} me
  * @property {Entry[]} around
  * @typedef {object} Status

@@ -90,7 +90,7 @@ function tellPlace() {
   });
 }
 
-/** The element fires each event once, however often it is told. @param {import("../../app/types.js").Room} room */
+/** The element fires each event once, however often it is told. @param {import("../../../js/types.js").Room} room */
 function tellGame({ code, kind, phase, players }) {
   const seat = players.find(({ player }) => player === connection.me?.player);
   if (!seat) return;

@@ -45,7 +45,7 @@ export const LONGEST_NOTE = 300;
  * @property {number} season
  * @property {string | null} host
  * @property {string | null} host_name
- * @property {import("../../app/types.js").Rules} rules
+ * @property {import("../../../js/types.js").Rules} rules
  * @property {"own" | "together"} start
  * @property {"waiting" | "running" | "finished"} phase
  * @property {"done" | "host" | "cancelled" | null} ended

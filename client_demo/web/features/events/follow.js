@@ -83,7 +83,7 @@ export function attendEvent(code, listeners, signal) {
     comeIn();
   }
 
-  /** @param {import("../../app/types.js").Room} room */
+  /** @param {import("../../../js/types.js").Room} room */
   function seated({ owner, code: room }) {
     if (owner?.event === code && room !== startedIn) navigate(`r/${room}`, { replace: !!startedIn });
   }

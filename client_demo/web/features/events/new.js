@@ -36,7 +36,7 @@ function blank(form) {
   return {
     title: "",
     suits: /** @type {number} */ (preference("suits")),
-    undo: /** @type {import("../../app/types.js").Rules["undo"]} */ ("free"),
+    undo: /** @type {import("../../../js/types.js").Rules["undo"]} */ ("free"),
     limit: /** @type {number | null} */ (null),
     rounds: { challenge: "1", league: "7", tournament: "5" }[form],
     best: "",

@@ -1,12 +1,12 @@
 // The page e/CODE/watch, for a projector or a caster. It lasts from the countdown through every round to the podium.
 
+import { patch } from "../../../js/position.js";
 import { formatDuration, formatNumber } from "../../app/format.js";
 import { readCode } from "../../app/rooms.js";
 import { url } from "../../app/site.js";
 import { keepAwake } from "../../app/wake-lock.js";
 import { fill, h, setText } from "../../dom.js";
 import { translator } from "../../i18n.js";
-import { patch } from "../../table/position.js";
 import { boardTile } from "../../table/tile.js";
 import { button, waiting } from "../../ui/controls.js";
 import { qrCode } from "../../ui/file.js";
@@ -121,7 +121,7 @@ function casterBoards(signal) {
   const tiles = [];
   signal.addEventListener("abort", () => draw([]));
 
-  /** @param {{place: number, name: string, board: import("../../table/position.js").BoardMessage}[]} boards */
+  /** @param {{place: number, name: string, board: import("../../../js/position.js").BoardMessage}[]} boards */
   function draw(boards) {
     element.hidden = boards.length === 0;
     for (const spare of tiles.splice(boards.length)) {

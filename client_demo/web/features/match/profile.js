@@ -1,10 +1,10 @@
 // On a player's page: their rating over time and, on their own, the games that wait.
 
+import { SUIT_COUNTS } from "../../../js/position.js";
 import { formatDate, formatSuits } from "../../app/format.js";
 import { serverNow } from "../../app/server-time.js";
 import { translator } from "../../i18n.js";
 import { headwayChart } from "../../playback/chart.js";
-import { SUIT_COUNTS } from "../../table/position.js";
 import { panel } from "../../ui/controls.js";
 import { recordingsPanel } from "./recordings.js";
 

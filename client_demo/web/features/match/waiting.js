@@ -108,13 +108,13 @@ class OpponentSearch {
     this.change({ bot: true, preparing: false });
   }
 
-  /** @param {import("../../app/types.js").Message} error */
+  /** @param {import("../../../js/types.js").Message} error */
   refused(error) {
     if (TEMPORARY_ERRORS.has(error.code)) setTimeout(() => this.ask(), RETRY_MS);
     this.change({ problem: error, queued: undefined });
   }
 
-  /** @param {import("../../app/types.js").Room} room */
+  /** @param {import("../../../js/types.js").Room} room */
   arrive(room) {
     // Until the server says `queued`, news may still come from the room that we were in.
     if (this.settled || !this.#state.queued) return;
@@ -122,7 +122,7 @@ class OpponentSearch {
     navigate(`r/${room.code}`, { replace: true });
   }
 
-  /** Gives up the wait for another game. @param {import("../../app/types.js").Message} message */
+  /** Gives up the wait for another game. @param {import("../../../js/types.js").Message} message */
   async #instead(message) {
     await connection.request({ type: "cancel_match" });
     if (this.settled) return;
@@ -143,7 +143,7 @@ class OpponentSearch {
     fill(this.#body, problem ? this.#trouble(problem) : this.#searching());
   }
 
-  /** @param {import("../../app/types.js").Message} problem */
+  /** @param {import("../../../js/types.js").Message} problem */
   #trouble(problem) {
     const onclick = () => {
       this.change({ problem: undefined });

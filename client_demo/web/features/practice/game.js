@@ -109,7 +109,7 @@ function ended(page, { game, room }) {
 }
 
 /**
- * @param {Page} page @param {import("../../app/types.js").Room} room @param {string} medal @param {string} title
+ * @param {Page} page @param {import("../../../js/types.js").Room} room @param {string} medal @param {string} title
  * @param {import("../../dom.js").Child} text @param {HTMLElement} action
  */
 function banner({ root, setTitle }, room, medal, title, text, action) {

@@ -8,7 +8,7 @@ import { recall, remember } from "../../app/storage.js";
  * @typedef {object} Kept
  * @property {string} id
  * @property {"copy" | "own" | "over"} state a copy follows a game that the server runs; an own game runs here
- * @property {import("../../app/types.js").Rules} rules
+ * @property {import("../../../js/types.js").Rules} rules
  * @property {{columns: string[][], stock: string[][]}} layout
  * @property {string} [seed] if the player named the deal
  * @property {[number, number][]} actions the ms and the number of each
@@ -60,7 +60,7 @@ const FINAL = ["illegal_move", "empty_column", "stock_empty", "undo_refused", "t
 /**
  * The server counts it once, so any tab may send it any number of times.
  * @param {Kept} game
- * @returns {Promise<import("../../app/types.js").Room>}
+ * @returns {Promise<import("../../../js/types.js").Room>}
  */
 export async function handIn(game) {
   try {

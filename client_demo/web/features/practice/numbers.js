@@ -1,6 +1,6 @@
 // An action as one number, which in hex reads source, target, count.
 
-/** @typedef {import("../../table/position.js").Action} Action */
+/** @typedef {import("../../../js/position.js").Action} Action */
 
 const OTHERS = /** @type {const} */ (["deal", "undo", "restart"]);
 

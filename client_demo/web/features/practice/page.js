@@ -1,5 +1,6 @@
 // The page practice: a listed deal, a random one, or one that is named. `?seed=` or `?kpatience=` starts it at once.
 
+import { SUIT_COUNTS } from "../../../js/position.js";
 import { api } from "../../app/api.js";
 import { errorText, Refusal } from "../../app/errors.js";
 import { preference, setPreference } from "../../app/preferences.js";
@@ -7,7 +8,6 @@ import { prefetch } from "../../app/router.js";
 import { fill, h } from "../../dom.js";
 import { translator } from "../../i18n.js";
 import { READERS } from "../../room/named-deal.js";
-import { SUIT_COUNTS } from "../../table/position.js";
 import {
   busyWhile,
   button,

@@ -1,14 +1,14 @@
 // Runs a practice game in the browser. To the race screen it is a connection, and answers as the server would.
 
+import { RUNS } from "../../../js/position.js";
+import { headway, opening, play } from "../../../js/rules.js";
 import { connection } from "../../app/connection.js";
 import { serverNow } from "../../app/server-time.js";
-import { headway, opening, play } from "../../play/rules.js";
-import { RUNS } from "../../table/position.js";
 import { noteCleared } from "./cleared.js";
 import { keep, MOST_ACTIONS, send } from "./kept.js";
 import { actionOf, numberOf } from "./numbers.js";
 
-/** @typedef {import("../../app/types.js").Message} Message */
+/** @typedef {import("../../../js/types.js").Message} Message */
 
 const DAY_MS = 86_400_000;
 
@@ -16,7 +16,7 @@ export class Referee extends EventTarget {
   state = "online";
   /** The `performance.now()` at which the clock would have read nothing, had it never stood still. */
   #began;
-  /** @type {import("../../play/rules.js").State} */
+  /** @type {import("../../../js/rules.js").State} */
   #table;
 
   /** The clock runs from now on. @param {import("./kept.js").Kept} game */
@@ -34,7 +34,7 @@ export class Referee extends EventTarget {
     return Math.min(Math.ceil(performance.now() - this.#began), DAY_MS);
   }
 
-  /** @returns {import("../../app/types.js").Room} as much of one as the race screen reads */
+  /** @returns {import("../../../js/types.js").Room} as much of one as the race screen reads */
   get room() {
     const { id, rules, seed, state, actions } = this.game;
     const { position } = this.#table;
@@ -69,7 +69,7 @@ export class Referee extends EventTarget {
       this.#tell({ type: "error", code: "too_many_actions", seq: message.seq });
       return true;
     }
-    const action = /** @type {import("../../table/position.js").Action} */ (message);
+    const action = /** @type {import("../../../js/position.js").Action} */ (message);
     this.#table = this.#after(action);
     actions.push([this.#ms, numberOf(action)]);
     const won = this.#table.position.runs === RUNS;
@@ -101,7 +101,7 @@ export class Referee extends EventTarget {
     if (over) this.#tell({ type: "room", ...this.room });
   }
 
-  /** @param {import("../../table/position.js").Action} action */
+  /** @param {import("../../../js/position.js").Action} action */
   #after(action) {
     return play(this.#table, action, this.game.rules, this.game.layout);
   }

@@ -38,7 +38,7 @@ function endWhenWon(view) {
   return null;
 }
 
-/** @param {import("../../app/types.js").Message} message */
+/** @param {import("../../../js/types.js").Message} message */
 const againButton = (message) =>
   button(t("again"), { kind: "primary", icon: "repeat", onclick: () => openRoom(message) });
 

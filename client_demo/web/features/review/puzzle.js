@@ -1,16 +1,16 @@
 // A miss, set as a puzzle. The deal is public, so the page itself answers the table, and nothing is stored.
 
+import { gaps, headway, play, positions, refusal } from "../../../js/rules.js";
 import { fill, h } from "../../dom.js";
 import { translator } from "../../i18n.js";
 import { Game } from "../../play/game.js";
-import { gaps, headway, play, positions, refusal } from "../../play/rules.js";
 import { icon } from "../../ui/icons.js";
 import { GAINS } from "./story.js";
 
 const t = translator("review");
 
 /**
- * @typedef {import("../../table/position.js").Position} Position
+ * @typedef {import("../../../js/position.js").Position} Position
  * @typedef {import("./story.js").Gain} Gain
  */
 
@@ -40,7 +40,7 @@ export function puzzle({ layout, rules }, { actions }, miss, signal) {
   const free = { ...rules, undo: "free" };
   const table = h("div", { class: "review-table" });
   const status = h("p", { class: "review-goal", role: "status" });
-  /** @type {import("../../play/rules.js").State} */
+  /** @type {import("../../../js/rules.js").State} */
   let state = { position: start, past: null };
   let answered = 0;
 

@@ -12,7 +12,7 @@ const t = translator("review");
 /**
  * @typedef {import("../../playback/playback.js").Replay} Replay
  * @typedef {import("../../playback/playback.js").Game} Game
- * @typedef {import("../../table/position.js").Action} Action
+ * @typedef {import("../../../js/position.js").Action} Action
  */
 
 /** A review counts in moves, not in time. Its chart and its controls take each move for this long. */

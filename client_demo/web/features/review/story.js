@@ -6,7 +6,7 @@ import { nameOf } from "../../ui/racers.js";
 const t = translator("review");
 
 /**
- * @typedef {import("../../table/position.js").Action} Action
+ * @typedef {import("../../../js/position.js").Action} Action
  * @typedef {import("../../playback/playback.js").Game} Game
  * @typedef {"removed" | "turned" | "opened" | "joined"} Gain
  * @typedef {{seq: number, actions: Action[], before: "deal" | "restart" | "end"} & Record<Gain, number>} Miss

@@ -123,7 +123,7 @@ function signOut() {
   } else if (underWay) connection.reset();
 }
 
-/** @param {import("../../app/types.js").Message} welcome */
+/** @param {import("../../../js/types.js").Message} welcome */
 function welcomed({ player, name, token }) {
   if (sent) {
     remember("account", { player, sub: claims(sent).sub });

@@ -21,7 +21,7 @@ function offerCode() {
 }
 
 // A player has something to lose once they have a ranked result or a cleared deal, or a part in an event.
-connection.on("room", (/** @type {import("../../app/types.js").Room} */ room) => {
+connection.on("room", (/** @type {import("../../../js/types.js").Room} */ room) => {
   const seat = room.players.find(({ player }) => player === connection.me?.player);
   if (room.phase === "finished" && seat && (room.ranked || seat.status === "won")) offerCode();
 });

@@ -1,15 +1,15 @@
 // Keeps the connection on the race that a page wants: through lost links, rematches and, for the TV, race after race.
 
+import { backoff } from "../../../js/socket.js";
 import { api } from "../../app/api.js";
 import { connection } from "../../app/connection.js";
 import { TEMPORARY_ERRORS, UNANSWERED } from "../../app/errors.js";
-import { backoff } from "../../app/socket.js";
 import { isRecorded } from "../../ui/racers.js";
 import { WatchedRace } from "./race.js";
 
 /**
- * @typedef {import("../../app/types.js").Room} Room
- * @typedef {import("../../app/types.js").Message} Message
+ * @typedef {import("../../../js/types.js").Room} Room
+ * @typedef {import("../../../js/types.js").Message} Message
  * @typedef {object} Screen
  * @property {(race: WatchedRace) => void} show the race's `signal` aborts when the next one comes
  * @property {(error: {code: string}) => void} fail

@@ -7,7 +7,7 @@ import { embedLink, keyedLink, overlayLink, spectatorLink } from "../../ui/links
 
 const t = translator("watch");
 
-/** @typedef {import("../../app/types.js").Room} Room */
+/** @typedef {import("../../../js/types.js").Room} Room */
 
 /** @param {Room} room @param {string} key */
 export function casterLink({ series }, key) {

@@ -17,7 +17,7 @@ import { nameOf, racerRow, rank } from "../../ui/racers.js";
 
 const t = translator("watch");
 
-/** @typedef {{spectators: number, room: import("../../app/types.js").Room}} Listing */
+/** @typedef {{spectators: number, room: import("../../../js/types.js").Room}} Listing */
 
 const REFRESH_MS = 4000;
 const RACERS_SHOWN = 3;

@@ -40,7 +40,7 @@ export function panels(race) {
   return h("div", { class: "page watch-panels" }, lead, tables, sheet);
 }
 
-/** @param {import("../../app/types.js").Room} room */
+/** @param {import("../../../js/types.js").Room} room */
 export function sheetButton({ series }) {
   return button(t("sheet"), {
     icon: "download",

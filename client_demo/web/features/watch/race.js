@@ -1,17 +1,17 @@
 // One race as a spectator knows it: the sum of what the server has sent.
 
+import { patch } from "../../../js/position.js";
 import { connection } from "../../app/connection.js";
 import { serverNow } from "../../app/server-time.js";
-import { patch } from "../../table/position.js";
 import { onReaction } from "../../ui/emotes.js";
 import { rank } from "../../ui/racers.js";
 import { retell, Story } from "../../ui/story.js";
 
 /**
- * @typedef {import("../../app/types.js").Room} Room
- * @typedef {import("../../app/types.js").Racer} Racer
- * @typedef {import("../../table/position.js").Position} Position
- * @typedef {{seq: number, position: Position, action: import("../../table/position.js").Action | null}} Cards
+ * @typedef {import("../../../js/types.js").Room} Room
+ * @typedef {import("../../../js/types.js").Racer} Racer
+ * @typedef {import("../../../js/position.js").Position} Position
+ * @typedef {{seq: number, position: Position, action: import("../../../js/position.js").Action | null}} Cards
  * @typedef {import("../../ui/outline.js").Outline} Outline
  * @typedef {import("../../ui/story.js").PastMoment | {kind: "reaction", player: string, ms: number, text: string}} Told
  */
@@ -21,7 +21,7 @@ const COLOURS = 6;
 const NOT_IN_THE_LINES = ["lastDeal", "stopped", "reaction"];
 
 /** These come on arriving, which may be in the lobby, long before anything draws the race. */
-const told = /** @type {Record<string, import("../../app/types.js").Message | undefined>} */ ({});
+const told = /** @type {Record<string, import("../../../js/types.js").Message | undefined>} */ ({});
 for (const type of ["watching", "spectators"]) {
   connection.on(type, (message) => {
     told[type] = message;
@@ -167,7 +167,7 @@ export class WatchedRace {
     this.#emit("progress", player);
   }
 
-  /** @param {import("../../table/position.js").BoardMessage & {player: string}} board */
+  /** @param {import("../../../js/position.js").BoardMessage & {player: string}} board */
   #takeBoard(board) {
     const held = this.pictures.get(board.player);
     const before = held && "position" in held ? held.position : null;

@@ -19,7 +19,7 @@ const t = translator("watch");
 
 /**
  * @typedef {import("./race.js").WatchedRace} WatchedRace
- * @typedef {import("../../app/types.js").Room} Room
+ * @typedef {import("../../../js/types.js").Room} Room
  * @typedef {import("../../dom.js").Child} Child
  */
 
@@ -166,7 +166,7 @@ function gathering(room) {
 /** @param {Room} room */
 function names({ players, phase }) {
   const mark = [icon("check"), h("span", { class: "sr-only" }, t("ready"))];
-  /** @param {import("../../app/types.js").Racer} racer */
+  /** @param {import("../../../js/types.js").Racer} racer */
   const chip = (racer) =>
     h(
       "li",

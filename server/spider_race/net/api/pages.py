@@ -17,7 +17,7 @@ from ..endpoint import Answer, Html
 from ..feature import Feature
 from ..heads import Head, Heads
 from ..site import Site
-from ..static_files import SiteFiles, needs
+from ..static_files import PACKAGE, SiteFiles, needs
 from . import worker
 
 
@@ -58,7 +58,7 @@ def install(site: Site) -> None:
         head = site.heads.get(first, Head())
         if rest:
             head = head._replace(listed=False)
-        picture = f"{call.link_base}static/v/{files.fingerprint}/{PREVIEW}"
+        picture = f"{call.link_base}{files.folder}{PREVIEW}"
         gaps = {
             '<html lang="en">': f'<html lang="{words.language}" dir="{words.direction}">',
             "__SITE__": described,
@@ -66,7 +66,7 @@ def install(site: Site) -> None:
             "<!-- body -->": words.body(is_learn=path == "learn"),
         }
         text = template.replace("<!-- modules -->", _preloads(site.preloads.get(first, "main.js")))
-        text = text.replace('="static/', f'="static/v/{files.fingerprint}/')
+        text = text.replace('="static/', f'="{files.folder}')
         # In one pass, since a title may itself hold the mark of a gap.
         return re.sub("|".join(gaps), lambda gap: gaps[gap[0]], text)
 
@@ -105,8 +105,11 @@ def install(site: Site) -> None:
     site.install(Feature(routes={"GET /manifest.webmanifest": get_manifest}))
     site.install(worker.feature(site, files))
     site.install(Feature(routes={"GET /robots.txt": get_robots, "GET /sitemap.xml": get_sitemap}))
-    site.routes.append(Mount("/static/v/{fingerprint}", files))
+    package = SiteFiles(own, PACKAGE)
+    site.routes.append(Mount("/static/v/{fingerprint}/web", files))
+    site.routes.append(Mount("/static/v/{fingerprint}/js", package))
     site.routes.append(Mount("/static", files))
+    site.routes.append(Mount("/js", package))
     site.install(Feature(routes={"GET /api/site": get_site, "GET /{path:path}": get_page}, pages=["", "learn"]))
 
 

@@ -21,7 +21,7 @@ def feature(site: Site, files: SiteFiles) -> Feature:
     async def get_worker() -> Annotated[bytes, Answer(media="text/javascript")]:
         """The browser's service worker, with the list of what it keeps."""
         release = {
-            "folder": f"static/v/{files.fingerprint}/",
+            "folder": files.folder,
             "files": names,
             "answers": ["manifest.webmanifest", *site.kept_offline],
             "pages": sorted(site.pages),

@@ -1,8 +1,6 @@
 // A socket that keeps itself open: it finds a dead link by `ping`, and comes back with backoff.
 
-import { isReachable } from "./reachable.js";
-import { readServerTime } from "./server-time.js";
-import { url } from "./site.js";
+import { siteAnswers } from "./http.js";
 
 /** @typedef {import("./types.js").Message} Message */
 
@@ -13,6 +11,20 @@ const OPEN_MS = 8000;
 const RESYNC_MS = 30_000;
 /** The server answers in order, so a `pong` may wait behind a deal that is being prepared. */
 const PREPARING_MS = 90_000;
+
+/** A WebSocket's `readyState`, since Node may have no such class to ask. */
+const [CONNECTING, OPEN, CLOSED] = [0, 1, 3];
+
+/** Node brings its own way to open a socket. */
+export const platform = {
+  /** @param {string} address @param {string} protocol */
+  dial: (address, protocol) => new WebSocket(address, protocol),
+};
+
+/** @param {number} ms */
+export function pause(ms) {
+  return new Promise((resolve) => setTimeout(resolve, ms));
+}
 
 /**
  * How long to wait before trying again. The spread keeps a crowd from returning at one instant.
@@ -32,28 +44,36 @@ export class ReconnectingSocket {
   #turn = 0;
   #wanted = false;
   #preparing = false;
+  #site;
   #events;
 
-  /** @param {{opened(): void, received(message: Message): void, lost(): void}} events */
-  constructor(events) {
+  /**
+   * @param {string} site its address, which ends in a slash
+   * @param {{opened(): void, received(message: Message): void, lost(): void}} events
+   */
+  constructor(site, events) {
+    this.#site = site;
     this.#events = events;
+    if (!globalThis.document) return;
     for (const type of ["online", "offline", "pageshow"]) addEventListener(type, () => this.wake());
     document.addEventListener("visibilitychange", () => document.hidden || this.wake());
   }
 
   get readyState() {
-    return this.#socket?.readyState ?? WebSocket.CLOSED;
+    return this.#socket?.readyState ?? CLOSED;
   }
 
   /** Opens a new socket, in place of any other. */
   open() {
     this.close();
     this.#wanted = true;
-    const socket = new WebSocket(url("ws").replace(/^http/, "ws"), "spider.v1.json");
+    const socket = platform.dial(`${this.#site.replace(/^http/, "ws")}ws`, "spider.v1.json");
     this.#socket = socket;
     this.#after(OPEN_MS, () => this.fail());
     socket.onopen = () => this.#events.opened();
     socket.onclose = () => this.fail();
+    // A close follows each error, but Node ends a process whose errors nobody hears.
+    socket.onerror = () => {};
     socket.onmessage = (event) => this.#receive(JSON.parse(event.data));
   }
 
@@ -65,7 +85,7 @@ export class ReconnectingSocket {
     this.#socket.onopen = this.#socket.onclose = this.#socket.onmessage = null;
     // Browsers report closing a socket that is still opening as an error.
     const socket = this.#socket;
-    if (socket.readyState === WebSocket.CONNECTING) socket.onopen = () => socket.close();
+    if (socket.readyState === CONNECTING) socket.onopen = () => socket.close();
     else socket.close();
     this.#socket = undefined;
   }
@@ -82,7 +102,7 @@ export class ReconnectingSocket {
   async #reopen() {
     clearTimeout(this.#timer);
     const turn = ++this.#turn;
-    const worthTrying = this.failures < 2 || (await isReachable());
+    const worthTrying = this.failures < 2 || (await siteAnswers(this.#site));
     if (turn !== this.#turn) return;
     if (worthTrying) this.open();
     else this.fail();
@@ -92,7 +112,7 @@ export class ReconnectingSocket {
   wake() {
     if (!this.#wanted) return;
     if (!this.#socket) this.#reopen();
-    else if (this.#socket.readyState === WebSocket.OPEN && !this.#preparing) this.ping(WAKING_PONG_MS);
+    else if (this.#socket.readyState === OPEN && !this.#preparing) this.ping(WAKING_PONG_MS);
   }
 
   /**
@@ -100,7 +120,7 @@ export class ReconnectingSocket {
    * @returns {boolean} whether it was handed to the network
    */
   send(message) {
-    if (this.#socket?.readyState !== WebSocket.OPEN) return false;
+    if (this.#socket?.readyState !== OPEN) return false;
     this.#socket.send(JSON.stringify(message));
     return true;
   }
@@ -113,10 +133,7 @@ export class ReconnectingSocket {
 
   /** @param {Message} message */
   #receive(message) {
-    if (message.type === "pong") {
-      readServerTime(message.now, message.echo);
-      this.#preparing = false;
-    }
+    if (message.type === "pong") this.#preparing = false;
     if (message.type === "preparing") {
       this.#preparing = true;
       this.ping(PREPARING_MS);
@@ -133,6 +150,6 @@ export class ReconnectingSocket {
    */
   #after(ms, action) {
     clearTimeout(this.#timer);
-    this.#timer = window.setTimeout(action, ms);
+    this.#timer = setTimeout(action, ms);
   }
 }

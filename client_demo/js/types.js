@@ -70,4 +70,66 @@
 
 /** @typedef {RoomFields & Record<string, any>} Room */
 
+/**
+ * @typedef {object} Settings
+ * @property {number} [seats]
+ * @property {boolean} [seated]
+ * @property {"open" | "blind"} [spectate]
+ * @property {number} [delay]
+ * @property {boolean} [public]
+ * @property {{seed: string} | {kpatience: number} | {text: string} | {columns: string[][], stock: string[][]}} [deal]
+ * @property {Partial<Rules>} [rules]
+ */
+
+/**
+ * @typedef {Pick<Racer, "player" | "seq" | "runs" | "headway" | "stock" | "best">} Progress
+ * @typedef {{seq: number, actions: import("./position.js").Action[]}} Line What can be played after action `seq`.
+ * @typedef {Line & {why: string, steps: number}} Hint
+ * @typedef {{player: string, winnable: Line | null, misses: Line[]} & Record<string, any>} Review
+ * @typedef {{place: number, player: string, name: string, points: number} & Record<string, any>} Row
+ */
+
+/**
+ * @typedef {object} EventFields
+ * @property {string} code
+ * @property {string} title
+ * @property {number} season
+ * @property {string} phase
+ * @property {number | null} open the round that is open
+ * @property {Rules} rules
+ * @property {Row[]} table the first 50
+ * @property {{entered: boolean, can_play: boolean, out: number | null, place: number | null, points: number}} me
+ */
+
+/** @typedef {EventFields & Record<string, any>} EventView */
+
+/**
+ * @typedef {object} Notice
+ * @property {string} id
+ * @property {string} kind
+ * @property {number} at
+ * @property {string} path of the page that it leads to, which `join` and `enter` take as a link
+ * @property {boolean} read
+ * @property {Record<string, string | number | boolean | null>} facts
+ */
+
+/**
+ * @typedef {object} Rival
+ * @property {string} player
+ * @property {string} name
+ * @property {number} won
+ * @property {number} lost
+ * @property {number} drawn
+ * @property {("won" | "lost" | "drawn")[]} last newest first
+ * @property {boolean} online
+ * @property {boolean} blocked
+ */
+
+/**
+ * @typedef {{player: string, name: string, host: boolean, online: boolean}} Member
+ * @typedef {{code: string, name: string, note: string, invite: string, members: Member[]} & Record<string, any>} Club
+ * @typedef {{code: string, name: string, members: number, host: boolean, place: number | null} & Record<string, any>} OwnClub
+ * @typedef {{state: string, service: string | null, failure: string | null} & Record<string, any>} Chat
+ */
+
 export {};

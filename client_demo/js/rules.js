@@ -1,12 +1,12 @@
 /** Spider's rules as pure functions. The server has the last word; these let a move show at once. */
 
-import { COLUMNS, DEALS, height, linked, movable, RUNS, rank, suit } from "../table/position.js";
+import { COLUMNS, DEALS, height, linked, movable, RUNS, rank, suit } from "./position.js";
 
 /**
- * @typedef {import("../table/position.js").Action} Action
- * @typedef {import("../table/position.js").Card} Card
- * @typedef {import("../table/position.js").Column} Column
- * @typedef {import("../table/position.js").Position} Position
+ * @typedef {import("./position.js").Action} Action
+ * @typedef {import("./position.js").Card} Card
+ * @typedef {import("./position.js").Column} Column
+ * @typedef {import("./position.js").Position} Position
  * @typedef {{undo?: string, relaxed?: boolean, face_up?: boolean}} Rules
  * @typedef {{columns: (Card | null)[][], stock: (Card | null)[][]}} Layout A racer knows only part of it.
  * @typedef {{position: Position, before: Past | null, action?: Action}} Past `action` is what was done from it.
@@ -33,7 +33,7 @@ export const gaps = ({ columns }) => columns.flatMap((column, index) => (height(
 /**
  * Why a move or a deal cannot be made, or null if it can.
  * @param {Position} position
- * @param {import("../table/position.js").Move | {type: "deal"}} action
+ * @param {import("./position.js").Move | {type: "deal"}} action
  * @param {Rules} [rules]
  * @returns {Reason | null}
  */
@@ -75,7 +75,7 @@ export function fit(position, source, target) {
 /**
  * The position after a legal move or deal. A card that `layout` does not hold turns up as null.
  * @param {Position} position
- * @param {import("../table/position.js").Move | {type: "deal"}} action
+ * @param {import("./position.js").Move | {type: "deal"}} action
  * @param {Layout} [layout]
  * @returns {Position}
  */
@@ -112,7 +112,7 @@ export function after(position, action, layout = UNKNOWN) {
 /**
  * The state after a legal move or deal, with the past that the room's undo rule keeps.
  * @param {State} state
- * @param {import("../table/position.js").Move | {type: "deal"}} action
+ * @param {import("./position.js").Move | {type: "deal"}} action
  * @param {Rules} rules
  * @param {Layout} layout
  * @returns {State}
