@@ -1,7 +1,18 @@
 """Simulates a small site on the real rules of matches at any hour, to compare how fast the fit may widen.
 
 Players of known strength each come for two games a day, at random times. A game's merit is its player's strength
-plus chance, and the better of two games wins.
+plus chance, and the better of two games wins. These are the means over 40 seeded months, with 30 players and with 5:
+
+    first gap, and   rated within   rank correlation of    mean gap of       rated within a day,
+    more each hour   a day          rating with strength   those who meet    with --players 5
+    100, 0            93.6%         0.949                   51                17.9%
+    100, 10           98.9%         0.951                   72                78.2%
+    200, 25          100.0%         0.951                  123                98.4%
+    300, 50          100.0%         0.952                  174                99.9%
+    no limit         100.0%         0.946                  308               100.0%
+
+A wide fit gives less even games, but ratings that are as accurate. The server uses 300 and 50, the narrowest tried
+that rated 90% of games within a day in every month on the site of 5.
 """
 
 import argparse

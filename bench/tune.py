@@ -1,8 +1,16 @@
-"""Tunes the honest player's prices, starting from those that it has. docs/programmers/honest.md has the method.
+"""Tunes the honest player's prices, starting from those that it has.
 
 python bench/tune.py tuned.py --pairs 40000
 
-The file that it writes can take the place of server/spider_race/game/honest/tuned.py.
+It plays each four-suit deal twice at width 20, with every price shaken at random one way and then the opposite way,
+and takes a small step towards the game that went better. It writes the mean of the second half of that walk, as a file
+that can take the place of server/spider_race/game/honest/tuned.py. That takes hours. Judge it on a fresh batch.
+
+The present prices were not found with this script. They come from the same method, run for about 110,000 pairs at
+widths 12 to 20 on a C++ copy of the search, which is not kept. The walk started from a regression on the outcomes of
+games, and prices that seemed to do nothing were dropped between runs. All suit counts use these four-suit prices.
+On that copy, none of these won measurably more: sampling the next deal or the turned card before choosing, splitting
+runs more freely, and fifteen further prices.
 """
 
 import argparse

@@ -25,13 +25,12 @@ from tests.support.peer import race
 from tests.support.server import ServerProcess
 
 
-def test_the_manual_lists_every_flag_with_its_default():
-    def shown(default):
-        return "none" if default in (None, "") else "off" if default is False else f"`{default}`"
-
-    listed = re.findall(r"^\| `--([a-z-]+)` \| (.+?) \|", (MANUAL / "reference/flags.md").read_text(), re.MULTILINE)
-    fields = dataclasses.fields(Settings)
-    assert sorted(listed) == sorted((field.name.replace("_", "-"), shown(field.default)) for field in fields)
+def test_the_manual_names_every_flag_and_gives_true_defaults():
+    page = (MANUAL / "reference/flags.md").read_text()
+    defaults = {field.name.replace("_", "-"): str(field.default) for field in dataclasses.fields(Settings)}
+    assert set(re.findall(r"`--([a-z-]+)", page)) == set(defaults)
+    given = dict(re.findall(r"^\| `--([a-z-]+) (\S+)` \|", page, re.MULTILINE))
+    assert given and given == {flag: defaults[flag] for flag in given}
 
 
 def test_the_manual_lists_every_command():

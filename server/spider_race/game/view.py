@@ -18,7 +18,15 @@ class ColumnView(Struct, gc=False):
 
 
 class BoardView(Struct, gc=False, omit_defaults=True, tag="board"):
-    """A board as its player sees it: all ten columns, or those that an action changed."""
+    """A board as its player sees it: all ten columns, or those that an action changed.
+
+    For programs:
+
+    - A column has a count of the cards face `down`, and a list of those face `up`.
+    - `stock` counts the deals left, and `collected` has a suit letter for each removed run.
+    - `action` is the last one. The answer to your own action leaves it out.
+    - `credit` is in your own whole board unless it is 0, and in an answer when it has grown.
+    """
 
     player: str
     seq: int
@@ -29,7 +37,7 @@ class BoardView(Struct, gc=False, omit_defaults=True, tag="board"):
     collected: str
     can_undo: bool
     action: Action | None = None
-    credit: int = 0  # only for the racer: in a whole board, and when it has grown
+    credit: int = 0
 
 
 def view(board: Board, player: str, changed: Sequence[int] = ALL_COLUMNS, action: Action | None = None) -> BoardView:

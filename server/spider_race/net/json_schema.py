@@ -15,7 +15,9 @@ class Schemas:
         found, self.parts = msgspec.json.schema_components(types, ref_template=prefix + "{name}")
         self._found: dict[Any, dict[str, Any]] = dict(zip(types, found, strict=True))
         for part in self.parts.values():
-            part.pop("description", None)  # docstrings speak to those who read the server's code
+            # The rest of a docstring speaks to those who read the server's code.
+            if published := part.pop("description", "").partition("For programs:")[2].strip():
+                part["description"] = published
 
     def of(self, kind: Any) -> dict[str, Any]:
         return self._found[kind]

@@ -83,13 +83,19 @@ class Rematch(Struct, tag="rematch"):
 
 
 class Welcome(Struct, tag="welcome"):
+    """For programs:
+
+    - `protocol` is 2, which means that requests may have ids.
+    - `signed_in` says whether an account vouches for this connection now. `has_account` outlasts that.
+    """
+
     player: str
     name: str
     token: str
     now: int
-    protocol: int = 2  # from 2 on, requests may have ids
+    protocol: int = 2
     signed_in: bool = False
-    has_account: bool = False  # It stays true when a sign-in has lapsed.
+    has_account: bool = False
 
 
 class Pong(Struct, tag="pong"):

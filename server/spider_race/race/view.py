@@ -21,6 +21,20 @@ class Progress(Struct, gc=False, tag="progress"):
 
 
 class PlayerView(Struct, gc=False, omit_defaults=True):
+    """For programs:
+
+    - `kind` is `program` for one who said `bot: true`, and `bot` for the server's own.
+    - `status` is also `stopped` for one whose own time has run out before the others'.
+    - `runs` and `headway` are the best reached, once the room has finished.
+    - `best` is `[runs, headway, ms]` of the best position so far. Order a running race by it.
+    - `place` and `ms` are null until decided. A win has no `place` while another can still beat it.
+    - `credit` is the ms that their own clock has given back so far.
+    - `end_at` is the instant from which they may send `end`.
+    - `played_on_from` counts the actions that `play_on` took over. Such a game is in no history, and leaves no ghost.
+    - `whole_ms` is the winning time of a ghost that the end of the race cut off.
+    - `person` and `rating` say whose game the ghost of a recorded match plays, once it has begun.
+    """
+
     player: str
     name: str
     kind: SeatKind
@@ -36,10 +50,10 @@ class PlayerView(Struct, gc=False, omit_defaults=True):
     end_at: int | None
     best: Best
     credit: int
-    person: str | None = None  # in a rated match, the player whose game a ghost plays
+    person: str | None = None
     rating: int | None = None
-    played_on_from: int = 0  # this many actions were taken over from another game
-    whole_ms: int | None = None  # a ghost's winning time, if the race ended before the ghost got there
+    played_on_from: int = 0
+    whole_ms: int | None = None
 
 
 class Points(Struct, gc=False):
@@ -49,7 +63,14 @@ class Points(Struct, gc=False):
 
 
 class PolicyView(Struct, gc=False):
-    """As much of the kind's policy as a client needs."""
+    """As much of the kind's policy as a client needs.
+
+    For programs:
+
+    - `hosted`: the room has an invite, a host and settings.
+    - `shared_deal`: others play the deal at other times, once each.
+    - `rematch`, `hints`: the room answers `rematch`, or `get_hint`.
+    """
 
     hosted: bool
     rematch: bool
@@ -64,6 +85,23 @@ class OwnerView(Struct, gc=False):
 
 
 class RoomView(Struct, gc=False, kw_only=True, tag="room"):
+    """For programs:
+
+    - `version` grows with each change, but not with a new name.
+    - `ranked` is true for the kinds `daily`, `event`, `match` and `recorded`.
+    - `named` says how the host named the deal. `deal_name` is its seed or number, only in practice.
+    - `commitment` is the SHA-256 of `seed`, which is null until it is public. A KPatience number or a layout has
+      neither.
+    - `caster` says whether a caster link exists.
+    - `starts_at`, `ends_at` and `public_at` are null until known. A first win can bring `ends_at` forward, and each
+      racer reaches it later by their `credit`. In a finished room it is when the race ended.
+    - `called_off` marks a finished match in which someone never got the cards. Its places mean nothing.
+    - `series` is the first room's code, `round` counts its races from 1, and `next` is the rematch's code.
+    - `tally` gives a point for each racer placed below, over the series, best first.
+    - `day` is a daily's date, and `owner` is the round of an event that this is an attempt in.
+    - `players` are in seat order.
+    """
+
     code: str
     version: int
     phase: Phase

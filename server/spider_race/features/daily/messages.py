@@ -54,6 +54,14 @@ class OwnEntry(EntryView, frozen=True):
 
 
 class LeaderboardView(Struct, frozen=True, tag="daily_board"):
+    """For programs:
+
+    - `me` is your entry, and `around` the seven entries around it.
+    - `me.percentile` is the share of ranked entries that are no better than yours, rounded down.
+    - An entry's `code` is the attempt's room, while its replay can be had.
+    - `commitment` and `rules` are null if the day has no deal at that suit count.
+    """
+
     date: str
     suits: Suits
     today: bool

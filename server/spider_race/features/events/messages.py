@@ -109,6 +109,21 @@ class ListedEvent(EventSummary, frozen=True, kw_only=True):
 
 
 class EventView(EventSummary, frozen=True, kw_only=True, tag="event"):
+    """For programs:
+
+    - `ended` is `host` if the host ended it early.
+    - `planned` is how many rounds were asked for, and `open` is the number of the one that can be played now.
+    - `next_at` is when the next round opens, if that is known. `ends_at` is when the event ended, or will at the
+      latest.
+    - `placed` counts those who have played. `final` is the number of a knockout's last round, once that is known.
+    - `admits` says whether a newcomer can enter.
+    - `caster` says whether a caster link exists, and `casting` whether this connection is using it.
+    - `rounds` are those that have opened. Their `closes_at` and `public_at` are the latest possible until they have
+      come, and `over` means that the points are final.
+    - `table` has the first 50 rows, or the page that was asked for. `out` is the round in which a player was cut.
+    - `me` is your row. `can_play` means that a round is open to you, and that you have not finished it.
+    """
+
     period: int
     timezone: str
     pause: int
@@ -168,6 +183,11 @@ class Rival(Struct, frozen=True):
 
 
 class Rivals(Struct, frozen=True):
+    """For programs:
+
+    - These are the three best finished attempts but your own. Each of their `steps` is `[ms, runs, headway, stock]`.
+    """
+
     rivals: list[Rival]
 
 
@@ -187,6 +207,13 @@ class LiveRow(Struct, frozen=True, gc=False):
 
 
 class LiveView(Struct, frozen=True, gc=False, tag="event_live"):
+    """For programs:
+
+    - This is the newest round's order. In a `together` round it ranks running attempts too.
+    - `top` has the best 16, or 5 while you race.
+    - With `cut`, `safe` is the last place that would stay in, and `line` has the three rows on each side of it.
+    """
+
     event: str
     season: int
     round: int

@@ -1,6 +1,8 @@
 """A spare copy of a browser's token, in a cookie, for when its storage is cleared.
 
-The cookie authorises nothing. Only `restore` reads it, and only for our own pages.
+The cookie authorises nothing. Only `restore` reads it, and only for our own pages. Safari deletes a site's storage
+after seven days of use without a click on it (https://webkit.org/tracking-prevention/), but caps a server's cookie
+only when that comes from another party behind a CNAME.
 """
 
 from typing import Annotated

@@ -1,4 +1,8 @@
-"""The conversation with an OpenID Connect provider: the code flow, with PKCE."""
+"""The conversation with an OpenID Connect provider: the code flow, with PKCE.
+
+Its state, nonce and verifier are hashes of a secret that the page keeps. So any process can finish a sign-in, and no
+other browser can.
+"""
 
 import asyncio
 import base64

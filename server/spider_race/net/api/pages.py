@@ -26,6 +26,13 @@ class _SiteQuery(Struct):
 
 
 class SiteView(Struct):
+    """For programs:
+
+    - Invites begin with `invite_base`. If that is null, use the page's own address.
+    - `reachable` is false if only the server's own machine can reach the site.
+    - `push_key` is the site's VAPID public key.
+    """
+
     name: str
     language: str
     languages: list[str]

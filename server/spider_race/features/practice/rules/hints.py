@@ -14,6 +14,15 @@ Why = Literal["run", "turn", "gap", "join", "fill", "tidy", "deal", "winning", "
 
 
 class Hint(Struct, tag="hint"):
+    """For programs:
+
+    - With the `why` of `run`, `turn`, `gap` or `join`, the first action leads in `steps` moves to a completed run, a
+      turned card, an opened column or a longer run.
+    - `fill` fills a gap for the deal, `tidy` leaves the table in better order, and `deal` is a deal.
+    - `winning` is on the review's winning line, after `play_on` from its `winnable`.
+    - `stuck` has no action, as the honest player sees no way on.
+    """
+
     seq: int
     actions: list[Action]  # up to the next card that shows
     why: Why  # what the first of them is for

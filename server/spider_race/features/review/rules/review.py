@@ -15,10 +15,20 @@ _USUAL_STEPS = 15
 
 
 class Review(Struct, frozen=True):
+    """For programs:
+
+    - `winnable` is the last point from which a win was found. For a won game it has the last `seq` and no actions.
+    - `blunder` is the action after its `seq` that left `too_few_cards` for a deal, or gave up a `win_in_sight`, which
+      needed no hidden card.
+    - `unlucky`: the game was played out with no miss, and the strongest honest player loses too, from the opening and
+      from `winnable`.
+    - `cut_short`: the search for a later win was stopped after 28 seconds. Such a review is kept for only ten minutes.
+    """
+
     player: str
     winnable: Winnable | None
     misses: list[Miss]
-    cut_short: bool  # time ran out, so not every point after `winnable` was tried
+    cut_short: bool
     blunder: Blunder | None
     unlucky: bool
 
