@@ -19,7 +19,7 @@ async def test_the_document_is_valid_and_has_every_route(serve):
     routes = [route for route in server.site.routes if isinstance(route, Route)]
     served = {(method, route.path_format) for route in routes for method in route.methods - {"HEAD"}}
     assert {(method, path) for method, path, _ in operations(document)} == served
-    assert all(route.path.startswith("/static") for route in server.site.routes if route not in routes)
+    assert all(route.path.startswith(("/static", "/js")) for route in server.site.routes if route not in routes)
 
     assert [name for name in document["components"]["schemas"] if "." in name] == [], "two types have one name"
     assert [path for _, path, each in operations(document) if "summary" not in each] == [], "no docstring"

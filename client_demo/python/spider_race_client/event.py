@@ -1,4 +1,4 @@
-"""An event and its table. docs/reference/events.md explains the fields."""
+"""An event and its table. docs/protocol.schema.json explains the fields."""
 
 from msgspec import Struct
 

@@ -1,4 +1,4 @@
-"""A room and those in it. docs/protocol.md gives the meaning of each field."""
+"""A room and those in it. docs/protocol.schema.json explains the fields."""
 
 from msgspec import Struct
 
