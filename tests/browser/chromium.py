@@ -69,8 +69,8 @@ def running_chromium(program, folder):
 
 
 class Visitors:
-    """Opens pages. A script error, a console error (a CSP violation is one) or a request to an origin that the
-    test did not visit is a fault, unless it matches a pattern given to `allow`."""
+    """Opens pages. A script error, a console error (the CSP makes one of any request to another origin) or a socket
+    to an origin that the test did not visit is a fault, unless it matches a pattern given to `allow`."""
 
     def __init__(self, browser):
         self._browser = browser
@@ -89,7 +89,6 @@ class Visitors:
         self._contexts.append(context)
         context.on("weberror", lambda event: self._seen.append(f"{event.error}\n{event.error.stack}"))
         context.on("console", self._logged)
-        context.on("request", lambda request: self._requested(request.url))
         context.on("page", lambda page: page.on("websocket", lambda socket: self._requested(socket.url)))
         if token:
             keep = f"localStorage['spider-race.token'] ??= {json.dumps(json.dumps(token))}"
@@ -128,7 +127,7 @@ class Visitors:
 
     def _requested(self, url):
         parts = urlsplit(url)
-        if parts.scheme not in {"blob", "data"} and parts.netloc not in self._hosts:
+        if parts.netloc not in self._hosts:
             self._seen.append(f"a request to another origin: {url}")
 
 

@@ -1,3 +1,5 @@
+import contextlib
+import functools
 import os
 import shutil
 
@@ -11,20 +13,25 @@ expect.set_options(timeout=20_000)
 
 @pytest.fixture(scope="session")
 def chromium(tmp_path_factory):
-    """One Chromium for the whole process. Each test has its own event loop, so each connects to it afresh."""
-    program = os.environ.get("SPIDER_RACE_CHROMIUM") or shutil.which("chromium")
-    if not program:
-        pytest.skip("No Chromium: install one, or name it in SPIDER_RACE_CHROMIUM.")
-    with running_chromium(program, tmp_path_factory.mktemp("chromium")) as address:
-        yield address
+    """Gives a program's address. Each runs once a process; a test has its own event loop, so it connects afresh."""
+    with contextlib.ExitStack() as stack:
+        yield functools.cache(
+            lambda program: stack.enter_context(running_chromium(program, tmp_path_factory.mktemp("chromium")))
+        )
 
 
 @pytest.fixture
-async def browser(chromium, tmp_path_factory, monkeypatch):
+async def browser(chromium, tmp_path_factory, monkeypatch, request):
+    program = os.environ.get("SPIDER_RACE_CHROMIUM") or shutil.which("chromium")
+    if not program:
+        pytest.skip("No Chromium: install one, or name it in SPIDER_RACE_CHROMIUM.")
+    if not request.node.get_closest_marker("whole_browser"):
+        # The same engine with no window around it, which costs a quarter less.
+        program = shutil.which(f"{program}-headless-shell") or program
     # Playwright's driver starts once a test, and so need not compile itself each time.
     monkeypatch.setenv("NODE_COMPILE_CACHE", str(tmp_path_factory.getbasetemp() / "node"))
     async with async_playwright() as playwright:
-        connected = await playwright.chromium.connect_over_cdp(chromium)
+        connected = await playwright.chromium.connect_over_cdp(chromium(program))
         yield connected
         await connected.close()
 

@@ -86,6 +86,7 @@ async def test_an_outage_is_waited_out_over_http_and_a_script_that_failed_comes_
 
 
 @pytest.mark.slow
+@pytest.mark.whole_browser
 async def test_the_app_installs_under_a_path_and_keeps_the_looks_that_are_chosen(serve, visit):
     server = await serve(public_url="https://club.example/kabal", site_name="Klubben")
     home = f"{server.url}/kabal/"

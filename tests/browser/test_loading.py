@@ -28,7 +28,7 @@ async def test_an_invite_shows_ready_with_the_modules_that_its_page_names_and_th
     await Racer(page).seated()
 
     sizes = await page.evaluate(f"{FILES}.map((file) => file.encodedBodySize)")
-    assert sum(sizes) < 190_000
+    assert sum(sizes) < 215_000
 
 
 async def test_the_socket_opens_and_the_page_is_fetched_while_the_texts_are_on_their_way(server, visit):

@@ -30,6 +30,8 @@ STORED = """() => {
 }"""
 NOTHING = "[{},{}]"
 
+pytestmark = pytest.mark.whole_browser
+
 
 @pytest.fixture
 async def article(serve):

@@ -33,6 +33,8 @@ CLICK = """async () => {
   });
 }"""
 
+pytestmark = pytest.mark.whole_browser
+
 
 @pytest.fixture
 async def receiver(monkeypatch):

@@ -45,7 +45,7 @@ async def test_a_guest_signs_in_from_an_invite_and_returns_to_it_as_the_same_pla
     assert member[:16] == guest[:16]
     other = await page.context.new_page()
     await other.goto(server.url)
-    await other.get_by_role("button", name="Sign out").click()
+    await other.get_by_role("button", name="Sign out", exact=True).click()
     for tab in (other, page):
         await expect(tab.get_by_role("button", name="Sign in")).to_be_visible()
     await other.close()
@@ -105,7 +105,7 @@ async def test_a_guest_makes_way_for_their_accounts_player_and_comes_back_at_sig
     await expect(page).to_have_url(f"{server.url}/")
     await page.goto(invite)
     await expect(page.get_by_role("main")).to_contain_text("Ada Lovelace")
-    await page.get_by_role("button", name="Sign out").click()
+    await page.get_by_role("button", name="Sign out", exact=True).click()
     await expect(page.locator(".whoami")).to_have_text("Guest")
     await expect(page).to_have_url(f"{server.url}/")
 
@@ -130,12 +130,12 @@ async def test_a_guest_who_is_someone_else_waits_however_the_member_goes(serve, 
     await expect(page.get_by_role("switch", name="Play as Ada Lovelace")).not_to_be_checked()
     assert await axe(page) == [] and await overflow(page) == 0
     await page.get_by_role("button", name="No, start afresh").tap()
-    await expect(page.get_by_role("button", name="Sign out")).to_be_visible()
+    await expect(page.get_by_role("button", name="Sign out", exact=True)).to_be_visible()
     assert not (await Racer(page).token()).startswith(guest.player) and "Lovelace" not in await everything(server)
 
     other = await page.context.new_page()
     await other.goto(f"{server.url}/me")
-    await expect(other.get_by_role("button", name="Sign out")).to_be_visible()
+    await expect(other.get_by_role("button", name="Sign out", exact=True)).to_be_visible()
     if end == "delete":
         await other.get_by_role("button", name="Delete").tap()
         await other.get_by_role("button", name="Delete for good").tap()
@@ -158,7 +158,7 @@ async def test_signing_in_from_the_idle_match_page_keeps_the_guest_and_joins_no_
     await authorize(page, "ada")
     await page.get_by_role("button", name="Yes, keep the results").click()
     for tab in (page, hosting):
-        await expect(tab.get_by_role("button", name="Sign out")).to_be_visible()
+        await expect(tab.get_by_role("button", name="Sign out", exact=True)).to_be_visible()
     await expect(page.get_by_role("button", name="Find a match")).to_be_visible()
     await expect(hosting.get_by_label("Invite link")).to_be_visible()
     assert (await Racer(page).token()).startswith(guest.player)
@@ -172,6 +172,6 @@ async def test_a_lapsed_sign_in_can_be_renewed_or_ended(serve, provider, visit):
     page = await visit(server.url, PHONE, token)
     await expect(page.get_by_role("button", name="Sign in again")).to_be_visible()
     assert await axe(page) == [] and await overflow(page) == 0
-    await page.get_by_role("button", name="Sign out").tap()
+    await page.get_by_role("button", name="Sign out", exact=True).tap()
     await expect(page.get_by_role("button", name="Sign in", exact=True)).to_be_visible()
     assert (await server.get("/api/me", headers=bearer(token))).status_code == 401
