@@ -12,7 +12,7 @@ from spider_race.features.push import rules, sealing
 from spider_race.race.notice import Notice
 from spider_race.store import devices
 from tests.daily.support import at
-from tests.events.support import bearer
+from tests.events.support import bearer, make
 from tests.sender.devices import Phone, data, due, point, settle, text
 from tests.support.redis_keys import keys_like, unlisted_keys
 from tests.support.waiting import until
@@ -115,6 +115,23 @@ async def test_six_a_day_and_the_nights_notices_share_one_push_in_the_morning(si
     assert site.phone.tags[6:] == ["cup"]
     await settle(site.server, "push:*", 0.5 * HOUR)
     assert site.phone.tags[6:] == ["cup", "opened"] and len(site.phone.shown[-1]["body"].splitlines()) == 2
+
+
+async def test_a_rounds_close_is_not_pushed_to_one_who_let_the_last_round_go_by(site, receiver):
+    server, bo = site.server, await site.server.client("Bo")
+    event = await make(server, bo, rounds=2)
+    await event.enter(site.ada)
+    await event.play(bo, runs=0)
+    other = await Phone(receiver).subscribe(server, bo, off=["result", "round"])
+    for seconds, kind in ((21 * HOUR, "closing"), (3 * HOUR, "round"), (21 * HOUR, "closing")):
+        await settle(server, "push:*")
+        await site.ada.sync()
+        await server.advance(seconds)
+        await site.ada.expect("notice", kind=kind)
+    await bo.expect("notice", kind="closing")
+    await settle(server, "push:*")
+    assert [it["body"] for it in site.phone.shown] == ["Round 1 is open", "Round 1 closes soon", "Round 2 is open"]
+    assert [it["body"] for it in other.shown] == ["Round 2 closes soon"]
 
 
 async def test_a_failed_push_is_tried_again_and_a_gone_device_is_dropped(site, receiver, caplog):

@@ -72,7 +72,8 @@ class Pusher:
         fresh = (topic for topic, made_at in waiting.items() if self._now() < made_at + STALE_MS)
         found = await asyncio.gather(*(self._notices.on_topic(player, topic) for topic in fresh))
         unread = (each for each in found if each and not each.read and each.kind not in device.off)
-        return sorted(unread, key=lambda each: (rules.KINDS.index(each.kind), -each.at))
+        loud = (each for each in unread if not each.facts.get("quiet"))
+        return sorted(loud, key=lambda each: (rules.KINDS.index(each.kind), -each.at))
 
     async def _push(self, device: Device, target: Target, notices: list[NoticeView]) -> Outcome | None:
         words, key = await self._sender.words(device.language), await self.key()

@@ -41,6 +41,10 @@ class Herald:
             return facts
         stored = RoundStore(self._hub.store, code, season.event.season, int(notice.facts["n"] or 0))
         holds = await (stored.board.entry(player) if notice.kind == "result" else self._has_yet_to_play(stored, player))
+        if holds and notice.kind == "closing" and stored.number > 1:
+            # One who let the last round go by too is not forgetting, and one push for each round is enough.
+            before = RoundStore(self._hub.store, code, stored.season, stored.number - 1)
+            facts["quiet"] = not await before.board.entry(player)
         return facts if holds else None
 
     async def _has_yet_to_play(self, stored: RoundStore, player: str) -> bool:
