@@ -72,8 +72,8 @@ async def test_a_round_that_is_extended_is_told_anew_and_so_is_its_close(server)
     await go_to(server, closes_at - HOUR_MS)
     await come_to(server, ada, "dealClosing")
     await event.do("extend", round=1, closes_at=closes_at + 24 * HOUR_MS)
-    await come_to(server, ada, "dealOpen")
+    await come_to(server, ada, "dealExtended")
     await go_to(server, closes_at + 20 * HOUR_MS)
-    assert await texts_of(server, ada) == ["dealOpen"]
+    assert await texts_of(server, ada) == ["dealExtended"]
     await go_to(server, closes_at + 21 * HOUR_MS)
     await come_to(server, ada, "dealClosing")

@@ -18,9 +18,18 @@ const t = translator("lobby");
  * @param {boolean} [invite.members] whether only a club's members get that picture
  * @param {string} [invite.code] for the front page
  * @param {string} [invite.title]
+ * @param {string} [invite.help] beside the QR code
  * @param {() => string} [invite.message] goes with the link
  */
-export function invitePanel({ path, picture, members, code, title = t("invite"), message = () => t("shareText") }) {
+export function invitePanel({
+  path,
+  picture,
+  members,
+  code,
+  title = t("invite"),
+  help,
+  message = () => t("shareText"),
+}) {
   const link = shareUrl(path);
   const qr = () => qrCode(url(picture), { alt: t("qr"), size: 132, members });
   const spelled = () => code && h("p", { class: "room-code", translate: "no" }, showCode(code));
@@ -36,7 +45,7 @@ export function invitePanel({ path, picture, members, code, title = t("invite"),
       h(
         "div",
         { class: "stack tight" },
-        h("p", { class: "help" }, t(code ? "orCode" : "orScan")),
+        h("p", { class: "help" }, help ?? t(code ? "orCode" : "orScan")),
         spelled(),
         "share" in navigator && button(t("share"), { icon: "share", size: "small", onclick: share }),
       ),

@@ -79,6 +79,7 @@ function screen({ setTitle }, first, { newest, changed }, signal) {
     picture: `api/events/${code}/invite.svg`,
     members: !!first.club,
     title: t("invite"),
+    help: first.club ? t("inviteMembers") : undefined,
     message: () => t("inviteText", { title: event.title }),
   });
   const main = h(

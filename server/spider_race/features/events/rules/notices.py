@@ -48,6 +48,8 @@ def _of_open_round(event: Event, at: EventRound) -> list[Notice]:
     if event.plan.together:
         return [_notice(event, "round", "roundBegun", at.opens_at + _TAKING_IN_MS, at.closes_at, n=at.number)]
     opened, closing = ("roundOpen", "roundClosing") if event.plan.planned > 1 else ("dealOpen", "dealClosing")
+    if at.extended_at:
+        opened = "roundExtended" if event.plan.planned > 1 else "dealExtended"
     since = max(at.opens_at, at.extended_at)  # a round that is extended is told anew
     found = [_notice(event, "round", opened, since, at.closes_at, n=at.number)]
     if at.closes_at - since >= 2 * CLOSING_MS:
