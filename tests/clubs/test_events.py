@@ -4,6 +4,7 @@ from tests.clubs.support import answered, found, post, refusal
 from tests.events.support import bearer, make, people, post_event
 from tests.support.console import sign_in
 from tests.support.peer import lobby
+from tests.support.redis_keys import keys_like
 from tests.support.waiting import until
 
 
@@ -54,19 +55,34 @@ async def test_for_an_outsider_a_clubs_event_does_not_exist(server):
     assert "Secret" not in str(await bo.sync())
 
 
-async def test_an_event_stays_with_its_club_and_ends_with_it(server):
-    ada, bo = await people(server, "Ada Bo")
-    club, console = await found(server, ada, bo), await sign_in(server)
+async def test_an_event_goes_to_a_host_who_is_neither_gone_nor_banned(server):
+    ada, bo, cy, di = await people(server, "Ada Bo Cy Di")
+    club, console = await found(server, ada, bo, cy, di), await sign_in(server)
     event = await make(server, ada, club=club.code, rounds=3)
-    await club.do("leave")
-    await event.when(lambda it: it["host"] == bo.player, by=bo)
-    await console.post(f"events/{event.code}/title", title="Plain")
-    await club.do("leave", bo)
+    await club.do("host", player=cy.player)
+    await console.post(f"players/{ada.player}/ban")
+    await event.when(lambda it: it["host"] == cy.player, by=di)
+    await club.do("leave", cy)
+    await event.when(lambda it: it["host"] == bo.player, by=di)
 
-    async def ended():
-        return (await console.get("events", text=event.code))["events"][0]["phase"] == "finished"
 
-    await until(ended)
+async def test_a_deleted_clubs_events_are_deleted_too(server):
+    ada, bo = await people(server, "Ada Bo")
+    club = await found(server, ada, bo)
+    over, running = await make(server, ada, club=club.code), await make(server, ada, club=club.code, rounds=3)
+    await over.play(bo, runs=0)
+    await over.do("end")
+    await over.when(lambda it: it["phase"] == "finished", by=ada)
+    await running.begin(bo)
+    for member in (ada, bo):
+        await club.do("leave", member)
+
+    async def gone():
+        patterns = ("{[0-9]*}:event:*", "*:player:*:event:*", "*:club:*:events", f"*:{bo.player}:events")
+        return not [key for pattern in patterns for key in await keys_like(server.hub.store, pattern)]
+
+    await until(gone)
+    await bo.expect("room", phase="finished")
 
 
 async def test_a_lobby_is_open_to_the_club_while_it_has_a_seat(server):

@@ -28,6 +28,8 @@ async def test_an_invite_lets_people_in_however_it_is_pasted_until_it_is_replace
 
     invite = (await club.do("invite"))["invite"]
     assert refusal(await club.knock(cy)) == (404, "no_such_club")
+    assert answered(await post(server, "/api/clubs/look", club.host, invite=club.invite))["member"]
+    assert refusal(await post(server, "/api/clubs/look", cy, invite=club.invite)) == (404, "no_such_club")
     assert "The Office" not in (await server.get(f"/join/{club.invite}")).text
     answered(await club.knock(cy, invite))
     assert await own_clubs(server, cy) == ["The Office"]

@@ -62,7 +62,7 @@ class ClubApi:
     async def look(self, call: Call, asker: Asker, body: _Invite) -> Invitation:
         """The club that an invite, or a link with one, leads to."""
         with call.guessing():
-            club = await self._clubs.invited_to(body.invite)
+            club = await self._clubs.invited_to(body.invite, asker)
         return Invitation(club.code, club.name, len(club.members), asker in club.members)
 
     async def title(self, call: Call, path: str) -> str | None:

@@ -73,10 +73,11 @@ class Clubs:
         call.limits.work.spend(call.address, len(club.members))
         return club
 
-    async def invited_to(self, text: str) -> Club:
+    async def invited_to(self, text: str, player: str | None = None) -> Club:
+        """A replaced invite still leads a member to their club, as it may be the only link that they have."""
         invite = invite_in(text)
         club = await self.find(invite[:CODE_LENGTH]) if invite else None
-        if club is None or not hmac.compare_digest(invite, club.invite):
+        if club is None or not (player in club.members or hmac.compare_digest(invite, club.invite)):
             raise no_such_club()
         return club
 
@@ -104,7 +105,7 @@ class Clubs:
 
     @retried
     async def join(self, invite: str, player: str, before_new: Callable[[], object]) -> Club:
-        club = await self.invited_to(invite)
+        club = await self.invited_to(invite, player)
         if player in club.members:
             return club
         if await clubs.has_removed(self._store, club.code, player):
@@ -134,7 +135,8 @@ class Clubs:
         if by is not None:
             require_host(club, by)
         if (after := await self._hosted(edit(club))) != club:
-            await clubs.write(self._store, after, clubs.unchanged(self._store, club)).commit()
+            change = clubs.write(self._store, after, clubs.unchanged(self._store, club))
+            await change.due(clubs.DUE_AFTER_LEAVING, code, 0).commit()  # an event may be waiting for a host
         return after
 
     async def leave(self, code: str, player: str, removed_by: str | None = None) -> None:
@@ -175,9 +177,10 @@ class Clubs:
             await hook(code)
 
     async def follow_standing(self, player: str) -> None:
-        """A ban may have taken a club's last host."""
+        """A ban may have taken a club's last host, or an event's."""
         for club in await self.of_player(player):
             await self.edit(club.code)
+            await clubs.change(self._store, club.code).due(clubs.DUE_AFTER_LEAVING, club.code, 0).commit()
 
     async def forget(self, player: str) -> None:
         """One who signs in again gets the same id, so on a site with accounts a removal stays."""

@@ -3,12 +3,14 @@
 from msgspec.structs import replace
 
 from ...live.hub import Hub
+from ...store import players
 from .api.reading import by_interest, listed
 from .messages import ListedEvent
 from .rules import event as course
 from .service.events import Events
 from .service.owner import club_of
 from .store import lists
+from .store.seasons import DUE
 
 _MOST_LISTED = 20
 
@@ -29,18 +31,28 @@ class ClubEvents:
         return next(iter(await listed(self._events, [code], player)), None)
 
     async def follow(self, code: str) -> None:
-        """Whoever has gone from the club withdraws, and hands over what they hosted. A deleted club's events end."""
+        """Whoever has gone from the club withdraws. What they hosted, or a banned member does, is handed over."""
         events, club = self._events, await club_of(self._events.hub, code)
-        members, heir = (set(club.members), club.first_host) if club else (set(), None)
+        if club is None:
+            await self._call_off(code)
+            return
+        names = await players.names(events.store, club.members)
+        able = [player for player in club.members if player in names and not names[player].banned]
+        heir = next((player for player in able if player in club.hosts), None)
         for each in await self.codes(code):
             if (season := await events.seasons.find(each)) is None:
                 continue
-            if club is None:
-                await events.change(each, lambda event, now: course.halt(event, "cancelled", now), wake=True)
-            elif season.event.host not in members and heir:
+            if season.event.host not in able and heir:
                 await lists.add_to_player(events.store, heir, season.event, events.now())
                 await events.change(each, lambda event, _: replace(event, host=heir, caster_key=None))
-            for player in filter(season.table.entered, season.table.numbers.keys() - members):
+            for player in filter(season.table.entered, season.table.numbers.keys() - club.members):
                 await events.withdraw(each, player)
-        if club is None:
-            await lists.forget_club(events.store, code)
+
+    async def _call_off(self, club: str) -> None:
+        """The steward deletes each once its attempts have ended, since nobody can see it any more."""
+        events = self._events
+        for code in await self.codes(club):
+            if await events.seasons.find(code):
+                await events.change(code, lambda event, now: course.halt(event, "cancelled", now))
+                await events.seasons.change(code).due(DUE, code, 0).commit()
+        await lists.forget_club(events.store, club)

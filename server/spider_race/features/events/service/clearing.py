@@ -1,29 +1,43 @@
-"""An event and its table last. This clears away what must not: old replays, and an event with nobody in it."""
+"""An event and its table last. This clears away old replays, and an event with nobody left to see it."""
 
 import asyncio
 
 from ....live.slices import slices
 from ....store.store import DAY_MS
+from ....store.transaction import retried
 from ..rules import event as course
 from ..store import lists
+from ..store.rounds import claims_of
 from ..store.seasons import Season
 from .events import Events
+from .owner import club_of
 
 _ROOMS_AT_ONCE = 64
 _FOR_GHOSTS_MS = 3 * DAY_MS  # a race against a ghost reads the log, and may only just have been opened
 
 
-async def delete_if_abandoned(events: Events, season: Season) -> bool:
-    """The newest season goes last, so the event can be found again if this is cut short."""
+async def _is_abandoned(events: Events, season: Season) -> bool:
     event, at = season.event, course.abandoned_at(season.event, season.table)
-    if at is None or events.now() < at:
-        return False
-    for number in range(1, event.season + 1):
-        if each := await events.seasons.find(event.code, number):
+    if at is not None and events.now() >= at:
+        return True
+    return event.phase == "finished" and event.plan.club is not None and not await club_of(events.hub, event.plan.club)
+
+
+@retried
+async def delete_if_abandoned(events: Events, code: str) -> bool:
+    """Whether it is gone. The newest season goes last, so the event can be found again if this is cut short."""
+    season, store = await events.seasons.find(code), events.store
+    if season is None or not await _is_abandoned(events, season):
+        return season is None
+    for player in season.table.numbers:
+        await claims_of(store, player, code).forget(but=(), for_ms=0)
+        await lists.remove_from_player(store, player, code)
+    for number in range(1, season.event.season + 1):
+        if each := await events.seasons.find(code, number):
+            await shorten_replays(events, f"{code}:{number}")
             keys = [key for one in each.event.rounds for key in events.round(each.event, one.number).every_key()]
-            if await events.seasons.deletion(season, number, keys).run() is None:
-                return False  # somebody has entered just now
-    await lists.remove_everywhere(events.store, event)
+            await events.seasons.deletion(season, number, keys).commit()
+    await lists.remove_everywhere(store, season.event)
     return True
 
 

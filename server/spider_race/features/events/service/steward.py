@@ -33,14 +33,15 @@ class Steward:
     async def run(self, code: str) -> int | None:
         """Does all that the event is ready for, and returns when to come again."""
         events, began = self._events, self._now()
-        season = await events.seasons.find(code)
-        if season is None or await clearing.delete_if_abandoned(events, season):
+        if await clearing.delete_if_abandoned(events, code):
             return None
         season = await self._dealer.draw(await events.keep_time(code))
         for each in season.event.unscored:
             await self._move_on(season, each)
         season = await events.seasons.read(code)
         await events.relist(season.event)
+        if season.event.phase == "finished" and await clearing.delete_if_abandoned(events, code):
+            return None
         return self._next_run(season, began)
 
     def _next_run(self, season: Season, began: int) -> int | None:

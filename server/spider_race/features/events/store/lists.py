@@ -35,11 +35,15 @@ async def move_for_player(store: Store, player: str, event: Event) -> None:
     await store.redis.call("ZADD", _of_player(store, player), "XX", event.ends_at, event.code)
 
 
+async def remove_from_player(store: Store, player: str, code: str) -> None:
+    await store.redis.call("ZREM", _of_player(store, player), code)
+
+
 async def remove_everywhere(store: Store, event: Event) -> None:
-    """For an event that has no entrants."""
+    """From all lists but its entrants' own."""
     await remove_public(store, event.code)
     if event.host:
-        await store.redis.call("ZREM", _of_player(store, event.host), event.code)
+        await remove_from_player(store, event.host, event.code)
     if event.plan.club:
         await store.redis.call("ZREM", _of_club(store, event.plan.club), event.code)
 
