@@ -11,7 +11,7 @@ import { prefetch, setAddress } from "../../app/router.js";
 import { fill, h } from "../../dom.js";
 import { translator } from "../../i18n.js";
 import { invitePanel } from "../../room/invite.js";
-import { button, homeButton, notice, waiting } from "../../ui/controls.js";
+import { homeButton, notice, waiting } from "../../ui/controls.js";
 import { slot } from "../../ui/slot.js";
 import { amHost, read } from "./data.js";
 import { eventsPanel, waitingPanel } from "./events.js";
@@ -77,8 +77,8 @@ export function show({ root, params, query, signal, setTitle }) {
   function failed(error) {
     if (error.status === 404 && error.code !== "not_found") {
       setTitle(t("forMembers"));
-      const link = button(t("otherDevice"), { href: "me" });
-      whole.show("outside", () => notice(t("forMembers"), t("forMembersHelp"), homeButton("primary"), link));
+      const text = `${t("forMembersHelp")} ${t("otherDevice")}`;
+      whole.show("outside", () => notice(t("forMembers"), text, homeButton("primary")));
     } else if (!shown) whole.show(error.code, () => notice(t("club"), errorText(error), homeButton("primary")));
   }
 
