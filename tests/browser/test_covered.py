@@ -67,7 +67,7 @@ async def test_no_control_is_covered_from_the_front_page_to_the_result(server, v
     await check_dialogs(page, "Menu", "Keys", "Restart", "Stop")
     await racer.confirm("Stop")
     await check(".race-done")
-    await check_dialogs(page, "Watch the others")
+    await check_dialogs(page, "Watch the race")
     await server.advance(900)
     await check(".result-hero")
     await check_dialogs(page, "Share my ghost", "Report a name")

@@ -60,6 +60,13 @@ async def test_a_phone_shows_who_leads_marks_the_moments_and_has_a_calm_mode(ser
 
 
 @pytest.mark.slow
+async def test_a_laptop_shows_all_of_four_racers_and_the_outline(server, visit):
+    ada, *_ = await racing(server, visit, others=3)
+    await expect(ada.page.locator(".race-outline")).to_be_visible()
+    assert await ada.page.locator(".race-field").evaluate("(it) => it.scrollHeight - it.clientHeight") == 0
+
+
+@pytest.mark.slow
 async def test_reactions_go_both_ways_can_be_muted_and_keep_off_the_cards(server, visit):
     ada, bo = await invited(server, visit, size=PHONE, browsing={"script": KEEP_TOASTS})
     page = ada.page
@@ -86,6 +93,11 @@ async def test_reactions_go_both_ways_can_be_muted_and_keep_off_the_cards(server
     await ada.play(DEAL)
     await ada.settled()
     assert "Hello" not in await page.locator(".race-said").text_content()
+    await expect(ada.button("Oops")).to_have_count(0)  # playing on has closed the tray
+    await ada.press("React")
+    await page.keyboard.press("Escape")
+    await expect(ada.button("Oops")).to_have_count(0)
+    await ada.press("React")
     for _ in range(4):
         await ada.press("Oops")
         await expect(ada.button("Oops")).to_have_count(0)

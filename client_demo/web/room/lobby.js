@@ -42,7 +42,6 @@ export function lobby(page, view) {
   );
   const terms = hosted ? settingsPanel(view) : panel(t("rules"), rulesInWords(view.room));
   const proof = h("div", { class: "contents" }, proofPanel(view.room));
-  const title = h("div", { class: "stack tight" }, h("h1", null, roomTitle(view.room)), rules);
   fill(
     page.root,
     h(
@@ -51,8 +50,9 @@ export function lobby(page, view) {
       h(
         "div",
         { class: "lobby-head" },
-        title,
+        h("h1", null, roomTitle(view.room)),
         button(t("leave"), { icon: "exit", kind: "quiet", size: "small", onclick: () => leaveLobby(view) }),
+        rules,
       ),
       h(
         "div",

@@ -40,7 +40,9 @@ export function kindText({ kind }, key, facts) {
 export function roomTitle({ kind, round = 1, named, deal_name }) {
   const title = kindText({ kind }, "title");
   const name = deal_name?.replace(/^practice-/, "");
-  if (name) return t(named === "kpatience" ? "kpatienceDeal" : "numberedDeal", { kind: title, name });
+  // A seed that the server drew, as after "Play from here", is 32 digits that say nothing to a player.
+  if (name && name.length < 32)
+    return t(named === "kpatience" ? "kpatienceDeal" : "numberedDeal", { kind: title, name });
   return round > 1 ? t("round", { kind: title, n: round }) : title;
 }
 

@@ -140,6 +140,7 @@ async def test_a_knockout_as_an_entrant_a_caster_and_a_stream_see_it(server, vis
     await ada.play(*(await server.winning_line(bo.room["code"]))[:6])
     await agree(page, "Stop")
     await expect(page.locator(".own-result")).to_contain_text("You get your place when the round is over")
+    await expect(page.get_by_role("heading", name="The final")).to_be_visible()
     await expect(page.locator(".own-place, .place-mark[data-place]")).to_have_count(0)
     await bo.send("stop")
     for each in (page, caster, viewer, host):

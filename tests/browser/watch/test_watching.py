@@ -188,7 +188,7 @@ async def test_a_racer_who_is_done_and_a_latecomer_watch_from_the_room_page(serv
     code = await race(ada, bo)
     await ada.play(*EASY_LINE)
     done, late = await visit(f"{server.url}/r/{code}", token=ada.token), await visit(f"{server.url}/r/{code}")
-    await done.get_by_role("button", name="Watch the others").click()
+    await done.get_by_role("button", name="Watch the race").click()
     await bo.play(DEAL)
     for page in (done, late):
         await shows_the_board(page, bo)

@@ -178,7 +178,8 @@ function offerOf(event, results, signal) {
   const lonely = hosting && admits && event.entrants === 0 && !event.for_two;
   const words = advice(event);
   const isNew = mayEnter(event) ? !isGuestAt(event) : !!me?.entered && !me.played;
-  const question = { title: t("withdrawTitle"), text: t("withdrawText"), yes: t("withdraw"), signal };
+  const text = t(event.phase === "waiting" ? "withdrawEarly" : "withdrawText");
+  const question = { title: t("withdrawTitle"), text, yes: t("withdraw"), signal };
   const withdraw = async () => (await confirmDialog(question)) && connection.request({ type: "withdraw", event: code });
   const together = event.start === "together";
   return [

@@ -28,6 +28,9 @@ const PAGE = 10;
 /** In a tournament's round, those who are still racing may yet pass all who have finished. @param {Results} results */
 const isUndecided = ({ starts_at, over }) => starts_at !== null && !over;
 
+/** @param {number} n @param {Event["final"]} final */
+const shortName = (n, final) => (n === final ? t("final") : t("round", { n }));
+
 /** @param {Results} results @returns {Results} */
 function withoutPlaces(results) {
   const unplaced = (/** @type {Entry} */ entry) => ({ ...entry, place: null });
@@ -42,8 +45,8 @@ export function myResult(results) {
 }
 
 /** @param {Event} event @param {Results} results */
-export function copyResult({ code, title, planned, rules }, { me, total, round }) {
-  const heading = [site.name, title, planned > 1 && t("round", { n: round }), formatSuits(rules.suits)];
+export function copyResult({ code, title, planned, final, rules }, { me, total, round }) {
+  const heading = [site.name, title, planned > 1 && shortName(round, final), formatSuits(rules.suits)];
   return (
     me && copyResultButton(me, { total, heading: heading.filter(Boolean).join(" · "), link: shareUrl(`e/${code}`) })
   );
@@ -105,8 +108,8 @@ export function roundPanel(first, { only, onResults }, signal) {
     const yetToPlay = formOf(event) === "challenge" && !only ? event.table.filter(({ played }) => !played) : [];
     element.hidden = number() === 0 && yetToPlay.length === 0;
     head.show([listed().length, single], () => {
-      if (single || only) return h("h2", null, single ? t("results") : t("round", { n: number() }));
-      const options = listed().map(({ round }) => ({ value: round, label: t("round", { n: round }) }));
+      if (single || only) return h("h2", null, single ? t("results") : shortName(number(), event.final));
+      const options = listed().map(({ round }) => ({ value: round, label: shortName(round, event.final) }));
       const picker = select({ label: t("whichRound"), key: "round", value: number(), options, onchange: pick });
       return [h("h2", null, t("results")), picker];
     });

@@ -106,6 +106,11 @@ function tray(view) {
     draw(false);
     if (problem) say(problem);
   });
+  // The tray lies over the track, so it goes as soon as the racer turns to something else.
+  const close = () => offer.isConnected && draw(false);
+  const listening = { signal: view.signal, capture: true };
+  document.addEventListener("keydown", ({ key }) => key === "Escape" && close(), listening);
+  document.addEventListener("pointerdown", (it) => it.composedPath().includes(element) || close(), listening);
   draw(false);
   return [said, element];
 }
