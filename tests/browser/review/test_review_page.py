@@ -223,3 +223,12 @@ async def test_the_bot_page_starts_the_honest_player_at_the_chosen_strength(serv
     await button(page, "End the race").tap()
     await button(page, "Race again").tap()
     assert (await room_of(server, page, room)).players[1].player == "bot-expert-1"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("seed", "title"), [("practice-69", "Practice, deal 69"), ("5e" * 16, "Practice")])
+async def test_a_deal_is_named_only_by_what_a_player_would_call_it(server, visit, seed, title):
+    ada, code, _ = await lost(server, seed=seed)
+    page = await visit(f"{server.url}/review/{code}/{ada.player}", token=ada.token)
+    await button(page, "Play from here").click(timeout=SOON)
+    await expect(page.locator(".race-line")).to_have_text(title)
