@@ -248,3 +248,15 @@ async def test_a_room_takes_only_so_many_spectators(serve):
     assert await second.refused("watch", code=code) == "room_full"
     await first.ask("leave", "left")
     await second.ask("watch", code=code)
+
+
+async def test_an_onlooker_watches_without_becoming_a_player(server):
+    code = await race(ada := await server.client("Ada"))
+    onlooker = await server.client(onlooker=True)
+    await onlooker.ask("watch", code=code)
+    await ada.play(DEAL)
+    await onlooker.expect("board", player=ada.player, seq=1)
+    assert onlooker.token == "" and (await server.get(f"/api/players/{onlooker.player}")).status_code == 404
+    for kind, fields in {"create": {}, "join": {"code": code}, "rename": {"name": "Bo"}, "practise": {}}.items():
+        assert await onlooker.refused(kind, **fields) == "not_allowed"
+    assert (await server.client(token=ada.token, onlooker=True)).player == ada.player

@@ -4,7 +4,7 @@ import { Connection } from "../../js/connection.js";
 import { language } from "../i18n.js";
 import { Refusal, TEMPORARY_ERRORS } from "./errors.js";
 import { features } from "./features.js";
-import { asleep, framed } from "./framing.js";
+import { asleep, framed, whenAwake } from "./framing.js";
 import { INSTANCE } from "./instance.js";
 import { readServerTime } from "./server-time.js";
 import { url } from "./site.js";
@@ -55,6 +55,11 @@ class PageConnection extends Connection {
   constructor() {
     super(url(""));
     addEventListener("storage", () => this.me && this.#overtaken() && this.#switch(storedToken()));
+    whenAwake(() => {
+      if (this.state === "idle" || this.me?.token) return;
+      this.me = undefined; // An onlooker was nobody, so this is no change of player.
+      this.reset();
+    });
   }
 
   /** This player's secret, if there is one yet. The tabs of a browser are one player, but a frame keeps its own. */
@@ -153,7 +158,7 @@ class PageConnection extends Connection {
     this.#sentToken = this.token;
     this.#greetedAt = performance.now();
     const hello = { type: "hello", language: language(), token: this.#sentToken, browser: browserMark() };
-    this.socket.send(Object.assign(hello, { instance: INSTANCE }, ...extras));
+    this.socket.send(Object.assign(hello, { instance: INSTANCE, onlooker: asleep() }, ...extras));
   }
 
   /** @protected @param {Message} error */
@@ -215,7 +220,7 @@ class PageConnection extends Connection {
 
   /** @protected @param {Message} message */
   receive(message) {
-    if (message.type === "welcome") {
+    if (message.type === "welcome" && message.token) {
       if (this.#overtaken()) return this.#switch(storedToken());
       const isNew = message.token !== (this.me?.token ?? this.#sentToken);
       if (isNew || storedToken() === undefined) keepToken(message.token);

@@ -24,6 +24,7 @@ class Feature(Hooks):
     """A `Refusal` that a handler raises becomes an `error` message, and an endpoint's becomes an HTTP error."""
 
     messages: Mapping[type[Struct], MessageHandler] = field(default_factory=dict)  # a session runs one at a time
+    for_onlookers: Sequence[type[Struct]] = ()  # those of them that need no stored player
     replies: Sequence[type[Struct]] = ()  # what it may send, for the schema
     routes: Mapping[str, Callable[..., Awaitable[Any]]] = field(default_factory=dict)  # "METHOD /path": an endpoint
     refusals: Mapping[str, int] = field(default_factory=dict)  # the codes that the core lacks, with their HTTP statuses

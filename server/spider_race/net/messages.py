@@ -19,6 +19,7 @@ class Hello(Struct, tag="hello"):
     language: Text | None = None
     browser: Text | None = None  # a random text that stays the same when the browser changes player
     instance: Annotated[str, Meta(max_length=32)] = ""  # a random text that one tab keeps through lost links
+    onlooker: bool = False  # with no token, makes no guest: the connection can only watch
 
 
 class Rename(Struct, tag="rename"):

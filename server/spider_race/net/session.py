@@ -48,6 +48,7 @@ class Switchboard:
     def __init__(self, hub: Hub) -> None:
         self.hub, self.limits = hub, Limits(hub.settings)
         self.handlers: dict[type[Struct], MessageHandler] = {}
+        self.for_onlookers: tuple[type[Struct], ...] = ()
         self.sessions: set[Session] = set()
         self.on_close: list[Callable[[Session], object]] = []
         self._codecs: dict[str, Codec] = {}
@@ -223,6 +224,8 @@ class Session(Caller):
                 await message()
             elif self.known is None and not isinstance(message, Hello | Ping):
                 raise Refusal("hello_first", "Say hello first.")
+            elif self.known and not self.token and not isinstance(message, self._switchboard.for_onlookers):
+                raise Refusal("not_allowed", "An onlooker can only watch. To play, connect as a player.")
             elif not isinstance(message, ACTIONS):
                 await self._switchboard.handlers[type(message)](self, message)
                 if request is not None:

@@ -41,6 +41,7 @@ class Site(Switchboard):
     def install(self, feature: Feature) -> None:
         self.hub.install(feature)
         self.handlers |= {with_id(kind): handler for kind, handler in feature.messages.items()}
+        self.for_onlookers += tuple(feature.for_onlookers)
         self.replies += feature.replies
         self.pages.update(feature.pages)
         self.heads |= feature.heads

@@ -207,6 +207,7 @@ async def test_only_an_allowed_site_can_embed_a_race(serve, visit):
         visit.allow_origin(server.url)
         page = await visit(f"http://club.test:{port}/")
         await expect(page.frame_locator("iframe").locator(".playing-card[data-card]")).to_have_count(10)
+        assert sum(not session.token for session in server.site.sessions) == 1, "the frame's reader is no guest"
 
         visit.allow("frame-ancestors")
         visit.allow_origin(f"http://other.test:{port}")

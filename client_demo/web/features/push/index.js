@@ -4,7 +4,7 @@ import { recall } from "../../app/storage.js";
 const panels = () => import("./panels.js");
 
 // What reaches a page in view needs no push, on any of the player's devices.
-const sayIfInView = () => document.hidden || connection.send({ type: "in_view" });
+const sayIfInView = () => !document.hidden && connection.token && connection.send({ type: "in_view" });
 connection.on("notice", sayIfInView);
 connection.on("online", sayIfInView);
 document.addEventListener("visibilitychange", sayIfInView);

@@ -27,6 +27,7 @@ def feature(hub: Hub) -> Feature:
             api.GetLead: api.get_lead,
             GetOutline: RivalOutlines().answer,
         },
+        for_onlookers=[api.Watch, api.WatchBots, api.GetLead],
         replies=[Caster, Watching, Outline, Spectators, Lead],
         routes={"GET /api/races": listed.races, "GET /api/rooms/{code}/series.csv": api.get_series},
         pages=["watch", "tv", "overlay", "embed"],

@@ -1,5 +1,6 @@
 """Who is on a connection."""
 
+import secrets
 from functools import partial
 
 from msgspec.structs import replace
@@ -20,6 +21,7 @@ from ..site import Site
 def feature(site: Site) -> Feature:
     return Feature(
         messages={Hello: partial(_hello, site), Rename: _rename, Ping: _ping},
+        for_onlookers=[Ping],
         replies=[Welcome, Pong, Done, Error],
         topics={players.TOPIC: partial(_player_changed, site)},
     )
@@ -35,6 +37,8 @@ async def _hello(site: Site, session: Session, message: Hello) -> None:
         vouched = await greet(session, message) or vouched
     if vouched:
         session.known = await _amended(session, vouched, name, bot)
+    elif message.token is None and message.onlooker:
+        session.known = Player(secrets.token_hex(8), "")
     elif message.token is None:
         session.limits.guests.spend(session.address)
         name = await (require_allowed(hub, name, "name") if name else guest_name(hub, message.language))
