@@ -155,6 +155,26 @@ async def test_a_practice_game_goes_on_when_its_link_is_cut_and_through_a_pause(
 
 
 @pytest.mark.slow
+async def test_a_kept_game_is_its_own_players_alone_and_is_deleted_with_them(server, visit):
+    ada, bo = await server.client("Ada"), await server.client("Bo")
+    code = (await ada.ask("practise", deal=EASY))["code"]
+    page = await visit(f"{server.url}/r/{code}", token=ada.token)
+    await Racer(page).press("Pause")
+    await expect(paused := page.get_by_role("heading", name="Paused")).to_be_visible()
+
+    for player, heading in (bo, page.get_by_role("heading", name="That game is not in this browser")), (ada, paused):
+        await page.evaluate("(token) => localStorage['spider-race.token'] = JSON.stringify(token)", player.token)
+        await page.goto(f"{server.url}/practice/{code}")
+        await expect(heading).to_be_visible()
+
+    await page.goto(f"{server.url}/me")
+    await page.get_by_role("button", name="Delete").click()
+    await page.get_by_role("button", name="Delete for good").click()
+    await expect(page.get_by_text("Your player is deleted").first).to_be_visible()
+    assert await page.evaluate(f"localStorage['spider-race.practice.{code}']") is None
+
+
+@pytest.mark.slow
 @pytest.mark.timeout(200)
 async def test_under_a_sub_path_an_upgrade_spares_a_running_game_and_comes_with_the_next_start(serve, visit, tmp_path):
     port = free_port()

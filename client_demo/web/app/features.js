@@ -29,6 +29,7 @@ export const features = [];
  * @property {(subject: import("../ui/report.js").Subject) => unknown} [report] what a `reportButton` does
  * @property {(player: string) => unknown} [challenge] what a `challengeButton` does
  * @property {Record<string, (choice: {suits: number, signal: AbortSignal}) => unknown>} [starts] what `new/NAME` does
+ * @property {(player: string) => void} [deleted] removes what this browser keeps of a player who has been deleted here
  * @property {() => Promise<unknown>} [prepare] the first page waits for it
  * @property {() => object | undefined | Promise<object | undefined>} [hello] fields to add to each `hello`
  * @property {(error: {code: string, message: string}) => void} [helloRefused] the visitor goes on without those fields

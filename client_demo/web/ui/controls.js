@@ -2,6 +2,7 @@
 
 import { SUIT_COUNTS } from "../../js/position.js";
 import { formatSuits } from "../app/format.js";
+import { inElement } from "../app/framing.js";
 import { h } from "../dom.js";
 import { translator } from "../i18n.js";
 import { icon } from "./icons.js";
@@ -75,9 +76,12 @@ export function button(label, options = {}) {
   return h("button", { ...props, type: submit ? "submit" : "button", disabled }, content);
 }
 
-/** @param {"primary"} [kind] */
+/**
+ * An element has no front page. The strip under it has the way back to its first view.
+ * @param {"primary" | "quiet"} [kind]
+ */
 export function homeButton(kind) {
-  return button(t("home"), { href: "./", kind });
+  return Object.assign(button(t("home"), { href: "./", kind }), { hidden: inElement });
 }
 
 /**

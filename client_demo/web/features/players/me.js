@@ -5,6 +5,7 @@ import { changePlayer } from "../../app/change-player.js";
 import { connection } from "../../app/connection.js";
 import { askName } from "../../app/dialogs.js";
 import { downloadJson } from "../../app/download.js";
+import { features } from "../../app/features.js";
 import { profilePanels } from "../../app/profile-panels.js";
 import { navigate } from "../../app/router.js";
 import { shareUrl, site } from "../../app/site.js";
@@ -118,6 +119,7 @@ function dataPanel(player, token, signal) {
     if (!(await confirmDialog({ title: t("eraseTitle"), text: t("eraseText"), yes: t("eraseYes"), signal }))) return;
     const work = () => api("me", { method: "DELETE", token }).then(() => undefined);
     await changePlayer({ present: "ended", work, path: "./" });
+    for (const feature of features) feature.deleted?.(player);
     // A site that embeds the game signs its member straight back in.
     toast(t((await connection.greeted()).signed_in ? "erasedMember" : "erased"));
   };

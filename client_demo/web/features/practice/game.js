@@ -124,7 +124,7 @@ function banner({ root, setTitle }, room, medal, title, text, action) {
       h("p", { class: "eyebrow" }, roomTitle(room)),
       heading,
       h("p", { class: "result-why" }, text),
-      h("div", { class: "row result-actions" }, action, button(result("home"), { href: "./", kind: "quiet" })),
+      h("div", { class: "row result-actions" }, action, homeButton("quiet")),
     ),
   );
   heading.focus({ preventScroll: true });

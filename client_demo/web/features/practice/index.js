@@ -2,7 +2,7 @@ import { connection } from "../../app/connection.js";
 import { formatSuits } from "../../app/format.js";
 import { openRoom } from "../../app/rooms.js";
 import { translator } from "../../i18n.js";
-import { allKept, handIn, kept } from "./kept.js";
+import { allKept, dropAllOf, handIn, keep, kept } from "./kept.js";
 import { lastBot } from "./paces.js";
 
 const t = translator("practice");
@@ -37,6 +37,7 @@ export const practice = {
     const game = path.startsWith("r/") && kept(path.slice(2));
     return game && (game.state !== "copy" || connection.state === "offline") && `practice/${game.id}`;
   },
+  deleted: dropAllOf,
   starts: { bot: raceBot },
   room: () => import("./room.js"),
   roomCss,
@@ -59,5 +60,7 @@ function unfinished(states) {
 }
 
 connection.on("online", async () => {
-  for (const game of allKept()) if (game.state === "over") await handIn(game).catch(console.warn);
+  for (const game of allKept()) if (!game.player) keep(game);
+  // The player may change while one is on its way.
+  for (const game of allKept()) if (kept(game.id)?.state === "over") await handIn(game).catch(console.warn);
 });

@@ -14,7 +14,7 @@ import { recall, remember } from "../../app/storage.js";
  * @property {[number, number][]} actions the ms and the number of each
  * @property {number} ms on its clock
  * @property {string} [room] in which it began
- * @property {string} [player] whose that room is
+ * @property {string} [player] whose it is. One begun with no link becomes the next welcomed player's.
  */
 
 /** As many as one request can hand in. */
@@ -24,17 +24,29 @@ const MOST_GAMES = 200;
 const MOST_COPIES = 5;
 
 /** @param {string} id @returns {Kept | undefined} */
-export const kept = (id) => recall(`practice.${id}`);
+const stored = (id) => recall(`practice.${id}`);
 
-/** @returns {Kept[]} the newest first */
-export const allKept = () => (recall("practice") ?? []).map(kept).filter(Boolean);
+/** @returns {Kept[]} every player's, the newest first */
+const allStored = () => (recall("practice") ?? []).map(stored).filter(Boolean);
+
+/** Another player's game waits unseen until they sign in again. @param {Kept} game */
+const isOurs = ({ player }) => !player || connection.token?.startsWith(player);
+
+export const allKept = () => allStored().filter(isOurs);
+
+/** @param {string} id */
+export function kept(id) {
+  const game = stored(id);
+  return game && isOurs(game) ? game : undefined;
+}
 
 /** @param {Kept} game */
 export function keep(game) {
-  const isNew = !kept(game.id);
+  const isNew = !stored(game.id);
+  game.player ??= connection.me?.player;
   remember(`practice.${game.id}`, game);
   if (!isNew) return;
-  const all = [game, ...allKept().filter(({ id }) => id !== game.id)];
+  const all = [game, ...allStored().filter(({ id }) => id !== game.id)];
   const copies = all.filter(({ state }) => state === "copy");
   const ids = all.map(({ id }) => id);
   remember("practice", ids);
@@ -44,8 +56,13 @@ export function keep(game) {
 /** @param {string} id */
 export function drop(id) {
   remember(`practice.${id}`, undefined);
-  const ids = allKept().map((game) => game.id);
+  const ids = allStored().map((game) => game.id);
   remember("practice", ids);
+}
+
+/** @param {string} player */
+export function dropAllOf(player) {
+  for (const game of allStored()) if (game.player === player) drop(game.id);
 }
 
 /** @param {"games" | "hint"} route @param {Kept} game */
