@@ -6,7 +6,7 @@ import { serverNow } from "../app/server-time.js";
 import { fill, h, setText } from "../dom.js";
 import { language, translator } from "../i18n.js";
 import { everyTick } from "../ui/clock.js";
-import { button, panel } from "../ui/controls.js";
+import { button, homeButton, panel } from "../ui/controls.js";
 import { icon } from "../ui/icons.js";
 import { proofPanel } from "../ui/proof.js";
 import { nameOf, pageOf, rank } from "../ui/racers.js";
@@ -35,7 +35,7 @@ export function result(page, view) {
   const first = mine?.place === 1 && (mine.status === "won" || (ranked.length > 1 && !cutShort));
   const glad = !room.called_off && (!mine || first);
   const proof = h("div", { class: "contents" }, proofPanel(room));
-  const home = button(t("home"), { href: "./", kind: "quiet" });
+  const home = homeButton("quiet");
   const order = ranked.length > 1 && h("p", { class: "help" }, t("order"));
   const standings = panel(t("standings"), standingsTable(ranked, { me, href: pageOf }), order);
   page.setTitle(title);

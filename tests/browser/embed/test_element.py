@@ -118,6 +118,7 @@ async def test_a_daily_on_a_phone_waits_for_a_tap_fills_the_screen_and_outlives_
     await button(game, "Preferences").click()
     await expect(button(game.get_by_role("dialog"), "Close")).to_be_in_viewport()
     await button(game.get_by_role("dialog"), "Close").click()
+    await expect(game.get_by_role("link", name="front page")).to_have_count(0)
     await game.get_by_role("link", name="To the start").click()
     await expect(game.get_by_text("1 day in a row")).to_be_visible()
     assert token not in await page.evaluate("JSON.stringify([heard, localStorage, sessionStorage])")
