@@ -67,7 +67,8 @@ def problems(rooms: Sequence[Room], found: dict[str, Found]) -> Iterator[str]:
         attempts = [room for room in rooms if room.day and room.players[0].player in club.members]
         if club.marked != {room.players[0].player: 1 for room in attempts if room.players[0].result}:
             yield f"{code}: a day is not marked once for each who played: {club.marked}"
-        ranked = [room for room in attempts if room.players[0].player in club.ranked]
+        # The rooms were read first, so one that has ended since may be ranked with no result. The next look has it.
+        ranked = [room for room in attempts if room.players[0].result and room.players[0].player in club.ranked]
         earned = {
             room.players[0].player: (round_points(room, [it for it in ranked if it.day == room.day]), 1)
             for room in ranked

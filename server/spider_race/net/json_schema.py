@@ -1,5 +1,6 @@
 """JSON Schemas of our types, for people outside."""
 
+import inspect
 import re
 from collections.abc import Iterable
 from typing import Any
@@ -16,7 +17,7 @@ class Schemas:
         self._found: dict[Any, dict[str, Any]] = dict(zip(types, found, strict=True))
         for part in self.parts.values():
             # The rest of a docstring speaks to those who read the server's code.
-            if published := part.pop("description", "").partition("For programs:")[2].strip():
+            if published := inspect.cleandoc(part.pop("description", "")).partition("For programs:")[2].strip():
                 part["description"] = published
 
     def of(self, kind: Any) -> dict[str, Any]:
