@@ -21,6 +21,7 @@ BOUNDED = {
     "store|runs|clock(:steering)?|accounts|daily:today": "one of each",
     r"player:\w+(:races|:signin)?": "a player who has raced lasts",
     r"daily:.*|player:\w+:(daily|days)|event:.*": "results last for good",
+    r"score:\w+:\w+|player:\w+:rivals": "rivals keep score for life",
     "due": "an entry goes when its work is done",
     r"pool:\d": "--pool-size",
     r"ratings:\d(:board|:established|:opponents)?|recordings:\w+|waiting:.*": "they go with their player",

@@ -32,6 +32,7 @@ async def over_http(server, code, players, token, key):
         answers = {url: await http.get(url) for url in sorted(urls) if not url.endswith(".svg")}
     assert all(answer.status_code < 500 for answer in answers.values())
     assert f"/api/rooms/{code}/series.csv" in answers and "/api/races" in answers
+    assert SEED not in answers.pop("/api/practice").text  # The numbered deals, which are public.
     return "\n".join(f"{answer.headers}\n{answer.text}" for answer in answers.values())
 
 

@@ -61,7 +61,7 @@ async def test_an_operator_finds_renames_voids_and_signs_out_on_a_phone(server, 
     await page.get_by_role("link", name="Log").click()
     await expect(page.get_by_role("listitem").filter(has_text="used a solver")).to_have_count(2)
     await page.get_by_role("link", name="Bo", exact=True).click()
-    await page.get_by_role("button", name="Download the data of Bo").click()
+    await page.get_by_role("button", name="Download data about Bo").click()
     async with page.expect_download() as download:
         await box.get_by_role("button", name="Download data").click()
     assert json.loads((await (await download.value).path()).read_text())["name"] == "Bo"

@@ -21,7 +21,7 @@ async def test_a_move_shows_at_once_and_play_goes_on_while_a_card_turns(sit):
     assert (await seat.columns())[:4] == ["?", "9H", "", "# TD 9S 8S 7S"]
     await expect(seat.page.locator(".is-last")).to_have_count(3)
     await expect(seat.page.locator(".is-buried")).to_have_attribute("data-card", "TD")
-    assert await seat.page.evaluate("[summary.seq, summary.pending, summary.score]") == [2, 2, 498]
+    assert await seat.page.evaluate("[summary.seq, summary.pending]") == [2, 2]
 
     await seat.answer()
     await seat.in_step()

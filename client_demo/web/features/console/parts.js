@@ -65,7 +65,8 @@ export function wordsOf(key, params) {
  */
 export function deedButton(deed) {
   const element = button(deed.label, { size: "small", key: deed.path, onclick: () => ask(deed) });
-  element.ariaLabel = deed.title;
+  // Someone who steers by voice says what they see, so the name must hold the label.
+  element.ariaLabel = deed.title.includes(deed.label) ? deed.title : `${deed.label}: ${deed.title}`;
   return element;
 }
 
