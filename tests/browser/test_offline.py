@@ -203,8 +203,10 @@ async def test_under_a_sub_path_an_upgrade_spares_a_running_game_and_comes_with_
     await started.close()
 
     await stop(server, page)
-    await ada.play(*line[2:])
+    await ada.play(line[2])
     await page.wait_for_url("**/spider/practice/*")
+    await ada.settled()
+    await ada.play(line[3])
     await ada.settled()
     assert await page.evaluate(f"[window.unreloaded, {THEME}, {FOLDERS}]") == [True, "old", [old]]
 

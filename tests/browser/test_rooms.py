@@ -70,7 +70,7 @@ async def test_a_hosts_choices_stay_and_show_and_a_latecomer_is_given_room(serve
     await page.get_by_role("radio", name="1 suit").check()
     assert (await bo.expect("room", lambda room: room["rules"]["suits"] == 1))["rules"]["time_limit"] == 1200
 
-    await page.get_by_role("radio", name="See progress only").check()
+    await page.get_by_label("Spectators see the cards").uncheck()
     await page.get_by_text("More settings").click()
     await expect(page.get_by_text("come 30 seconds late")).to_be_visible()
     await expect(page.locator('[data-key="delay"]')).to_have_value("30 seconds")
@@ -130,7 +130,7 @@ async def test_an_organiser_can_step_out_and_their_projector_shows_no_card(serve
     await expect(cards.first).to_be_visible()
     for path in ("watch", "embed/race"):
         await page.goto(f"{server.url}/{path}/{code}")
-        await expect(page.locator(".playing-card.is-down").first).to_be_visible()
+        await expect(page.locator(".board-cards .is-down").first).to_be_visible()
         await expect(cards).to_have_count(0)
     await page.goto(f"{server.url}/watch/{code}#key={key}")
     await expect(cards.first).to_be_visible()

@@ -101,7 +101,7 @@ async def test_a_host_runs_a_club_until_the_operator_closes_it(server, visit):
     await button(console, "Rename Home").click()
     await console.get_by_label("Name", exact=True).fill("Plain")
     await button(console.get_by_role("dialog"), "Rename").click()
-    await button(console, "Close Plain").click()
+    await button(console, "Close the club Plain").click()
     await button(console.get_by_role("dialog"), "Close the club").click()
     await expect(console.get_by_text("The club is closed.").first).to_be_visible()
     await page.reload()

@@ -119,4 +119,4 @@ async def test_a_guest_is_told_why_an_event_is_not_for_them(serve, visit):
 
     visit.allow("404")
     await page.goto(f"{server.url}/e/AAAAAAAA")
-    await expect(page.get_by_text("Ingen begivenhed har det link")).to_be_visible()
+    await expect(page.get_by_text("Begivenheden kan ikke vises")).to_be_visible()

@@ -211,7 +211,7 @@ async def test_a_hint_in_practice_is_the_honest_players_move_with_its_reason(ser
 async def test_the_bot_page_starts_the_honest_player_at_the_chosen_strength(server, visit):
     await server.stock("bot", "review")
     page = await visit(f"{server.url}/bot", size=PHONE)
-    await expect(page.get_by_text("This bot sees only what you see")).to_be_visible()
+    await expect(page.get_by_text("sees only what you see, and never undoes")).to_be_visible()
     await page.get_by_role("group", name="Strength").get_by_role("radio", name="1").tap()
     assert await axe(page) == [] and await overflow(page) == 0
     await button(page, "Expert").tap()

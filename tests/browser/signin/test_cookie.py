@@ -38,7 +38,7 @@ async def opened(page, url):
 async def blank(visit, *urls):
     for url in urls:
         visit.allow_origin(url)
-    return await visit("about:blank")
+    return await visit("about:blank", finish=None)
 
 
 async def test_two_ports_each_get_their_player_back_when_storage_is_cleared(serve, visit, key_prefix):

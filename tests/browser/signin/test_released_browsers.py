@@ -20,7 +20,8 @@ def holding(values):
 async def test_a_browser_keeps_its_guest_and_preferences(serve, load, visit, tmp_path, store, more):
     names = await load(store)
     server = await serve(archive=tmp_path.as_uri())
-    page = await visit(f"{server.url}/me", script=holding({"token": names["ada.token"], "theme": "dark", **more}))
+    left = {"token": names["ada.token"], "theme": "dark", **more}
+    page = await visit(f"{server.url}/me", script=holding(left), finish=None)
     await expect(page.get_by_role("heading", level=1)).to_have_text("Adalbert")
     await expect(page.locator("html")).to_have_attribute("data-theme", "dark")
 
@@ -30,7 +31,7 @@ async def test_the_one_guest_who_could_wait_in_release_2_comes_back(serve, load,
     names = await load("2-lived-in")
     server = await serve(archive=tmp_path.as_uri())
     left = {"version": 2, "token": names["bo.token"], "signin-guest": names["ada.token"]}
-    page = await visit(f"{server.url}/me", script=holding(left))
+    page = await visit(f"{server.url}/me", script=holding(left), finish=None)
     await page.get_by_role("button", name="Delete").click()
     await page.get_by_role("button", name="Delete for good").click()
     await expect(page.locator(".whoami")).to_have_text("Adalbert")
