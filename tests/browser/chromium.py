@@ -2,7 +2,9 @@
 
 import contextlib
 import json
+import os
 import re
+import signal
 import subprocess
 import time
 from pathlib import Path
@@ -56,7 +58,9 @@ def running_chromium(program, folder):
     (folder / "Default").mkdir(exist_ok=True)
     (folder / "Default/Preferences").write_text(json.dumps({"profile": {"content_settings": BLOCKED_STORAGE}}))
     with log.open("w") as output:
-        process = subprocess.Popen([program, *FLAGS, f"--user-data-dir={folder}"], stdout=output, stderr=output)
+        # In a group of its own, as the program may be a script that would not pass a signal on.
+        command = [program, *FLAGS, f"--user-data-dir={folder}"]
+        process = subprocess.Popen(command, stdout=output, stderr=output, process_group=0)
     try:
         deadline = time.monotonic() + 60
         while not (found := re.search(r"listening on (ws://\S+)\n", log.read_text())):
@@ -64,7 +68,7 @@ def running_chromium(program, folder):
             time.sleep(0.02)
         yield found[1]
     finally:
-        process.terminate()
+        os.killpg(process.pid, signal.SIGKILL)
         process.wait(30)
 
 
