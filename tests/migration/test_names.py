@@ -20,6 +20,7 @@ async def test_no_name_stays_behind(load, serve, client, key_prefix, tmp_path, s
     for player, name in ((ids["ada"], "Adalbert"), (ids["renamed"], "Rosalind")):
         case = {"player": player, "opened_at": 2**42, "name": name, "reports": [{"by": ids["bo"], "at": 1, "note": ""}]}
         await client.hset(f"{site}:moderation:cases", f"{player}:name", msgpack.encode(case))
+    await client.set(f"{site}:runs", (await client.info("server"))["run_id"])  # The older servers used this Redis.
     server = await serve(archive=archive.url if archive.codes() else None)
 
     for key, held in (await export.contents(client, key_prefix)).items():
@@ -30,13 +31,14 @@ async def test_no_name_stays_behind(load, serve, client, key_prefix, tmp_path, s
     assert f"{ids['ada']}:name" in waiting and f"{ids['renamed']}:name" not in waiting
 
 
-@pytest.mark.parametrize("how", ["restored", "in another Redis"])
+@pytest.mark.parametrize("how", ["restored", "in another Redis", "in a copied data folder"])
 async def test_an_upgraded_copy_leaves_the_live_sites_files(load, serve, client, key_prefix, redis_url, tmp_path, how):
     ids, archive = await load("2-archive"), InFolder(tmp_path)
     before = archive.files()
     if how == "restored":
+        await client.set(f"{key_prefix}:{{site}}:runs", (await client.info("server"))["run_id"])
         await client.set(f"{key_prefix}:{{site}}:restored", 1)
-    server = await serve(archive=archive.url, **({} if how == "restored" else {"redis_url": redis_url}))
+    server = await serve(archive=archive.url, **({"redis_url": redis_url} if how == "in another Redis" else {}))
     assert await names(server, ids["finished"]) == ["Bo", "Ada"]
     assert before.items() < archive.files().items()
 

@@ -65,7 +65,7 @@ async def remove_old_files(migration: Migration) -> None:
     await migration.store.transaction(SITE).due("archive_sweep", "all", 0).run()
     if await _may_be_a_copy(migration):
         logger.warning(
-            "This store may be a copy, so the archive's old files are left for the site that it came from. They hold "
+            "The archive's old files are left, as a snapshot or another copy of this store may need them. They hold "
             "players' names until they expire. CHANGELOG.md says how to remove them sooner."
         )
         return
@@ -76,9 +76,12 @@ async def remove_old_files(migration: Migration) -> None:
 
 
 async def _may_be_a_copy(migration: Migration) -> bool:
-    """It came from a backup, or is in another run of an operator's Redis than the older servers last saw."""
+    """It came from a backup, or is in another run of Redis than the older servers last saw.
+
+    A private Redis always is. Nothing tells its data folder from a copy, and its snapshot needs the old files too.
+    """
     if await restarts.restored(migration.store) not in (None, restarts.UNUSED):
         return True
     nodes = (await migration.store.redis.call_each("INFO", "server")).values()
     known = (await migration.call("GET", migration.keys.site("runs")) or b"").decode().split()
-    return bool(migration.settings.redis_url) and not any(str(info.get("run_id")) in known for info in nodes)
+    return not any(str(info.get("run_id")) in known for info in nodes)
