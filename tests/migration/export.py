@@ -37,9 +37,17 @@ def copy_archive(store, folder):
         shutil.copytree(archive, folder, dirs_exist_ok=True)
 
 
-async def load(client, prefix, store):
-    """Also sets the store's clock to the export's moment. Returns the names."""
-    head, *rows = map(json.loads, (STORES / store / "export.jsonl").read_text("utf-8").splitlines())
+async def load(client, prefix, store, receiver=None):
+    """Also sets the store's clock to the export's moment. Returns the names.
+
+    `receiver` is the HOST:PORT that stands in for the one at which the store's chat and pushes were received.
+    """
+    text = (STORES / store / "export.jsonl").read_text("utf-8")
+    if receiver:
+        stored = json.loads(text.partition("\n")[0])["names"]["receiver"]
+        assert len(receiver) == len(stored), "MessagePack notes a text's length"
+        text = text.replace(stored, receiver)
+    head, *rows = map(json.loads, text.splitlines())
     async with client.pipeline(transaction=False) as writes:
         for row in rows:
             key, (command, *values) = f"{prefix}:{row['key']}", row["write"]
