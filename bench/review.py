@@ -1,6 +1,7 @@
 """The CPU time of a review, on games that the honest player lost, and on the longest game that a server allows."""
 
 import argparse
+import gc
 import statistics
 import time
 from collections.abc import Iterator
@@ -14,6 +15,7 @@ from spider_race.game.honest import play_out
 from spider_race.game.refusal import Refusal
 from spider_race.game.shuffle import shuffled
 from spider_race.game.solver import solve
+from spider_race.live.compute_worker import OBJECTS_BETWEEN_COLLECTIONS
 from spider_race.race import log
 from spider_race.race.room import RoomDeal, Rules, Suits
 
@@ -71,6 +73,7 @@ def main() -> None:
     parser.add_argument("--suits", type=int, nargs="*", choices=(1, 2, 4), default=[2, 4])
     parser.add_argument("--strength", type=int, default=1)
     options = parser.parse_args()
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     for suits in options.suits:
         times = list(map(reviewed, islice(lost_games(suits, options.strength), options.games)))
         print(f"{suits} suits: median {statistics.median(times):.1f} s, slowest {max(times):.1f} s", flush=True)

@@ -1,5 +1,6 @@
 """A worker process: for each pickled call that it reads, it writes what the call returned or raised."""
 
+import gc
 import os
 import pickle
 import queue
@@ -11,6 +12,8 @@ import traceback
 from pathlib import Path
 
 LENGTH = struct.Struct(">I")
+# A search keeps nearly all that it makes, so looking for garbage as often as Python would wastes an eighth of its time.
+OBJECTS_BETWEEN_COLLECTIONS = 500_000
 
 
 def framed(data: bytes) -> bytes:
@@ -46,6 +49,7 @@ def _answer(order: bytes) -> bytes:
 
 
 def main(nice: int) -> None:
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     if hasattr(os, "nice"):
         nice = os.nice(nice)
         if os.getsid(0) == os.getpid():
