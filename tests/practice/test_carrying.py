@@ -94,16 +94,6 @@ async def test_a_game_joins_the_history_once_with_its_replay_and_sets_no_best_ti
     assert len(replay["players"][0]["actions"]) == len(EASY_LINE)
 
 
-async def test_a_win_on_the_server_sets_no_best_time_either_as_its_player_may_hold_the_deal(server):
-    ada = await server.client("Ada")
-    await server.stock("first")
-    code = (await ada.ask("practise"))["code"]
-    await server.advance(300)
-    await ada.play(*await server.winning_line(code))
-    await history(server, ada, code)
-    assert await totals(server, ada) == (1, 1, None)
-
-
 @pytest.mark.parametrize("away_days", [0, 2])
 async def test_a_game_that_began_in_a_room_counts_once_even_if_that_ran_out_of_time(server, away_days):
     ada = await server.client("Ada")

@@ -28,7 +28,7 @@ class Policy(NamedTuple):
 
 KINDS: dict[RoomKind, Policy] = {
     "friendly": Policy(hosted=True, rematch=True, private=True),
-    "practice": Policy(timed=False, hints=True, plays_on=True, hands_out=True),
+    "practice": Policy(hints=True, plays_on=True, hands_out=True),
     "bot": Policy(),
     "ghost": Policy(private=True, timed=False),
     "daily": Policy(ranked=True, shared_deal=True, follow_up=("settle", "daily")),

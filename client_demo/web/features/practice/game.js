@@ -86,7 +86,7 @@ function paused(page, { game, room }) {
   const onclick = () => navigate(`practice/${game.id}`, { replace: true });
   const goOn = button(t("goOn"), { kind: "primary", icon: "play", onclick });
   const facts = t("pausedAt", { suits: formatSuits(game.rules.suits), time: formatTime(game.ms) });
-  banner(page, room, "pause", t("paused"), facts, goOn);
+  banner(page, room, "pause", t("paused"), [facts, " ", t("noBestTime")], goOn);
   goOn.focus();
 }
 

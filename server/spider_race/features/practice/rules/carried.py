@@ -50,6 +50,7 @@ def checked(rules: Rules, deal: RoomDeal, actions: Timed) -> bytes:
 
 
 def ended_room(code: str, player: Player, rules: Rules, deal: RoomDeal, ms: int, now: int) -> Room:
+    """Its deal is a named one, so it sets no best time: only the page knows how long the game really took."""
     return course.stop(practice_room(code, player, rules, deal, now - ms), player.id, now)
 
 
