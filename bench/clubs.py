@@ -15,9 +15,10 @@ import msgspec
 
 from bench.daily import MOST_RATIO, SMALL, Day, site
 from spider_race.features.clubs import Clubs
-from spider_race.features.clubs.rules.month import COUNTS, dates_of, month_of
+from spider_race.features.clubs.rules.month import COUNTS, month_of
 from spider_race.features.clubs.store.months import Month
 from spider_race.features.daily import Daily
+from spider_race.features.daily.rules.days import of_month
 from spider_race.features.daily.store.leaderboard import Leaderboard
 from spider_race.live.hub import Hub
 from spider_race.store import players, processes
@@ -41,7 +42,7 @@ class Page:
             await clubs.join(club.invite, player, lambda: None)
         month, cards = Month(store, club.code, month_of(today), 1), dict.fromkeys(members, COUNTS * _DAYS + "...")
         await store.redis.call("HSET", month.key("cards"), *(part for card in cards.items() for part in card))
-        for date in dates_of(month.month)[: _DAYS - 1]:
+        for date in of_month(month.month)[: _DAYS - 1]:
             entries = (part for it in members for part in (it, msgspec.msgpack.encode(self._day.result())))
             await store.redis.call("HSET", Leaderboard(store, date, 1).key("entries"), *entries)
         self._path, self._headers = f"/api/clubs/{club.code}", {"authorization": f"Bearer {token}"}

@@ -24,7 +24,7 @@ class Operator:
     async def rename(self, player: str, name: str, reason: str, lock: bool = True) -> str:
         """Returns the old name."""
         player, name = clean_id(player), await require_allowed(self.hub, clean_name(name), "name")
-        old = await self._name(player)
+        old = (await self.read(player))["name"]
         await self.record("rename", player, "", reason)
         await self.hub.players.rename(player, name, lock)
         return old
@@ -32,7 +32,7 @@ class Operator:
     async def ban(self, player: str, banned: bool, reason: str) -> str:
         """Returns the player's name."""
         player = clean_id(player)
-        name = await self._name(player)
+        name = (await self.read(player))["name"]
         await self.record("ban" if banned else "unban", player, "", reason)
         await self.hub.players.ban(player, banned)
         return name
@@ -53,9 +53,10 @@ class Operator:
                     return found, True
         return found, False
 
-    async def _name(self, player: str) -> str:
-        if named := await players.named(self.hub.store, player):
-            return named.name
+    async def read(self, player: str) -> dict[str, str]:
+        """The player's whole hash, also if they are banned."""
+        if fields := await players.read(self.hub.store, player):
+            return fields
         raise Refusal("no_such_player", f"No player has the id {player}.")
 
     async def record(self, action: str, player: str, detail: str, reason: str, once: str | None = None) -> None:

@@ -11,9 +11,10 @@ from ..game.refusal import Refusal
 from ..live.hub import Hub
 from ..race.room import Player
 from ..store import players
+from . import qr
 from .addresses import Addresses
 from .caller import Caller
-from .limits import Limits
+from .limits import QR_WORK, Limits
 
 Offset = Annotated[int, Meta(ge=0, le=2**31 - 1)]
 Limit = Annotated[int, Meta(ge=1, le=100)]
@@ -62,3 +63,8 @@ class Call(Caller):
         """A link to one of our pages, for other people. With --share-url it leads to the site that embeds us."""
         template = self.addresses.share_url
         return template.replace("{path}", quote(path)) if template else self.link_base + path
+
+    async def qr_code(self, path: str) -> bytes:
+        """The `share_link` of a page, as an SVG picture."""
+        self.limits.work.spend(self.address, QR_WORK)
+        return await self.hub.compute.quick.run(qr.svg, self.share_link(path))

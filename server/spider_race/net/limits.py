@@ -43,6 +43,11 @@ class Quota:
             self._buckets[address] = (self.left(address) - amount, time.monotonic())
 
 
+def hourly(settings: Settings, most: int, complaint: str) -> Quota:
+    """It refuses nothing on a site whose rate limits are off."""
+    return Quota(most if settings.rate_limits == "on" else None, 3600, complaint)
+
+
 class Limits:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
@@ -68,7 +73,7 @@ class Limits:
         self.connections = 0
 
     def _hourly(self, most: int, what: str) -> Quota:
-        return Quota(most if self.on else None, 3600, f"An address may have {most} {what} an hour. Wait a little.")
+        return hourly(self._settings, most, f"An address may have {most} {what} an hour. Wait a little.")
 
     def may_spread_name(self, address: str, player: str) -> bool:
         """Whether a new name may be announced to the player's open rooms and devices at once. If so, it is paid for."""

@@ -18,7 +18,7 @@ def note(store: Store, before: Room | None, after: Room | None, kept_ms: int, ch
     starting = before and before.phase == "lobby" and room.phase != "lobby"
     for player in are if starting else are - were:
         key = _key(store, change.shard, player)
-        change.do("SADD", key, room.code).do("PEXPIRE", key, kept_ms, "NX").do("PEXPIRE", key, kept_ms, "GT")
+        change.do("SADD", key, room.code).keep_for(key, kept_ms)
 
 
 async def codes(store: Store, player: str, most: int) -> list[str]:

@@ -40,6 +40,9 @@ class Keys:
     def public_at(self, event: str, season: int, number: int) -> str:
         return self.event(event, season, number, "public")
 
+    def club(self, code: str, *parts: object) -> str:
+        return self.key(self.shard_of(code), "club", code, *parts)
+
     def player(self, player: str, *parts: object) -> str:
         return self.key(self.shard_of(player), "player", player, *parts)
 

@@ -137,10 +137,13 @@ async def named(store: Store, player: str) -> Named | None:
     return (await names(store, [player])).get(player)
 
 
+async def welcome(store: Store, ids: Iterable[str]) -> set[str]:
+    """Those who are neither banned nor deleted."""
+    return {player for player, found in (await names(store, ids)).items() if not found.banned}
+
+
 async def is_welcome(store: Store, player: str) -> bool:
-    """False for a player who is banned or deleted."""
-    found = await named(store, player)
-    return found is not None and not found.banned
+    return player in await welcome(store, [player])
 
 
 async def everyone(store: Store) -> AsyncGenerator[list[str]]:

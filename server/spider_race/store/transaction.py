@@ -70,6 +70,10 @@ class Transaction:
             self._emptied.add(key)
         return self
 
+    def keep_for(self, key: str, ms: int) -> Self:
+        """Gives a key that has no expiry this one, and lengthens a shorter one."""
+        return self.do("PEXPIRE", key, ms, "NX").do("PEXPIRE", key, ms, "GT")
+
     def due(self, kind: str, name: str, at: int) -> Self:
         """Has some process run `kind` for `name` at that instant, at least once. It replaces an earlier such entry."""
         self._earliest_due = at if self._earliest_due is None else min(at, self._earliest_due)

@@ -7,7 +7,7 @@ from ...store.archive.places import open_place
 from ...store.archive.queue import Backlog, Queue
 from .service import MOVE, SEARCH, SWEEP, Archiver
 
-__all__ = ["Backlog", "backlog", "check_settings", "feature"]
+__all__ = ["backlog", "check_settings", "feature"]
 
 
 def check_settings(settings: Settings) -> None:

@@ -27,8 +27,7 @@ class Chat(Record, frozen=True):
 
 
 def _changing(store: Store, club: str) -> tuple[Transaction, str]:
-    shard = store.keys.shard_of(club)
-    return store.transaction(shard), store.keys.key(shard, "club", club, "chat")
+    return store.transaction(store.keys.shard_of(club)), store.keys.club(club, "chat")
 
 
 def _connected_by(store: Store, player: str) -> str:

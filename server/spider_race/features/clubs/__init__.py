@@ -8,8 +8,6 @@ from ...net.heads import Head
 from ..events import DUE_IN_CLUB
 from . import operating, telling
 from .api import ClubApi
-from .days import Days
-from .messages import DayEntry
 from .reporting import club_words, reported_club
 from .rules.club import Club
 from .service import Clubs
@@ -18,7 +16,7 @@ from .store.months import DUE_DAY, DUE_MONTH
 from .tables import Tables
 from .views import Views
 
-__all__ = ["DUE_DAY", "Club", "Clubs", "DayEntry", "Days", "club_words", "feature", "reported_club"]
+__all__ = ["DUE_DAY", "Club", "Clubs", "club_words", "feature", "reported_club"]
 
 
 def feature(hub: Hub) -> Feature:

@@ -7,10 +7,8 @@ from msgspec.structs import replace
 
 from ...game.refusal import Refusal
 from ...live.wording import clean_note, clean_words
-from ...net import qr
 from ...net.call import Call
 from ...net.endpoint import Asker, Bearer, Created, Svg
-from ...net.limits import QR_WORK
 from ...net.messages import Text
 from ...net.operators import Nothing
 from ...race.room import Player
@@ -89,8 +87,7 @@ class ClubApi:
     async def get_invite(self, call: Call, player: Bearer) -> Svg:
         """The link with a club's invite, as a QR code."""
         club = await self._clubs.asked_for(call, player.id)
-        call.limits.work.spend(call.address, QR_WORK)
-        return await call.hub.compute.quick.run(qr.svg, call.share_link(f"join/{club.invite}"))
+        return await call.qr_code(f"join/{club.invite}")
 
     async def leave(self, call: Call, player: Bearer) -> Nothing:
         """Leaves a club. With its last member, it is deleted."""

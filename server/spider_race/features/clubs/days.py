@@ -7,9 +7,9 @@ from ...live.hub import Hub
 from ...race.room import SUIT_COUNTS
 from ...store.rooms import Snapshot
 from ...store.transaction import Transaction, retried
-from ..daily import Daily
+from ..daily import Daily, days
 from ..rounds import Entry, Leaderboard, daily_round, with_replay
-from ..rounds.rules import round_halves
+from ..rounds.rules import places, round_halves
 from .messages import DayEntry
 from .names import MemberNames
 from .rules import month as months
@@ -89,20 +89,20 @@ class Days:
         public_at = await self.daily.public_at(date, suits)
         is_public = public_at is not None and self._hub.clock.now() >= public_at
         codes = await with_replay(self._store, (entry.code for entry in entries.values() if is_public))
-        halves = round_halves(scores)
+        halves, place = round_halves(scores), places(scores.values())
         return [
             DayEntry(
-                **asdict(names.view(place, player, entry, with_code=entry.code in codes)),
+                **asdict(names.view(place[entry.score], player, entry, with_code=entry.code in codes)),
                 points=halves[player] / 2,
                 counts=letters[player] == COUNTS,
             )
-            for place, (player, entry) in zip(months.places(list(scores.values())), entries.items(), strict=True)
+            for player, entry in entries.items()
         ]
 
     async def totals(self, club: Club, month: Month, cards: Cards) -> list[Total]:
         """Added up anew from the leaderboards, so no day can be counted twice."""
         today, counted = (await self.daily.today()).date, []
-        for date in months.dates_of(month.month):
+        for date in days.of_month(month.month):
             if letters := self._letters(club, cards, date, today):
                 halves = await self._halves(date, month.suits, list(letters), keep=date < today)
                 counted.append({player: each for player, each in halves.items() if letters[player] == COUNTS})
@@ -123,7 +123,7 @@ class Days:
         code, which, suits = name.split(":")
         if (club := await clubs.find(self._store, code)) is None:
             return None
-        if (at := await self.closes_at(months.dates_of(which)[-1])) > self._hub.clock.now():
+        if (at := await self.closes_at(days.of_month(which)[-1])) > self._hub.clock.now():
             return at
         month = Month(self._store, code, which, int(suits))
         cards = await month.cards()

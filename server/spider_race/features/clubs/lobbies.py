@@ -3,7 +3,7 @@
 import asyncio
 
 from ...game.refusal import Refusal
-from ...net.limits import Quota
+from ...net.limits import hourly
 from ...race.notice import Facts, Notice
 from ...race.room import Room
 from ...store import players
@@ -28,11 +28,11 @@ def _is_open(room: Room, by: str) -> bool:
 class Lobbies:
     def __init__(self, service: Clubs) -> None:
         self._clubs, self._hub, self._store = service, service.hub, service.hub.store
-        most = _MOST_AN_HOUR if self._hub.settings.rate_limits == "on" else None
-        self._opened = Quota(most, 3600, f"A player may open {_MOST_AN_HOUR} lobbies an hour to their clubs.")
+        complaint = f"A player may open {_MOST_AN_HOUR} lobbies an hour to their clubs."
+        self._opened = hourly(self._hub.settings, _MOST_AN_HOUR, complaint)
 
     def _key(self, code: str) -> str:
-        return clubs.key(self._store, code, "lobbies")
+        return self._store.keys.club(code, "lobbies")
 
     async def open(self, club: Club, player: str, room: Room) -> None:
         if not _is_open(room, player):

@@ -18,12 +18,8 @@ class MemberNames(Names):
     async def learn(self, ids: Iterable[str]) -> None:
         in_order = dict.fromkeys([*self._members, *sorted(ids)])
         await super().learn(in_order)
-        welcome = [player for player in in_order if (named := self.named(player)) and not named.banned]
+        welcome = list(filter(self.is_welcome, in_order))
         self._shown = dict(zip(welcome, told_apart(map(super().name, welcome)), strict=True))
-
-    def is_welcome(self, player: str) -> bool:
-        """False for one who is banned or deleted."""
-        return player in self._shown
 
     def name(self, player: str) -> str:
         return self._shown.get(player, "")

@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 import hmac
 import secrets
-from collections.abc import AsyncIterator, Callable, Iterable
+from collections.abc import AsyncIterator, Callable
 from typing import Any
 
 from msgspec.structs import replace
@@ -16,10 +16,11 @@ from ...race.links import codes_in
 from ...race.names import CODE_LENGTH, CODE_LETTERS
 from ...store import players
 from ...store.transaction import retried
+from ..daily import days
 from ..events import ClubEvents
 from .days import Days
 from .rules.club import MOST_MEMBERS, SECRET_LENGTH, Club, invite_in, succession
-from .rules.month import COUNTS, dates_of, month_of
+from .rules.month import COUNTS, month_of
 from .store import clubs, memberships, months
 
 Edit = Callable[[Club], Club]  # pure, as it is run again after a conflict
@@ -111,7 +112,9 @@ class Clubs:
         if await clubs.has_removed(self._store, club.code, player):
             raise Refusal("removed", "A host has removed you from this club.")
         # A banned member stays on the list, in case they are let back in, but holds no seat.
-        taken = len(await self._welcome(club.members) if len(club.members) >= MOST_MEMBERS else club.members)
+        taken = len(club.members)
+        if taken >= MOST_MEMBERS:
+            taken = len(await players.welcome(self._store, club.members))
         if taken >= MOST_MEMBERS:
             raise Refusal("club_full", f"This club has its {MOST_MEMBERS} members.")
         before_new()
@@ -119,14 +122,12 @@ class Clubs:
             change = clubs.joining(self._store, club, player, len(club.members) + MOST_MEMBERS - taken)
             await self.days.note_newcomer(change, club.code, player)
             await change.commit()
-        return await self.edit(club.code) if not await self._welcome(club.hosts) else await self.read(club.code)
-
-    async def _welcome(self, some: Iterable[str]) -> set[str]:
-        return {player for player, named in (await players.names(self._store, some)).items() if not named.banned}
+        has_host = await players.welcome(self._store, club.hosts)
+        return await (self.read(club.code) if has_host else self.edit(club.code))
 
     async def _hosted(self, club: Club, but: str = "") -> Club:
         staying = [player for player in club.members if player != but]
-        return replace(club, hosts=succession(staying, club.hosts, await self._welcome(staying)))
+        return replace(club, hosts=succession(staying, club.hosts, await players.welcome(self._store, staying)))
 
     @retried
     async def edit(self, code: str, edit: Edit = lambda club: club, by: str | None = None) -> Club:
@@ -158,7 +159,7 @@ class Clubs:
         if removed_by:
             if code not in await memberships.ever(self._store, player):
                 require_member(club, player)
-            change.do("SADD", clubs.key(self._store, code, "removed"), player)
+            change.do("SADD", self._store.keys.club(code, "removed"), player)
             this_month = month_of((await self.days.daily.today()).date)
             for month in await months.played(self._store, code):
                 if month.month == this_month:
@@ -189,11 +190,11 @@ class Clubs:
             await self._part(code, player)
             await self._strike(code, player)
             if not may_return:
-                await self._store.redis.call("SREM", clubs.key(self._store, code, "removed"), player)
+                await self._store.redis.call("SREM", self._store.keys.club(code, "removed"), player)
         await memberships.forget(self._store, player)
 
     async def _strike(self, code: str, player: str) -> None:
-        change = clubs.change(self._store, code).do("HDEL", clubs.key(self._store, code, "lobbies"), player)
+        change = clubs.change(self._store, code).do("HDEL", self._store.keys.club(code, "lobbies"), player)
         for month in await months.played(self._store, code):
             month.strike(change, player)
         await change.commit()
@@ -205,9 +206,8 @@ class Clubs:
             is_member, counted = player in club.members, []
             for month in await months.played(self._store, club.code):
                 if card := await month.card(player):
-                    dates = [
-                        date for date, letter in zip(dates_of(month.month), card, strict=False) if letter == COUNTS
-                    ]
+                    marked = zip(days.of_month(month.month), card, strict=False)
+                    dates = [date for date, letter in marked if letter == COUNTS]
                     points = next(
                         (each.halves / 2 for each in await month.final_table() if each.player == player), None
                     )

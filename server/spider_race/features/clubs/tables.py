@@ -8,9 +8,9 @@ from ...net.endpoint import Bearer, Sheet
 from ...net.messages import Text
 from ...race import spreadsheet
 from ...race.room import Suits
-from ..daily import Which
+from ..daily import Which, days
 from .messages import ClubDay, ClubMonth, OwnClubs
-from .rules.month import clean_month, dates_of, month_of
+from .rules.month import month_of
 from .service import Clubs
 from .views import Views
 
@@ -50,10 +50,11 @@ class Tables:
     async def get_month(self, call: Call, player: Bearer, query: _WhichMonth) -> ClubMonth:
         """A month's points in a club, today's included. It is `final` once its last day is over."""
         club, today = await self._clubs.asked_for(call, player.id), (await self._daily.today()).date
-        month = clean_month(query.month or month_of(today))
+        month = query.month or month_of(today)
+        last_day = days.of_month(month)[-1]
         if month > month_of(today):
             raise Refusal("not_found", f"{month} has not come yet: today is {today}.")
-        _, usual, _ = await self._daily.which(Which(date=min(today, dates_of(month)[-1])))
+        _, usual, _ = await self._daily.which(Which(date=min(today, last_day)))
         return await self._views.month(club, month, query.suits or usual)
 
     async def get_day_sheet(self, call: Call, player: Bearer, query: _DaySheet) -> Sheet[str]:

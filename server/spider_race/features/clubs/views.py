@@ -4,11 +4,12 @@ import asyncio
 from collections.abc import Sequence
 
 from ..rivals import who_is_online
+from ..rounds.rules import places
 from .lobbies import Lobbies
 from .messages import ClubMonth, ClubView, MemberView, MonthRow, OwnClub, Winners
 from .names import MemberNames
 from .rules.club import Club
-from .rules.month import Total, month_of, places
+from .rules.month import Total, month_of
 from .service import Clubs
 from .store import months
 from .store.months import Month
@@ -18,7 +19,7 @@ _MOST_PAST, _MOST_WINNERS = 36, 10  # months, counting each suit count; and thos
 
 class Views:
     def __init__(self, clubs: Clubs) -> None:
-        self._hub, self._store, self._days = clubs.hub, clubs.hub.store, clubs.days
+        self._store, self._days = clubs.hub.store, clubs.days
         self.lobbies, self._events = Lobbies(clubs), clubs.events
 
     async def club(self, club: Club, player: str) -> ClubView:
@@ -61,7 +62,8 @@ class Views:
     async def own(self, club: Club, player: str, date: str, suits: int | None) -> OwnClub:
         suits = suits or await self._usual_suits(await months.played(self._store, club.code))
         entries, _ = await self._days.standings(club, date, suits)
-        place = dict(zip(entries, places([entry.score for entry in entries.values()]), strict=True)).get(player)
+        own = entries.get(player)
+        place = places(entry.score for entry in entries.values())[own.score] if own else None
         streak = await months.streak(self._store, club.code, (await self._days.daily.today()).date)
         return OwnClub(
             club.code, club.name, len(club.members), player in club.hosts, streak, suits, len(entries), place
@@ -70,7 +72,7 @@ class Views:
 
 def _rows(totals: Sequence[Total], names: MemberNames) -> list[MonthRow]:
     shown = [total for total in totals if names.is_welcome(total.player)]
+    place = places(-total.halves for total in shown)
     return [
-        MonthRow(place, player, names.name(player), halves / 2, played)
-        for place, (player, halves, played) in zip(places([total.halves for total in shown]), shown, strict=True)
+        MonthRow(place[-halves], player, names.name(player), halves / 2, played) for player, halves, played in shown
     ]

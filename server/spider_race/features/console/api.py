@@ -3,7 +3,6 @@
 import msgspec
 from msgspec import Struct
 
-from ...game.refusal import Refusal
 from ...live.operator import clean_id
 from ...net.call import Call, Limit, Offset
 from ...net.operators import AtConsole, Nothing, Reasoned
@@ -60,8 +59,7 @@ class _Restart(Reasoned):
 async def get_player(call: Call, operator: AtConsole) -> PlayerFile:
     """A player with their latest races, also one who is banned."""
     player, store = clean_id(call.path["player"]), call.hub.store
-    if not (fields := await players.read(store, player)):
-        raise Refusal("no_such_player", f"No player has the id {player}.")
+    fields = await operator.read(player)
     return PlayerFile(
         player,
         fields["name"],

@@ -7,6 +7,7 @@ from msgspec import UNSET, UnsetType
 
 from ...live.hub import Hub
 from ...live.slices import slices
+from ...live.tasks import wait_for
 from ...net.attendance import Attendance
 from ...net.session import Session
 from ...store.redis.client import Unavailable
@@ -42,9 +43,7 @@ class Visitors:
             with contextlib.suppress(Unavailable):
                 await self._follow_notice()
                 await self.report()
-            with contextlib.suppress(TimeoutError):
-                async with asyncio.timeout(_PACE_SECONDS):
-                    await self._news.wait()
+            await wait_for(self._news, _PACE_SECONDS)
 
     async def report(self) -> None:
         """In batches, so that a `hello` costs Redis nothing more."""

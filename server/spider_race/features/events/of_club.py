@@ -36,9 +36,8 @@ class ClubEvents:
         if club is None:
             await self._call_off(code)
             return
-        names = await players.names(events.store, club.members)
-        able = [player for player in club.members if player in names and not names[player].banned]
-        heir = next((player for player in able if player in club.hosts), None)
+        able = await players.welcome(events.store, club.members)
+        heir = next((player for player in club.members if player in able and player in club.hosts), None)
         for each in await self.codes(code):
             if (season := await events.seasons.find(each)) is None:
                 continue

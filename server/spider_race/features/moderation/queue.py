@@ -41,15 +41,11 @@ async def _look_up(store: Store, case: Case) -> Waiting:
 
 
 def _still_stands(found: Waiting, names: Names) -> bool:
-    def is_welcome(player: str) -> bool:
-        named = names.named(player)
-        return named is not None and not named.banned
-
     case, entry, race, words = found
-    reported = any(is_welcome(report.by) for report in case.reports)
+    reported = any(names.is_welcome(report.by) for report in case.reports)
     if case.event or case.club:
         return reported and words is not None and case.name_digest == words_digest(words)
-    if not is_welcome(case.player) or not (reported or case.flagged or case.signs):
+    if not names.is_welcome(case.player) or not (reported or case.flagged or case.signs):
         return False
     if case.round:
         return entry is not None and (entry.verdict is None or (entry.verdict == "restored" and reported))

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from ...game.refusal import Refusal
 from ...net.call import Call
 from ...net.endpoint import Bearer
-from ...net.limits import Quota
+from ...net.limits import hourly
 from ...net.messages import Text
 from ...race.names import clean_code, clean_line
 from ...store import players
@@ -42,7 +42,7 @@ class Reports:
     def __init__(self, moderation: Moderation) -> None:
         self._moderation, self._limited = moderation, moderation.hub.settings.rate_limits == "on"
         self._of_player, self._of_address = (
-            Quota(most if self._limited else None, 3600, f"{who} may send {most} reports an hour. Wait a little.")
+            hourly(moderation.hub.settings, most, f"{who} may send {most} reports an hour. Wait a little.")
             for who, most in (("A player", PER_PLAYER), ("An address", PER_ADDRESS))
         )
 

@@ -33,8 +33,7 @@ def adding(store: Store, player: str, held: Held, notice: Notice, now: int) -> T
     others = [kept for kept in held.values() if kept is not old]
     for topic in rules.making_way(others, now):
         change.expect(msgpack.encode(held[topic]), "HGET", key, topic).do("HDEL", key, topic)
-    # NX gives a new key its expiry, and GT lengthens that of an old one.
-    return change.do("PEXPIRE", key, notice.until - now, "NX").do("PEXPIRE", key, notice.until - now, "GT")
+    return change.keep_for(key, notice.until - now)
 
 
 def marking(store: Store, player: str, some: list[Kept], state: State) -> Transaction:

@@ -5,12 +5,10 @@ from typing import Annotated, Any
 from msgspec import json
 
 from ...admin_arguments import Player, Reason
-from ...game.refusal import Refusal
 from ...live.operator import Operator, clean_id
 from ...net.call import Call
 from ...net.endpoint import Answer
 from ...net.operators import AtConsole, Nothing, Reasoned
-from ...store import players
 from . import service
 from .export import export
 from .views import Export
@@ -19,8 +17,7 @@ from .views import Export
 async def _recorded(operator: Operator, deed: str, typed: str, reason: str) -> tuple[str, dict[str, str]]:
     """The player's id and hash. The log gets no name, as it outlives the player."""
     player = clean_id(typed)
-    if not (fields := await players.read(operator.hub.store, player)):
-        raise Refusal("no_such_player", f"No player has the id {player}.")
+    fields = await operator.read(player)
     await operator.record(deed, player, "", reason)
     return player, fields
 

@@ -8,6 +8,7 @@ from msgspec import Struct
 from ...game.refusal import Refusal
 from ...live.hub import Hub
 from ...live.peer import broadcast
+from ...live.slices import slices
 from ...net.session import Session
 from ...store import processes
 from ...store.redis.client import Unavailable
@@ -60,8 +61,7 @@ class Reactions:
         mirror = self._hub.rooms.mirrors.get(code)
         visits = list(dict.fromkeys([*mirror.visits, *(mirror.audience or ())])) if mirror else []
         with contextlib.suppress(Unavailable):  # Better lost than sent to someone who has blocked its sender.
-            for start in range(0, len(visits), _TOLD_AT_ONCE):
-                some = visits[start : start + _TOLD_AT_ONCE]
+            for some in slices(visits, _TOLD_AT_ONCE):
                 deaf = await self._deaf(reaction.player, {visit.player for visit in some})
                 broadcast((it.peer for it in some if it.peer.visit is it and it.player not in deaf), reaction)
                 await self._hub.tasks.give_way()

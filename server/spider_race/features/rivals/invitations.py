@@ -5,7 +5,7 @@ from typing import Literal
 from ...game.refusal import Refusal
 from ...live.hub import Hub
 from ...net.caller import Caller
-from ...net.limits import Quota
+from ...net.limits import hourly
 from ...race.notice import Facts, Notice
 from ...store import players
 from ...store.store import DAY_MS
@@ -30,12 +30,9 @@ class Invitations:
     def __init__(self, hub: Hub, rivals: Rivals) -> None:
         self._hub, self._store, self._rivals = hub, hub.store, rivals
         self._notices, self._seasons = Notices(hub), Seasons(hub.store)
-        on = hub.settings.rate_limits == "on"
-        self._sent = Quota(MOST_AN_HOUR if on else None, 3600, f"A player may send {MOST_AN_HOUR} invitations an hour.")
-        self._sent_to = Quota(
-            MOST_AN_HOUR_TO_ONE if on else None,
-            3600,
-            f"A player may invite another {MOST_AN_HOUR_TO_ONE} times an hour.",
+        self._sent = hourly(hub.settings, MOST_AN_HOUR, f"A player may send {MOST_AN_HOUR} invitations an hour.")
+        self._sent_to = hourly(
+            hub.settings, MOST_AN_HOUR_TO_ONE, f"A player may invite another {MOST_AN_HOUR_TO_ONE} times an hour."
         )
 
     async def send(self, caller: Caller, sender: str, guest: str, place: Place, code: str) -> int:

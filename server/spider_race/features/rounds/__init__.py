@@ -8,7 +8,7 @@ from .entries import Entries
 from .followers import Followers
 from .leaderboard import Leaderboard
 from .naming import RoundName, daily_round, event_round, round_in_words, round_of
-from .rules import Entry, Round, Ruling, Standing
+from .rules import Entry, Ruling, Standing
 from .rulings import rule_on_entry
 from .views import EntryView, Names, with_replay
 
@@ -20,7 +20,6 @@ __all__ = [
     "Followers",
     "Leaderboard",
     "Names",
-    "Round",
     "RoundName",
     "Ruling",
     "Standing",

@@ -24,10 +24,7 @@ class Claims:
         raced = await self._store.redis.call("HGET", self._player_key, "raced")
         change = self._store.transaction(self._shard).expect(raced, "HGET", self._player_key, "raced")
         change.expect(0, "HEXISTS", self._key, name).do("HSET", self._key, name, code)
-        if raced:
-            return change.do("PERSIST", self._key)
-        # NX gives a new key its expiry, and GT lengthens that of an old one.
-        return change.do("PEXPIRE", self._key, GUEST_KEPT_MS, "NX").do("PEXPIRE", self._key, GUEST_KEPT_MS, "GT")
+        return self.keep(change) if raced else change.keep_for(self._key, GUEST_KEPT_MS)
 
     def keep(self, change: Transaction) -> Transaction:
         """For the step in which a guest's first attempt begins."""

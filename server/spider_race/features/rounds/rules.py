@@ -1,10 +1,10 @@
 """A round's deal, an attempt at it, and the entry that the attempt earns. Pure."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache
 from importlib import resources
-from typing import Literal
+from typing import Literal, TypeVar
 from zoneinfo import ZoneInfo
 
 from msgspec import Struct
@@ -20,6 +20,7 @@ _MS_BITS = 27  # a race lasts at most a day
 Scores = Mapping[str, int]  # of those who played a round; lower is better
 Standing = Literal["ranked", "bot", "flagged", "removed", "banned"]
 Ruling = Literal["removed", "restored"]
+Figure = TypeVar("Figure", int, tuple[bool, int, int])
 
 
 class Round(Record, frozen=True):
@@ -65,6 +66,14 @@ def reached(scored: int) -> tuple[int, int, int]:
     behind, ms = divmod(scored, 1 << _MS_BITS)
     runs_left, headway_left = divmod(behind, FULL_HEADWAY + 1)
     return RUNS_TO_WIN - runs_left, FULL_HEADWAY - headway_left, ms
+
+
+def places(figures: Iterable[Figure]) -> dict[Figure, int]:
+    """The place that each figure earns. Lower is better, and equal ones share a place."""
+    first: dict[Figure, int] = {}
+    for place, figure in enumerate(sorted(figures), 1):
+        first.setdefault(figure, place)
+    return first
 
 
 def halves(below: int, level: int) -> int:

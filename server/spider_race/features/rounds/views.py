@@ -45,6 +45,10 @@ class Names:
     def named(self, player: str) -> players.Named | None:
         return self._known[player]
 
+    def is_welcome(self, player: str) -> bool:
+        """False for one who is banned or deleted, or has not been learnt."""
+        return (named := self._known.get(player)) is not None and not named.banned
+
     def name(self, player: str) -> str:
         return named.name if (named := self._known[player]) else ""
 

@@ -7,7 +7,7 @@ from msgspec import Struct
 from ...live.hub import Hub
 from ...net.call import Call
 from ...net.endpoint import Bearer
-from ...net.limits import Quota
+from ...net.limits import hourly
 from ...net.messages import NewToken, Text
 from ...store import devices, players
 from . import rules, store
@@ -40,8 +40,8 @@ class SignedOut(Struct):
 
 class Recovery:
     def __init__(self, hub: Hub) -> None:
-        most = WRONG_CODES_PER_HOUR if hub.settings.rate_limits == "on" else None
-        self._wrong = Quota(most, 3600, f"An address may try {most} wrong recovery codes an hour. Wait a little.")
+        complaint = f"An address may try {WRONG_CODES_PER_HOUR} wrong recovery codes an hour. Wait a little."
+        self._wrong = hourly(hub.settings, WRONG_CODES_PER_HOUR, complaint)
 
     async def post_code(self, call: Call, player: Bearer) -> RecoveryCode:
         """Makes a recovery code, which replaces any earlier one."""

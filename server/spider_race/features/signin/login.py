@@ -14,7 +14,7 @@ from ...live.wording import allowed
 from ...net.call import Call
 from ...net.cookies import require_own_page
 from ...net.guest_names import guest_name
-from ...net.limits import Quota
+from ...net.limits import hourly
 from ...net.messages import Text
 from ...race import course
 from ...race.names import clean_code
@@ -93,8 +93,7 @@ class Login:
             from . import provider  # libraries that most servers do without
 
             self._provider = provider.Provider(hub.settings)
-        most = _STEPS_PER_HOUR if hub.settings.rate_limits == "on" else None
-        self._steps = Quota(most, 3600, "This address has signed in too often. Wait a little.")
+        self._steps = hourly(hub.settings, _STEPS_PER_HOUR, "This address has signed in too often. Wait a little.")
 
     def _admit(self, call: Call) -> "Provider":
         if self._provider is None:

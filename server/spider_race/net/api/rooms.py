@@ -14,13 +14,11 @@ from ...race.room import Logs, Room
 from ...race.view import RoomView
 from ...store import awaiting
 from ...store.redis.client import Unavailable
-from .. import qr
 from ..call import Call
 from ..deals import deal_for
 from ..endpoint import Bearer, Svg
 from ..feature import Feature
 from ..heads import Head
-from ..limits import QR_WORK
 from ..messages import Configure, Create, Join, Leave, Left, Preparing, Ready, Remove, Start
 from ..session import Session
 
@@ -192,5 +190,4 @@ async def _get_invite(call: Call) -> Svg:
     with call.guessing():
         code = clean_code(call.path["code"])
         await series.newest(call.hub.rooms, code)
-    call.limits.work.spend(call.address, QR_WORK)
-    return await call.hub.compute.quick.run(qr.svg, call.share_link(f"r/{code}"))
+    return await call.qr_code(f"r/{code}")

@@ -1,12 +1,8 @@
 """Which days count for a member, and the month's table that they add up to."""
 
-import calendar
-import re
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
-
-from ....game.refusal import Refusal
 
 # A member's card has a letter for each day of a month. A day's first letter stays, so the day counts at most once.
 BLANK, COUNTS, BEFORE_JOINING = ".", "x", "o"
@@ -21,19 +17,8 @@ class Total(NamedTuple):
     played: int
 
 
-def clean_month(text: str) -> str:
-    if not re.fullmatch(r"2\d{3}-(0[1-9]|1[0-2])", text, re.ASCII):
-        raise Refusal("bad_message", f"{text[:40]!r} is not a month. Write it as YYYY-MM.")
-    return text
-
-
 def month_of(date: str) -> str:
     return date[:7]
-
-
-def dates_of(month: str) -> list[str]:
-    _, length = calendar.monthrange(*map(int, month.split("-")))
-    return [f"{month}-{day:02}" for day in range(1, length + 1)]
 
 
 def marked(card: str, date: str, letter: str) -> str:
@@ -56,9 +41,3 @@ def totals(days: Iterable[Mapping[str, int]]) -> list[Total]:
     return [
         Total(player, halves[player], played[player]) for player in sorted(halves, key=lambda it: (-halves[it], it))
     ]
-
-
-def places(ordered: Sequence[int]) -> list[int]:
-    """Equal figures share a place."""
-    first: dict[int, int] = {}
-    return [first.setdefault(figure, place) for place, figure in enumerate(ordered, 1)]

@@ -10,10 +10,6 @@ from ..rules.club import Club
 DUE_AFTER_LEAVING, DUE_AFTER_DELETION = "club.left", "club.deleted"
 
 
-def key(store: Store, code: str, *parts: object) -> str:
-    return store.keys.key(store.keys.shard_of(code), "club", code, *parts)
-
-
 def change(store: Store, code: str) -> Transaction:
     return store.transaction(store.keys.shard_of(code))
 
@@ -23,8 +19,8 @@ def _index(store: Store, shard: str) -> str:
 
 
 async def find(store: Store, code: str) -> Club | None:
-    look = change(store, code).do("HMGET", key(store, code), "name", "note", "secret", "hosts", "stamp")
-    fields, members = await look.do("LRANGE", key(store, code, "members"), 0, -1).commit()
+    look = change(store, code).do("HMGET", store.keys.club(code), "name", "note", "secret", "hosts", "stamp")
+    fields, members = await look.do("LRANGE", store.keys.club(code, "members"), 0, -1).commit()
     if fields[0] is None:
         return None
     name, note, secret, hosts, stamp = map(bytes.decode, fields)
@@ -32,11 +28,11 @@ async def find(store: Store, code: str) -> Club | None:
 
 
 async def has_member(store: Store, code: str, player: str) -> bool:
-    return await store.redis.call("LPOS", key(store, code, "members"), player) is not None
+    return await store.redis.call("LPOS", store.keys.club(code, "members"), player) is not None
 
 
 async def has_removed(store: Store, code: str, player: str) -> bool:
-    return bool(await store.redis.call("SISMEMBER", key(store, code, "removed"), player))
+    return bool(await store.redis.call("SISMEMBER", store.keys.club(code, "removed"), player))
 
 
 async def every_name(store: Store) -> AsyncIterator[dict[str, str]]:
@@ -47,34 +43,35 @@ async def every_name(store: Store) -> AsyncIterator[dict[str, str]]:
             cursor, codes = await store.redis.call("SSCAN", _index(store, shard), cursor or 0, "COUNT", 200)
             look = store.transaction(shard).do("EXISTS", _index(store, shard))
             for code in codes:
-                look.do("HGET", key(store, code.decode()), "name")
+                look.do("HGET", store.keys.club(code.decode()), "name")
             _, *names = await look.commit()
             yield {code.decode(): name.decode() for code, name in zip(codes, names, strict=True) if name}
 
 
 def unchanged(store: Store, club: Club) -> Transaction:
     """Writes that fail if the club has changed by more than a newcomer."""
-    return change(store, club.code).expect(club.stamp, "HGET", key(store, club.code), "stamp")
+    return change(store, club.code).expect(club.stamp, "HGET", store.keys.club(club.code), "stamp")
 
 
 def untouched(store: Store, club: Club) -> Transaction:
     """Writes that also fail if somebody has joined."""
-    return unchanged(store, club).expect(len(club.members), "LLEN", key(store, club.code, "members"))
+    return unchanged(store, club).expect(len(club.members), "LLEN", store.keys.club(club.code, "members"))
 
 
 def write(store: Store, club: Club, writes: Transaction) -> Transaction:
     """Adds all of the club but its members."""
     words = ("name", club.name, "note", club.note, "secret", club.secret, "hosts", " ".join(club.hosts))
-    return writes.do("HSET", key(store, club.code), *words, "stamp", secrets.token_hex(6))
+    return writes.do("HSET", store.keys.club(club.code), *words, "stamp", secrets.token_hex(6))
 
 
 def founding(store: Store, club: Club) -> Transaction:
-    writes = write(store, club, unchanged(store, club)).do("RPUSH", key(store, club.code, "members"), *club.members)
+    writes = write(store, club, unchanged(store, club))
+    writes.do("RPUSH", store.keys.club(club.code, "members"), *club.members)
     return writes.do("SADD", _index(store, writes.shard), club.code)
 
 
 def joining(store: Store, club: Club, player: str, seats: int) -> Transaction:
-    members, writes = key(store, club.code, "members"), unchanged(store, club)
+    members, writes = store.keys.club(club.code, "members"), unchanged(store, club)
     return (
         writes.expect(None, "LPOS", members, player)
         .expect(None, "LINDEX", members, seats - 1)
@@ -84,7 +81,7 @@ def joining(store: Store, club: Club, player: str, seats: int) -> Transaction:
 
 def leaving(store: Store, club: Club, player: str) -> Transaction:
     """`club` has the hosts that there will be."""
-    writes = write(store, club, untouched(store, club)).do("LREM", key(store, club.code, "members"), 0, player)
+    writes = write(store, club, untouched(store, club)).do("LREM", store.keys.club(club.code, "members"), 0, player)
     return writes.due(DUE_AFTER_LEAVING, club.code, 0)
 
 
@@ -92,5 +89,5 @@ def deletion(store: Store, club: Club) -> Transaction:
     """Due work clears away the rest."""
     writes = untouched(store, club)
     for part in ((), ("members",), ("removed",), ("lobbies",)):
-        writes.do("DEL", key(store, club.code, *part))
+        writes.do("DEL", store.keys.club(club.code, *part))
     return writes.do("SREM", _index(store, writes.shard), club.code).due(DUE_AFTER_DELETION, club.code, 0)

@@ -30,7 +30,7 @@ class Month(NamedTuple):
         return f"{self.month}:{self.suits}"
 
     def key(self, part: str) -> str:
-        return clubs.key(self.store, self.code, self.name, part)
+        return self.store.keys.club(self.code, self.name, part)
 
     async def cards(self) -> Cards:
         found = await self.store.redis.call("HGETALL", self.key("cards"))
@@ -70,11 +70,11 @@ class Month(NamedTuple):
 
 
 def _list(store: Store, code: str) -> str:
-    return clubs.key(store, code, "months")
+    return store.keys.club(code, "months")
 
 
 def _calendar(store: Store, code: str) -> str:
-    return clubs.key(store, code, "days")
+    return store.keys.club(code, "days")
 
 
 async def played(store: Store, code: str) -> list[Month]:

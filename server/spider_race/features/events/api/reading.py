@@ -8,10 +8,8 @@ from msgspec import Meta, Struct
 
 from ....game.refusal import Refusal
 from ....live.slices import slices
-from ....net import qr
 from ....net.call import Call, Limit, Offset
 from ....net.endpoint import Answer, Asker, Bearer, Sheet, Svg
-from ....net.limits import QR_WORK
 from ....race import spreadsheet
 from ..messages import EventList, EventView, History, ListedEvent, Rivals, RoundPage
 from ..rules.event import MOST_SEASONS
@@ -96,13 +94,13 @@ class Reading:
         season = await self._find(call, query, asker)
         call.limits.work.spend(call.address, files.CALENDAR_WORK * season.event.plan.planned)
         call.name_file(f"spider-race-{season.event.code}.ics")
-        return await call.hub.compute.quick.run(files.calendar, ((season.event, _link(call, season)),))
+        link = call.share_link(f"e/{season.event.code}")
+        return await call.hub.compute.quick.run(files.calendar, ((season.event, link),))
 
     async def get_invite(self, call: Call, query: _Which, asker: Asker) -> Svg:
         """An event's link as a QR code."""
         season = await self._find(call, query, asker)
-        call.limits.work.spend(call.address, QR_WORK)
-        return await call.hub.compute.quick.run(qr.svg, _link(call, season))
+        return await call.qr_code(f"e/{season.event.code}")
 
     async def title(self, call: Call, path: str) -> str | None:
         """For the link preview of a page under /e/."""
@@ -141,8 +139,7 @@ async def listed(events: Events, codes: list[str], player: str | None) -> list[L
             return None
         reader = EventReader(events, season)
         found, host = await reader.listed(player), season.event.host
-        named = reader.names.named(host) if host else None
-        return found if player or (named and not named.banned) else None
+        return found if player or (host and reader.names.is_welcome(host)) else None
 
     return [each for some in slices(codes, 4) for each in await asyncio.gather(*map(one, some)) if each]
 
@@ -151,10 +148,6 @@ def by_interest(event: ListedEvent) -> tuple[int, int]:
     """What closes or opens soonest, and then what ended last."""
     soon = event.closes_at or event.next_at or event.ends_at
     return _PHASES.index(event.phase), -soon if event.phase == "finished" else soon
-
-
-def _link(call: Call, season: Season) -> str:
-    return call.share_link(f"e/{season.event.code}")
 
 
 def _history_work(season: Season, rows: int) -> int:

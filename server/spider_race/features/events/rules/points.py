@@ -30,13 +30,6 @@ def line(rounds: Sequence[int], best_of: int | None, out: int | None = None, rea
     return Line(sum(counted), len(rounds) - rounds.count(0), out, latest)
 
 
-def places(lines: Sequence[Line]) -> list[int]:
-    """Equal lines share a place."""
-    orders = [each.order for each in lines]
-    first = {order: place for place, order in reversed(list(enumerate(sorted(orders), 1)))}
-    return [first[order] for order in orders]
-
-
 def staying(played: int) -> int:
     """The last place that survives a cut: the better half, an odd one, and at least two."""
     return max(2, (played + 1) // 2)

@@ -3,7 +3,8 @@
 from collections.abc import Collection, Iterable, Sequence
 from typing import Literal, NamedTuple
 
-from .points import Line, places
+from ...rounds.rules import places
+from .points import Line
 
 MOST_ENTRANTS = 2500
 
@@ -35,8 +36,9 @@ class Table:
         self.roster, self._marks, self._lines, self._dropped = list(roster), marks, lines, dropped
         self.numbers = {player: number for number, player in enumerate(roster) if player}
         listed = [(player, line) for player in self.numbers if self._is_listed(player, line := self.line(player))]
-        ranked = zip(places([line for _, line in listed]), listed, strict=True)
-        self.rows = sorted((Row(place, *each) for place, each in ranked), key=lambda row: row.place)
+        place = places(line.order for _, line in listed)
+        rows = (Row(place[line.order], player, line) for player, line in listed)
+        self.rows = sorted(rows, key=lambda row: row.place)
         self._rows = {row.player: row for row in self.rows}
         self.placed = sum(line.played > 0 for _, line in listed)
 

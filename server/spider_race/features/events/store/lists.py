@@ -59,7 +59,7 @@ async def forget_player(store: Store, player: str) -> None:
 
 
 def _of_club(store: Store, club: str) -> str:
-    return store.keys.key(store.keys.shard_of(club), "club", club, "events")
+    return store.keys.club(club, "events")
 
 
 async def add_to_club(store: Store, club: str, event: Event) -> None:

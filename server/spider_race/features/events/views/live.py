@@ -6,7 +6,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from ....game.board import RUNS_TO_WIN
-from ...rounds.rules import reached
+from ...rounds.rules import places, reached
 from ..messages import LiveRow, LiveView
 from ..rules import event as course
 from ..rules import points
@@ -32,7 +32,7 @@ async def read_live(events: Events, season: Season) -> Live:
     order = await events.round(event, number).order()
     heard = {player: score for player, score in order.playing.items() if score is not None} | order.finished
     ranked = sorted((score, player) for player, score in heard.items() if table.row(player))
-    first = {score: place for place, (score, _) in reversed(list(enumerate(ranked, 1)))}
+    first = places(score for score, _ in ranked)
 
     safe, line = None, ranked[:0]
     if ranked and event.plan.cut and course.final(event, table, events.now()) != number:

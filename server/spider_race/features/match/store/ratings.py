@@ -14,7 +14,7 @@ _decoder = msgpack.Decoder(Rating)
 
 class Ratings:
     def __init__(self, store: Store, suits: int) -> None:
-        self._store, self._suits = store, suits
+        self._store = store
         self._shard = store.keys.shard_of(f"ratings:{suits}")
         self._ratings = store.keys.key(self._shard, "ratings", suits)
         self._board = f"{self._ratings}:board"
