@@ -2,6 +2,7 @@
 
 import { Connection } from "../../js/connection.js";
 import { language } from "../i18n.js";
+import { api } from "./api.js";
 import { Refusal, TEMPORARY_ERRORS } from "./errors.js";
 import { features } from "./features.js";
 import { asleep, framed, whenAwake } from "./framing.js";
@@ -138,6 +139,15 @@ class PageConnection extends Connection {
   async request(message, answerType) {
     if (this.state !== "online") await this.greeted();
     return super.request(message, answerType);
+  }
+
+  /**
+   * Calls a route as the player, once the greeting has settled who that is.
+   * @param {string} path under `api/`
+   * @param {Parameters<typeof api>[1]} [options]
+   */
+  async call(path, options) {
+    return api(path, { ...options, token: (await this.greeted()).token });
   }
 
   /** @protected */

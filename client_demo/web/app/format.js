@@ -65,6 +65,11 @@ export function formatDay(date, style = { dateStyle: "long" }) {
   return formatDate(`${date}T12:00:00Z`, { ...style, timeZone: "UTC" });
 }
 
+/** @param {string} month as YYYY-MM */
+export function formatMonth(month) {
+  return formatDay(`${month}-01`, { month: "long", year: "numeric" });
+}
+
 /** @param {number} n */
 export function formatSuits(n) {
   return t("suits", { n });

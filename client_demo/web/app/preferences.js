@@ -73,11 +73,12 @@ export const preferencesApplied = applyPreferences();
 systemDark.addEventListener("change", applyPreferences);
 addEventListener("storage", applyPreferences);
 
-/**
- * The suit count that the address names, or else the visitor's usual one.
- * @param {URLSearchParams} query
- */
+/** The suit count that the address names, if any. @param {URLSearchParams} query */
+export function namedSuits(query) {
+  return SUIT_COUNTS.find((suits) => suits === Number(query.get("suits")));
+}
+
+/** That, or else the visitor's usual one. @param {URLSearchParams} query */
 export function chosenSuits(query) {
-  const suits = Number(query.get("suits"));
-  return SUIT_COUNTS.includes(suits) ? suits : preference("suits");
+  return namedSuits(query) ?? preference("suits");
 }

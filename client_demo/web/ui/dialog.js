@@ -1,6 +1,8 @@
-import { h } from "../dom.js";
+import { errorText } from "../app/errors.js";
+import { h, setText } from "../dom.js";
 import { translator } from "../i18n.js";
-import { button, uniqueId } from "./controls.js";
+import { button, problemLine, submitting, uniqueId } from "./controls.js";
+import { toast } from "./toast.js";
 
 const t = translator("ui");
 
@@ -71,4 +73,33 @@ export function confirmDialog({ title, text, yes, kind = "danger", signal }) {
     signal?.addEventListener("abort", box.close, { signal: box.signal });
     no.focus();
   });
+}
+
+/**
+ * A form in a dialog, which stays open and says why if it is refused.
+ * @param {object} form
+ * @param {string} form.title
+ * @param {string} form.yes
+ * @param {() => Promise<unknown>} form.save
+ * @param {() => string} [form.fault] says what is wrong, before anything is sent
+ * @param {(error: any) => string} [form.explain] words a refusal
+ * @param {string} [form.done] is said once it has closed
+ * @param {import("../dom.js").Child} [form.below]
+ * @param {...import("../dom.js").Child} fields
+ * @returns {HTMLElement} the line that says what is wrong
+ */
+export function formDialog({ title, yes, save, fault, explain = errorText, done, below }, ...fields) {
+  const problem = problemLine();
+  const saved = () => {
+    box.close();
+    if (done) toast(done);
+  };
+  const onsubmit = submitting(async () => {
+    problem.textContent = fault?.() ?? "";
+    if (!problem.textContent) await save().then(saved, (error) => setText(problem, explain(error)));
+  });
+  const row = h("div", { class: "row end" }, button(yes, { kind: "primary", submit: true }));
+  const box = dialog(title, h("form", { class: "stack", onsubmit }, ...fields, problem, row), below);
+  /** @type {HTMLElement} */ (box.element.querySelector("input, select")).focus();
+  return problem;
 }

@@ -1,6 +1,5 @@
 // Subscribing to a calendar of one's own events, or of a club's.
 
-import { api } from "../../app/api.js";
 import { connection } from "../../app/connection.js";
 import { site } from "../../app/site.js";
 import { fill, h } from "../../dom.js";
@@ -29,8 +28,7 @@ async function showAddress(club) {
 
   /** @param {boolean} anew */
   async function draw(anew) {
-    const { token } = await connection.greeted();
-    const { url } = await api("me/calendar", { method: "POST", token, body: { club, replace: anew } });
+    const { url } = await connection.call("me/calendar", { method: "POST", body: { club, replace: anew } });
     fill(
       body,
       copyField(t("address"), url),

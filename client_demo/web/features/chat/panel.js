@@ -5,10 +5,11 @@ import { connection } from "../../app/connection.js";
 import { errorText } from "../../app/errors.js";
 import { formatDate } from "../../app/format.js";
 import { keepFresh } from "../../app/fresh.js";
+import { every } from "../../app/timers.js";
 import { fill, h } from "../../dom.js";
 import { language, translator } from "../../i18n.js";
-import { button, field, panel, problemLine, submitting } from "../../ui/controls.js";
-import { confirmDialog, dialog } from "../../ui/dialog.js";
+import { button, field, panel } from "../../ui/controls.js";
+import { confirmDialog, formDialog } from "../../ui/dialog.js";
 
 const t = translator("chat");
 
@@ -47,8 +48,7 @@ export async function chatPanel(code, signal) {
       chat.state !== "none" && button(t("disconnect"), { kind: "quiet", onclick: disconnect }),
     );
     if (chat.state === "connected" && !chat.worked_at && !chat.failed_at) {
-      const looking = setInterval(fresh.refresh, GREETING_LOOK_MS);
-      life.addEventListener("abort", () => clearInterval(looking));
+      every(GREETING_LOOK_MS, fresh.refresh, life);
     }
   }
 
@@ -73,23 +73,9 @@ function describe({ state, service, worked_at, failed_at, failure, status }) {
 /** @param {(url: string) => Promise<unknown>} connect */
 function askForAddress(connect) {
   const input = h("input", { inputmode: "url", required: true, autocomplete: "off", spellcheck: "false" });
-  const problem = problemLine();
-  const onsubmit = submitting(() =>
-    connect(input.value).then(box.close, (error) => {
-      problem.textContent = error.details?.field === "url" ? t("badAddress") : errorText(error);
-    }),
-  );
+  const explain = (/** @type {any} */ error) => (error.details?.field === "url" ? t("badAddress") : errorText(error));
   const ways = Object.entries(SERVICES).map(([key, name]) => h("p", null, h("b", null, `${name}: `), t(`how.${key}`)));
-  const box = dialog(
-    t("connect"),
-    h(
-      "form",
-      { class: "stack", onsubmit },
-      field(t("address"), input, t("secret")),
-      problem,
-      h("div", { class: "row end" }, button(t("submit"), { kind: "primary", submit: true })),
-    ),
-    h("details", { class: "more" }, h("summary", null, t("where")), h("div", { class: "stack" }, ways)),
-  );
-  input.focus();
+  const below = h("details", { class: "more" }, h("summary", null, t("where")), h("div", { class: "stack" }, ways));
+  const form = { title: t("connect"), yes: t("submit"), save: () => connect(input.value), explain, below };
+  formDialog(form, field(t("address"), input, t("secret")));
 }

@@ -1,6 +1,5 @@
 // A club's shapes on the wire, and its routes. docs/reference/clubs.md explains them.
 
-import { api } from "../../app/api.js";
 import { connection } from "../../app/connection.js";
 
 /**
@@ -40,9 +39,9 @@ import { connection } from "../../app/connection.js";
  * @property {number | null} place
  */
 
-/** @param {string} path under `api/clubs` @param {Parameters<typeof api>[1]} [options] */
-export async function read(path, options) {
-  return api(`clubs${path}`, { ...options, token: (await connection.greeted()).token });
+/** @param {string} path under `api/clubs` @param {Parameters<typeof connection.call>[1]} [options] */
+export function read(path, options) {
+  return connection.call(`clubs${path}`, options);
 }
 
 /** @param {string} path under `api/clubs` @param {object} [body] */
@@ -55,7 +54,7 @@ export function post(path, body) {
  * @returns {Promise<OwnClub[]>}
  */
 export async function ownClubs(query) {
-  return (await api("me/clubs", { query, token: (await connection.greeted()).token })).clubs;
+  return (await connection.call("me/clubs", { query })).clubs;
 }
 
 /** @param {{player: string}} row */

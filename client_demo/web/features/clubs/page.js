@@ -1,11 +1,11 @@
 // The page c/CODE. It opens on today; below are the month, the events, past winners and the members.
 
-import { SUIT_COUNTS } from "../../../js/position.js";
 import { api } from "../../app/api.js";
 import { connection } from "../../app/connection.js";
 import { errorText } from "../../app/errors.js";
 import { panelsOn } from "../../app/features.js";
 import { keepFresh } from "../../app/fresh.js";
+import { namedSuits } from "../../app/preferences.js";
 import { readCode } from "../../app/rooms.js";
 import { prefetch, setAddress } from "../../app/router.js";
 import { fill, h } from "../../dom.js";
@@ -34,7 +34,7 @@ const t = translator("clubs");
 export function show({ root, params, query, signal, setTitle }) {
   const code = readCode(params.code ?? "");
   /** @type {Choice} */
-  const chosen = { suits: SUIT_COUNTS.find((it) => it === Number(query.get("suits"))) };
+  const chosen = { suits: namedSuits(query) };
   chosen.date = query.get("date")?.match(/^\d{4}-\d\d-\d\d$/)?.[0];
   const whole = slot(signal, root);
   /** @type {ReturnType<typeof screen> | undefined} */

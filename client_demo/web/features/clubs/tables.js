@@ -2,7 +2,7 @@
 
 import { csvUrl } from "../../app/api.js";
 import { connection } from "../../app/connection.js";
-import { formatDay, formatNumber, formatSuits, formatTime } from "../../app/format.js";
+import { formatDay, formatMonth, formatNumber, formatSuits, formatTime } from "../../app/format.js";
 import { shareUrl } from "../../app/site.js";
 import { h } from "../../dom.js";
 import { translator } from "../../i18n.js";
@@ -25,11 +25,11 @@ const ui = translator("ui");
 
 const TOP = 10;
 
-/** @param {string} month */
-const formatMonth = (month) => formatDay(`${month}-01`, { month: "long", year: "numeric" });
-
 /** @param {string} date @param {number} days */
 const shifted = (date, days) => new Date(Date.parse(date) + days * 86_400_000).toISOString().slice(0, 10);
+
+/** @param {{name: string}[]} some */
+const nameList = (some) => some.flatMap(({ name }, index) => [index > 0 && ", ", h("bdi", null, name)]);
 
 /** @param {{player: string, name: string}} row */
 const nameLink = (row) => h("a", { href: `player/${row.player}` }, racerName(row, connection.me?.player));
@@ -69,7 +69,6 @@ export function dayPanel({ club, day, today }, { choose }) {
   const columns = [...dayColumns(), ...(entries.some(({ code }) => code) ? [replayColumn()] : [])];
   const played = new Set(entries.map(({ player }) => player));
   const late = isToday ? club.members.filter(({ player }) => !played.has(player)) : [];
-  const names = late.slice(0, TOP).flatMap(({ name }, index) => [index > 0 && ", ", h("bdi", null, name)]);
   return panel(
     "",
     turner(title, "day", (by) => choose({ date: shifted(date, by) }), isToday),
@@ -82,7 +81,7 @@ export function dayPanel({ club, day, today }, { choose }) {
           "p",
           { class: "help" },
           `${t("yetToPlay")} `,
-          names,
+          nameList(late.slice(0, TOP)),
           late.length > TOP && ` ${t("andMore", { n: late.length - TOP })}`,
         ),
       h(
@@ -139,9 +138,8 @@ export function pastPanel({ past }, { choose }) {
       await choose({ month, suits });
       document.querySelector(".club-month")?.scrollIntoView();
     }
-    const names = winners.flatMap(({ name }, index) => [index > 0 && ", ", h("bdi", null, name)]);
     const about = h("span", { class: "help" }, `${formatMonth(month)} · ${formatSuits(suits)}`);
-    const text = h("span", { class: "club-name" }, h("strong", null, names), about);
+    const text = h("span", { class: "club-name" }, h("strong", null, nameList(winners)), about);
     const label = t("tableOf", { month: formatMonth(month), suits: formatSuits(suits) });
     const key = `${month}:${suits}`;
     return h(

@@ -2,7 +2,7 @@
 
 import { api } from "../../app/api.js";
 import { connection } from "../../app/connection.js";
-import { formatDay } from "../../app/format.js";
+import { formatDay, formatMonth } from "../../app/format.js";
 import { keepFresh } from "../../app/fresh.js";
 import { fill, h } from "../../dom.js";
 import { translator } from "../../i18n.js";
@@ -43,7 +43,7 @@ export function calendarPanel(shown, today, signal) {
   function draw(answer) {
     const days = (/** @type {Played[]} */ some) => new Set(some.map(({ date }) => date)).size;
     const counts = { played: days(answer.played), won: days(answer.played.filter(({ won }) => won)) };
-    const name = formatDay(`${answer.month}-01`, { month: "long", year: "numeric" });
+    const name = formatMonth(answer.month);
     /** @param {number} by */
     const turn = (by) => {
       const onclick = () => {

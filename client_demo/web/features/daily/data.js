@@ -1,6 +1,5 @@
 // The daily's shapes on the wire, and following a leaderboard.
 
-import { SUIT_COUNTS } from "../../../js/position.js";
 import { connection } from "../../app/connection.js";
 import { keepFollowing } from "../../app/following.js";
 
@@ -55,11 +54,6 @@ export function readStatus() {
 /** Whether the player has begun today's deal of that suit count. @param {Status} status @param {number} suits */
 export function hasBegun({ attempts, date }, suits) {
   return attempts.some((it) => it.date === date && it.suits === suits && it.phase !== "lobby");
-}
-
-/** @param {string | null} text */
-export function readSuits(text) {
-  return SUIT_COUNTS.find((suits) => suits === Number(text));
 }
 
 /** @param {{date: string, suits: number, today?: boolean}} day */

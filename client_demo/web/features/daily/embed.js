@@ -2,11 +2,12 @@
 
 import { api } from "../../app/api.js";
 import { formatDay, formatNumber, formatSuits } from "../../app/format.js";
+import { namedSuits } from "../../app/preferences.js";
 import { h } from "../../dom.js";
 import { translator } from "../../i18n.js";
 import { embeddedTable } from "../../ui/embedded-table.js";
 import { standingsTable } from "../../ui/standings.js";
-import { dayPath, readSuits } from "./data.js";
+import { dayPath } from "./data.js";
 import { countPicker } from "./picker.js";
 
 const t = translator("daily");
@@ -14,7 +15,7 @@ const t = translator("daily");
 /** @param {import("../../app/router.js").Page} page */
 export function show(page) {
   const { query, signal } = page;
-  const fixed = readSuits(query.get("suits"));
+  const fixed = namedSuits(query);
   let suits = fixed; // with none, the server takes the day's first
   const picker = countPicker((chosen) => {
     suits = chosen;

@@ -6,7 +6,7 @@ import { panelsOn } from "../../app/features.js";
 import { formatDay } from "../../app/format.js";
 import { inElement } from "../../app/framing.js";
 import { keepFresh } from "../../app/fresh.js";
-import { preference, setPreference } from "../../app/preferences.js";
+import { chosenSuits, namedSuits, setPreference } from "../../app/preferences.js";
 import { prefetch, setAddress } from "../../app/router.js";
 import { fill, h, setText } from "../../dom.js";
 import { translator } from "../../i18n.js";
@@ -16,7 +16,7 @@ import { icon } from "../../ui/icons.js";
 import { proofPanel } from "../../ui/proof.js";
 import { archivePanel } from "./archive.js";
 import { calendarPanel } from "./calendar.js";
-import { dayPath, followBoard, readStatus, readSuits } from "./data.js";
+import { dayPath, followBoard, readStatus } from "./data.js";
 import { embedding } from "./embedding.js";
 import { drawStreak, pastOffer, todayOffer } from "./hero.js";
 import { leaderboardPanel, PAGE } from "./leaderboard.js";
@@ -27,8 +27,8 @@ const t = translator("daily");
 /** @param {import("../../app/router.js").Page} page */
 export function show({ root, params, query, signal, setTitle }) {
   const asked = params.date?.trim();
-  let suits = readSuits(query.get("suits")) ?? preference("suits");
-  let isChosen = Boolean(readSuits(query.get("suits"))); // else it gives way to a count that the day has
+  let suits = chosenSuits(query);
+  let isChosen = Boolean(namedSuits(query)); // else it gives way to a count that the day has
   /** @type {import("./data.js").Board | undefined} */
   let board;
   /** @type {import("./data.js").Status | undefined} */

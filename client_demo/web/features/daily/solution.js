@@ -3,6 +3,7 @@
 import { api } from "../../app/api.js";
 import { formatDay, formatSuits } from "../../app/format.js";
 import { keepFresh } from "../../app/fresh.js";
+import { namedSuits } from "../../app/preferences.js";
 import { showAnew } from "../../app/router.js";
 import { fill, h } from "../../dom.js";
 import { translator } from "../../i18n.js";
@@ -10,7 +11,7 @@ import { Boards } from "../../playback/boards.js";
 import { playbackControls } from "../../playback/controls.js";
 import { Playback } from "../../playback/playback.js";
 import { button, notice } from "../../ui/controls.js";
-import { dayPath, readSuits } from "./data.js";
+import { dayPath } from "./data.js";
 
 const t = translator("daily");
 
@@ -18,7 +19,7 @@ const STEP_MS = 2500;
 
 /** @param {import("../../app/router.js").Page} page */
 export async function show({ root, params, query, signal, setTitle }) {
-  const day = { date: params.date, suits: readSuits(query.get("suits")) ?? 1 };
+  const day = { date: params.date, suits: namedSuits(query) ?? 1 };
   const back = button(t("wholeBoard"), { icon: "trophy", href: dayPath(day) });
   setTitle(t("solution"));
   const deal = await api("daily/deal", { query: day, signal }).catch((error) => {

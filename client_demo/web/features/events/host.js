@@ -2,12 +2,11 @@
 
 import { api } from "../../app/api.js";
 import { connection } from "../../app/connection.js";
-import { errorText } from "../../app/errors.js";
 import { formatDuration } from "../../app/format.js";
-import { fill, h, setText } from "../../dom.js";
+import { fill, h } from "../../dom.js";
 import { translator } from "../../i18n.js";
-import { button, field, panel, problemLine, submitting } from "../../ui/controls.js";
-import { confirmDialog, dialog } from "../../ui/dialog.js";
+import { button, field, panel } from "../../ui/controls.js";
+import { confirmDialog, dialog, formDialog } from "../../ui/dialog.js";
 import { keyedLink } from "../../ui/links.js";
 import { pager } from "../../ui/pager.js";
 import { racerName } from "../../ui/racers.js";
@@ -66,14 +65,14 @@ export function hostPanel(newest, changed, signal) {
   function rename() {
     const input = h("input", { value: newest().title, required: true, maxlength: LONGEST_TITLE, autocomplete: "off" });
     const save = async () => changed(await post("title", { title: input.value }));
-    askFor({ title: t("host.titleYes"), yes: t("host.save"), save }, field(t("title"), input));
+    formDialog({ title: t("host.titleYes"), yes: t("host.save"), save }, field(t("title"), input));
     input.select();
   }
 
   function changeNote() {
     const input = h("input", { value: newest().note, maxlength: LONGEST_NOTE, autocomplete: "off" });
     const save = async () => changed(await post("note", { note: input.value }));
-    askFor({ title: t("host.noteYes"), yes: t("host.save"), save }, field(t("note"), input));
+    formDialog({ title: t("host.noteYes"), yes: t("host.save"), save }, field(t("note"), input));
   }
 
   function extend() {
@@ -88,14 +87,14 @@ export function hostPanel(newest, changed, signal) {
     });
     const save = async () => changed(await post("extend", { round, closes_at: Date.parse(input.value) }));
     const help = newest().next_at === null ? undefined : t("host.extendHelp");
-    askFor({ title: t("host.extendYes"), yes: t("host.save"), save }, field(t("host.extendTo"), input, help));
+    formDialog({ title: t("host.extendYes"), yes: t("host.save"), save }, field(t("host.extendTo"), input, help));
   }
 
   function startAgain() {
     const input = h("input", { type: "datetime-local", value: offeredStart(formOf(event)) });
     const save = async () => changed(await post("season", { opens_at: startInstant(input.value) }));
     const form = { title: t(`host.${again}Title`), yes: t(`host.${again}Yes`), fault: () => startFault(input.value) };
-    askFor({ ...form, save }, h("p", null, t(`host.${again}Text`)), startField(input));
+    formDialog({ ...form, save }, h("p", null, t(`host.${again}Text`)), startField(input));
   }
 
   const over = phase === "finished";
@@ -121,22 +120,6 @@ export function hostPanel(newest, changed, signal) {
     over && sheetButton(event),
     h("p", { class: "help" }, !over && `${t("host.wayBack")} `, h("a", { href: "me" }, t("host.otherDevice"))),
   );
-}
-
-/**
- * A form in a dialog, which stays open and says why if it is refused.
- * @param {{title: string, yes: string, save: () => Promise<void>, fault?: () => string}} form
- * @param {...import("../../dom.js").Child} fields
- */
-function askFor({ title, yes, save, fault }, ...fields) {
-  const problem = problemLine();
-  const onsubmit = submitting(async () => {
-    problem.textContent = fault?.() ?? "";
-    if (!problem.textContent) await save().then(box.close, (error) => setText(problem, errorText(error)));
-  });
-  const row = h("div", { class: "row end" }, button(yes, { kind: "primary", submit: true }));
-  const box = dialog(title, h("form", { class: "stack", onsubmit }, ...fields, problem, row));
-  /** @type {HTMLElement} */ (box.element.querySelector("input, select")).focus();
 }
 
 /**

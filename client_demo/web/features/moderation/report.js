@@ -1,14 +1,11 @@
 // The dialog in which a player reports a name or a result.
 
-import { api } from "../../app/api.js";
 import { connection } from "../../app/connection.js";
-import { errorText } from "../../app/errors.js";
 import { h } from "../../dom.js";
 import { translator } from "../../i18n.js";
-import { button, field, problemLine, segmented, select, submitting } from "../../ui/controls.js";
-import { dialog } from "../../ui/dialog.js";
+import { field, segmented, select } from "../../ui/controls.js";
+import { formDialog } from "../../ui/dialog.js";
 import { reportTitle } from "../../ui/report.js";
-import { toast } from "../../ui/toast.js";
 
 const t = translator("moderation");
 
@@ -20,24 +17,14 @@ export function askReport(subject) {
   let player = players.length === 1 ? players[0].player : "";
   let about = "name";
   const note = h("input", { maxlength: LONGEST_NOTE, autocomplete: "off" });
-  const problem = problemLine();
-  const onsubmit = submitting(async () => {
-    problem.textContent = player || event || club ? "" : t("choose");
-    if (problem.textContent) return;
+  const fault = () => (player || event || club ? "" : t("choose"));
+  const save = () => {
     const body = { player, event, club, note: note.value, ...(about === "result" && { round, room }) };
-    try {
-      await api("reports", { method: "POST", body, token: (await connection.greeted()).token });
-    } catch (error) {
-      problem.textContent = errorText(error);
-      return;
-    }
-    box.close();
-    toast(t("sent"));
-  });
+    return connection.call("reports", { method: "POST", body });
+  };
   const options = players.map(({ player, name }) => ({ value: player, label: name }));
-  const form = h(
-    "form",
-    { class: "stack", onsubmit },
+  const problem = formDialog(
+    { title: reportTitle(subject), yes: t("send"), fault, save, done: t("sent") },
     !(event || club) &&
       select({
         label: t("player"),
@@ -59,9 +46,5 @@ export function askReport(subject) {
         onchange: (value) => (about = value),
       }),
     field(t("note"), note, t("noteHelp")),
-    problem,
-    h("div", { class: "row end" }, button(t("send"), { kind: "primary", submit: true })),
   );
-  const box = dialog(reportTitle(subject), form);
-  (form.querySelector("select") ?? note).focus();
 }

@@ -7,7 +7,6 @@ import { h } from "../../dom.js";
 import { translator } from "../../i18n.js";
 import { button, panel } from "../../ui/controls.js";
 import { dialog } from "../../ui/dialog.js";
-import { ask } from "./data.js";
 
 const t = translator("rivals");
 
@@ -15,7 +14,8 @@ const t = translator("rivals");
 
 /** @param {Notice} invitation @param {() => unknown} then */
 function declineButton({ facts: { player, room, event } }, then) {
-  const onclick = () => ask("invitations/decline", { method: "POST", body: { player, room, event } }).then(then);
+  const onclick = () =>
+    connection.call("invitations/decline", { method: "POST", body: { player, room, event } }).then(then);
   return button(t("decline"), { onclick });
 }
 
@@ -39,7 +39,7 @@ export function askToJoin(invitation) {
 /** On the page of an event, where its own button accepts. @param {string} code @param {AbortSignal} signal */
 export async function invitationPanel(code, signal) {
   /** @type {{notices: Notice[]}} */
-  const { notices } = await ask("me/notices", { signal });
+  const { notices } = await connection.call("me/notices", { signal });
   const invitation = notices.find(({ kind, facts }) => kind === "invitation" && facts.event === code);
   if (!invitation) return null;
   const words = h("p", null, t("eventInvitation.title", invitation.facts));

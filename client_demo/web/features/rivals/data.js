@@ -1,6 +1,5 @@
 // The routes of rivals, as the player that we are. docs/reference/rivals.md explains them.
 
-import { api } from "../../app/api.js";
 import { connection } from "../../app/connection.js";
 
 /**
@@ -18,16 +17,12 @@ import { connection } from "../../app/connection.js";
  * @typedef {{total: number, rivals: Rival[]}} RivalList
  */
 
-/** @param {string} path @param {Parameters<typeof api>[1]} [options] */
-export async function ask(path, options) {
-  return api(path, { ...options, token: (await connection.greeted()).token });
-}
-
 /** @param {{offset?: number, limit?: number}} query @param {AbortSignal} signal @returns {Promise<RivalList>} */
-export const readRivals = (query, signal) => ask("me/rivals", { query, signal });
+export const readRivals = (query, signal) => connection.call("me/rivals", { query, signal });
 
 /** @param {string} player @param {AbortSignal} [signal] @returns {Promise<Rival>} */
-export const readRival = (player, signal) => ask(`me/rivals/${player}`, { signal });
+export const readRival = (player, signal) => connection.call(`me/rivals/${player}`, { signal });
 
 /** @param {string} player @param {boolean} blocked */
-export const setBlocked = (player, blocked) => ask(`me/blocked/${player}`, { method: blocked ? "PUT" : "DELETE" });
+export const setBlocked = (player, blocked) =>
+  connection.call(`me/blocked/${player}`, { method: blocked ? "PUT" : "DELETE" });

@@ -11,7 +11,7 @@ import { fill, h } from "../../dom.js";
 import { translator } from "../../i18n.js";
 import { badge, button, panel } from "../../ui/controls.js";
 import { toast } from "../../ui/toast.js";
-import { ask, readRival, readRivals } from "./data.js";
+import { readRival, readRivals } from "./data.js";
 import { rivalList, rivalRow } from "./rows.js";
 
 const t = translator("rivals");
@@ -43,7 +43,7 @@ export const onInvitation = (listener, signal) => news.addEventListener("change"
 
 /** @param {Rival} rival @param {Place} place */
 async function invite(rival, place) {
-  const { until } = await ask("invitations", { method: "POST", body: { player: rival.player, ...place } });
+  const { until } = await connection.call("invitations", { method: "POST", body: { player: rival.player, ...place } });
   const code = codeOf(place);
   sent = [...sent.filter((it) => it.code !== code || it.rival.player !== rival.player), { code, rival, until }];
   for (const ms of [0, until - serverNow() + 1000]) setTimeout(() => news.dispatchEvent(new Event("change")), ms);
@@ -58,7 +58,7 @@ export async function challenge(player) {
     return invite(rival, { room: code });
   }
   const title = t("challengeTitle", { date: formatDate(serverNow(), { day: "numeric", month: "long" }) });
-  const { code } = await ask("events", {
+  const { code } = await connection.call("events", {
     method: "POST",
     body: { title, note: t("challengeNote"), rules, for_two: true, period: 3 * 86_400 },
   });

@@ -1,12 +1,13 @@
 // The page `rivals`: everyone whom the player has raced, and those whom they have blocked.
 
+import { connection } from "../../app/connection.js";
 import { keepFresh } from "../../app/fresh.js";
 import { fill, h } from "../../dom.js";
 import { translator } from "../../i18n.js";
 import { button, homeButton, panel } from "../../ui/controls.js";
 import { pager } from "../../ui/pager.js";
 import { avatar } from "../../ui/racers.js";
-import { ask, readRivals, setBlocked } from "./data.js";
+import { readRivals, setBlocked } from "./data.js";
 import { rivalList, rivalRow } from "./rows.js";
 
 const t = translator("rivals");
@@ -17,7 +18,8 @@ const PAGE = 30;
 export async function show({ root, signal, setTitle }) {
   const body = h("div", { class: "contents" });
   let offset = 0;
-  const read = () => Promise.all([readRivals({ offset, limit: PAGE }, signal), ask("me/blocked", { signal })]);
+  const read = () =>
+    Promise.all([readRivals({ offset, limit: PAGE }, signal), connection.call("me/blocked", { signal })]);
 
   /** @param {Awaited<ReturnType<typeof read>>} answers */
   function draw([{ total, rivals }, { blocked }]) {

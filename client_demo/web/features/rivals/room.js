@@ -1,9 +1,10 @@
 // In a lobby and on a result: the score against the one opponent, and the rivals who can be invited.
 
+import { connection } from "../../app/connection.js";
 import { fill, h, setText } from "../../dom.js";
 import { translator } from "../../i18n.js";
 import { challengeButton } from "../../ui/challenge.js";
-import { ask } from "./data.js";
+import { slot } from "../../ui/slot.js";
 import { inviteePanel, onInvitation, sentFor } from "./inviting.js";
 import { followScore, score } from "./rows.js";
 
@@ -30,18 +31,11 @@ function scoreLine(view) {
   /** @param {import("./data.js").Rival} rival */
   const draw = (rival) =>
     fill(element, score(rival), !view.room.policy.rematch && rival.invitable && challengeButton(rival, {}));
-  /** @type {string | undefined} */
-  let shown;
-  let life = new AbortController();
-  view.signal.addEventListener("abort", () => life.abort());
+  const line = slot(view.signal, element);
   const follow = () => {
-    if (opponent(view) === shown) return;
-    shown = opponent(view);
-    life.abort();
-    life = new AbortController();
-    fill(element);
+    const other = opponent(view);
     const endedAt = view.room.phase === "finished" ? (view.room.ends_at ?? 0) : 0;
-    if (shown) followScore(shown, draw, life.signal, endedAt);
+    line.show(other, (life) => void (other && followScore(other, draw, life, endedAt)));
   };
   follow();
   view.onRoom(follow);
@@ -52,7 +46,10 @@ function scoreLine(view) {
 async function challengeScore({ room: { owner, ends_at }, seat, me, signal }) {
   if (!seat || !owner || owner.together || owner.round > 1) return null;
   /** @type {import("../events/data.js").Event} */
-  const { for_two, table } = await ask(`events/${owner.event}`, { query: { season: owner.season, limit: 2 }, signal });
+  const { for_two, table } = await connection.call(`events/${owner.event}`, {
+    query: { season: owner.season, limit: 2 },
+    signal,
+  });
   const other = for_two && table.find(({ player }) => player !== me);
   const element = h("div", { class: "contents rival-line" });
   if (other)

@@ -1,6 +1,7 @@
 // A score in words, and a rival as a row of a list.
 
 import { keepFresh } from "../../app/fresh.js";
+import { pause } from "../../app/timers.js";
 import { h } from "../../dom.js";
 import { translator } from "../../i18n.js";
 import { challengeButton } from "../../ui/challenge.js";
@@ -70,7 +71,7 @@ export function followScore(player, draw, signal, endedAt = 0) {
   async function read() {
     const rival = await readRival(player, signal);
     if ((rival.met_at ?? 0) >= endedAt || !pauses.length) return rival;
-    await new Promise((resolve) => setTimeout(resolve, pauses.shift()));
+    await pause(pauses.shift() ?? 0);
     return read();
   }
   const { refresh } = keepFresh({ read, draw }, signal);
