@@ -29,6 +29,7 @@ async def refused_clearly(server, path):
     assert (answer.status_code, answer.json()["code"]) == (503, "unavailable") and "archive" in answer.json()["message"]
 
 
+@pytest.mark.slow
 async def test_while_it_is_down_races_go_on_and_wait_and_readers_are_told(serve, archive, caplog):
     server = await serve(archive=archive.url)
     ada, bo, cy = [await server.client(name) for name in ("Adalbert", "Bo", "Cy")]

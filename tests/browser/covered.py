@@ -37,9 +37,12 @@ FIND = """async () => {
 async def covered(page):
     """Tries what the page shows now, or its open dialog, on each of SCREENS. The page is left as it was."""
     before, found = page.viewport_size, []
-    for width, height in SCREENS:
+    own = before["width"], before["height"]
+    # The page's own size comes last, which saves laying it out once more.
+    for width, height in sorted(SCREENS, key=lambda screen: screen == own):
         await page.set_viewport_size({"width": width, "height": height})
         found += [f"{width}x{height}: {each}" for each in await page.evaluate(FIND)]
-    await page.set_viewport_size(before)
-    await page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
+    if own not in SCREENS:
+        await page.set_viewport_size(before)
+        await page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
     return found

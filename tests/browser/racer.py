@@ -37,7 +37,7 @@ if (navigator.wakeLock) navigator.wakeLock.request = async () => {
   const lock = { held: true, release() { lock.held = false; } };
   return locks.push(lock), lock;
 };"""
-STOCK_REST = 0.55  # the table takes a second tap on the stock within half a second for a slip
+STOCK_REST = 0.55  # the table takes a second tap on the stock within half a second for a slip, but not a key
 
 
 class Racer:
@@ -107,10 +107,12 @@ class Racer:
     async def _point(self, action):
         if action["type"] == "deal":
             now = asyncio.get_running_loop().time
-            await asyncio.sleep(self._dealt_at + STOCK_REST - now())
-            box = await self.page.locator(".board-stock").bounding_box()
-            tap = self.page.touchscreen.tap if self.hand == "touch" else self.page.mouse.click
-            await tap(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+            if now() < self._dealt_at + STOCK_REST:
+                await self._type(action)
+            else:
+                box = await self.page.locator(".board-stock").bounding_box()
+                tap = self.page.touchscreen.tap if self.hand == "touch" else self.page.mouse.click
+                await tap(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
             self._dealt_at = now()
             return
         start = await self.page.evaluate(SPOT, [action["source"], action["count"]])

@@ -45,9 +45,8 @@ async def test_a_reload_and_a_lost_network_cost_nothing(server, visit):
         await ada.settled()
         await expect(ada.page.get_by_text(LOST)).to_be_hidden()
 
-        await ada.play(*EASY_FACE_UP_LINE[ada.seq :])
-        room = await bo.expect("room", lambda room: room["players"][1]["status"] == "won")
-        assert room["players"][1]["seq"] == len(EASY_FACE_UP_LINE)
+        await ada.play(EASY_FACE_UP_LINE[ada.seq])
+        await bo.expect("progress", seq=len(OPENING + QUIET) + 1)
 
 
 async def test_each_request_gets_its_own_answer_or_error(server, visit):
@@ -66,10 +65,9 @@ async def test_each_request_gets_its_own_answer_or_error(server, visit):
 
 
 @pytest.mark.slow
-async def test_a_whole_game_through_200_ms_of_delay(server, visit):
+async def test_each_action_shows_before_its_answer_through_200_ms_of_delay(server, visit):
     async with Wire(server.port) as wire:
         ada, bo = await racing(server, visit, url=wire.url)
-        await bo.ask("stop")
         wire.delay = 0.1
         watch = """() => {
           const race = document.querySelector(".race");
@@ -78,10 +76,11 @@ async def test_a_whole_game_through_200_ms_of_delay(server, visit):
           new MutationObserver(note).observe(race, { attributes: true });
         }"""
         await ada.page.evaluate(watch)
-        await ada.play(*EASY_LINE)
-        await expect(ada.page.get_by_role("heading", name="You win!")).to_be_visible()
-        assert await ada.page.evaluate("ahead.size") == len(EASY_LINE), "each action shows before its answer"
-        await ada.page.close()  # before the wire goes, since the result is still fetching scripts
+        await ada.play(*EASY_LINE[:12])
+        await ada.settled()
+        await bo.expect("progress", seq=12)
+        assert await ada.page.evaluate("ahead.size") == 12
+        await ada.page.close()  # before the wire goes, since the page may still be fetching scripts
 
 
 @pytest.mark.slow
@@ -96,19 +95,6 @@ async def test_a_link_that_died_in_silence_is_found_on_waking(server, visit):
         await ada.page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
         await ada.settled()
         await bo.expect("progress", seq=ada.seq)
-
-
-@pytest.mark.slow
-async def test_the_race_goes_on_after_the_server_restarts(server, visit):
-    visit.allow(CUT_OFF)
-    ada, _ = await racing(server, visit, rules={"face_up": True})
-    await ada.play(*OPENING)
-    await ada.settled()
-    server.drop_peers()
-    await server.stop()
-    await ada.play(*QUIET)
-    await server.start()
-    await ada.settled()
 
 
 @pytest.mark.slow

@@ -35,11 +35,11 @@ async def test_the_check_finds_what_is_covered_or_off_the_screen_but_not_what_sc
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("rivals", "hand"), [(1, "right"), (20, "left")])
-async def test_no_control_is_covered_from_the_front_page_to_the_result(server, visit, rivals, hand):
-    host, *others = [await server.client(f"Racer {n}") for n in range(rivals + 1)]
-    code = (await host.ask("create", seats=rivals + 1, deal=EASY, rules={"countdown": 600}))["code"]
-    script = f"""if (location.host) localStorage["spider-race.hand"] = '"{hand}"'"""
+async def test_no_control_is_covered_from_the_front_page_to_the_result(server, visit):
+    """In a crowd and left-handed, since most calls of `axe` try two racers and the right hand."""
+    host, *others = [await server.client(f"Racer {n}") for n in range(21)]
+    code = (await host.ask("create", seats=21, deal=EASY, rules={"countdown": 600}))["code"]
+    script = """if (location.host) localStorage["spider-race.hand"] = '"left"'"""
     page = await visit(server.url, token=host.token, script=script)
     racer = Racer(page)
     await (await sign_in(server)).post("restart", minutes=24 * 60)

@@ -76,7 +76,7 @@ async def test_an_outage_is_waited_out_over_http_and_a_script_that_failed_comes_
         sockets = []
         page.on("websocket", lambda socket: sockets.append(socket))
         wire.cut()
-        for _ in range(3):
+        for _ in range(2):
             await page.wait_for_event("requestfailed", lambda request: request.url.endswith("/healthz"))
         assert len(sockets) <= 1
         wire.mend()

@@ -48,8 +48,10 @@ async def test_the_socket_opens_and_the_page_is_fetched_while_the_texts_are_on_t
 @pytest.mark.slow
 async def test_the_front_page_the_daily_and_an_event_fetch_the_table_while_the_player_reads(server, visit):
     event = await make(server, await server.client("Ada"))
+    visit.allow_origin(server.url)
+    page = await visit("about:blank")
     for path in "", "daily", f"e/{event.code}":
-        page = await visit(f"{server.url}/{path}")
+        await page.goto(f"{server.url}/{path}")
         await page.wait_for_function(f"() => {FILES}.some(({{ name }}) => name.endsWith('/room/page.js'))")
 
 

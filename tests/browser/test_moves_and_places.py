@@ -70,6 +70,7 @@ async def test_a_stop_and_a_leave_wait_for_the_moves_made_offline_and_a_killed_t
         await expect(again.page).to_have_url(f"{wire.url}/")
 
 
+@pytest.mark.slow
 async def test_undo_keeps_the_lead_and_redo_the_moves_on_any_keyboard_and_with_sound(server, visit):
     ada, bo = await racing(server, visit, rules=FACE_UP | {"countdown": 3}, browsing={"script": SENSES})
     page, first = ada.page, ada.page.locator(".race-field .racer").first

@@ -126,6 +126,7 @@ async def test_after_one_visit_practice_needs_no_server_and_its_games_join_the_h
     assert all(race["ms"] < 3_600_000 for race in races)
 
 
+@pytest.mark.slow
 async def test_a_practice_game_goes_on_when_its_link_is_cut_and_through_a_pause(server, visit):
     player = await server.client("Ada")
     code = (await player.ask("practise", deal=EASY))["code"]

@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from playwright.async_api import expect
 
 from tests.browser.chromium import PHONE, axe
@@ -17,6 +18,7 @@ NOTE_CLOCK = """() => {
 }"""
 
 
+@pytest.mark.slow
 async def test_the_clock_waits_for_cards_the_page_finishes_and_the_result_says_so(server, visit):
     async with Wire(server.port) as wire:
         wire.delay = 0.1

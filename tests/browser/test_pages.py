@@ -3,7 +3,7 @@ import re
 import pytest
 from playwright.async_api import expect
 
-from tests.browser.chromium import DESKTOP, PHONE, axe, overflow
+from tests.browser.chromium import PHONE, axe, overflow
 from tests.browser.racer import Racer
 from tests.events.support import make
 from tests.support.languages import guest_words
@@ -35,6 +35,7 @@ async def test_the_language_is_the_browsers_until_it_is_switched(server, visit):
     await page.goto(f"{server.url}/learn?lang=EN&theme=light")
     await expect(page.get_by_role("heading", name="Make eight runs")).to_be_visible()
     assert await page.evaluate(look) == ["en", "light", "four", "left"]
+    assert await axe(page) == []
 
 
 @pytest.mark.slow
@@ -69,11 +70,11 @@ async def test_a_feature_adds_to_hello_and_a_refusal_of_that_keeps_the_guest(ser
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("size", "scheme"), [(DESKTOP, "light"), (PHONE, "dark")])
-async def test_axe_finds_nothing_serious_and_nothing_overflows(server, visit, size, scheme):
+async def test_axe_finds_nothing_serious_and_nothing_overflows_on_a_dark_phone(server, visit):
+    """Other tests call `axe` on these screens in the light theme."""
     ada, bo = await server.client("W" * 32), await server.client("Bo")
     code = (await ada.ask("create", deal=EASY, rules={"countdown": 600}))["code"]
-    page = await visit(f"{server.url}/learn", size=size, color_scheme=scheme, token=ada.token)
+    page = await visit(f"{server.url}/learn", size=PHONE, color_scheme="dark", token=ada.token)
     racer = Racer(page, "mouse")
 
     async def check(selector):

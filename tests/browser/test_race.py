@@ -161,6 +161,7 @@ async def test_the_countdown_follows_the_servers_clock_not_the_devices(server, v
     await ada.press("I’m ready")
     await expect(ada.page.locator(".countdown-number")).to_have_text(re.compile(r"^(10:00|[89]:\d\d)$"))
     await expect(ada.page.locator(".playing-card[data-card]")).to_have_count(0)
+    assert await axe(ada.page) == []
     await server.advance(600 + 300)
     await ada.seated()
     await expect(ada.stat("time")).to_have_text(re.compile(r"^[56]:\d\d$"))

@@ -28,6 +28,7 @@ def lane(page, racer):
     return page.locator(f'.track-lane[data-player="{racer.player}"] b')
 
 
+@pytest.mark.slow
 async def test_a_phone_shows_who_leads_marks_the_moments_and_has_a_calm_mode(server, visit):
     ada, bo = await racing(server, visit, size=PHONE, browsing={"script": SENSES + KEEP_MOMENTS})
     page, line = ada.page, ada.page.locator(".race-line")

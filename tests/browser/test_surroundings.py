@@ -1,5 +1,6 @@
 """The page behind other people's proxies, and reached by links as people pass them on."""
 
+import pytest
 from playwright.async_api import expect
 
 from spider_race.net.addresses import Addresses
@@ -7,6 +8,7 @@ from tests.browser.chromium import PHONE, axe, overflow
 from tests.support.peer import lobby
 
 
+@pytest.mark.slow
 async def test_links_and_codes_that_end_a_sentence_lead_where_they_should(serve, visit):
     server = await serve(public_url="https://club.example/på-tid")
     ada, home = await server.client("Ada"), f"{server.url}/p%C3%A5-tid/"

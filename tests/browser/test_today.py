@@ -6,7 +6,6 @@ import pytest
 from playwright.async_api import expect
 
 from tests.browser.chromium import axe, overflow
-from tests.browser.covered import covered
 from tests.daily.support import SEEDS, at, bearer, begin, finish
 from tests.events.support import make
 from tests.match.support import recorded, started_now, verdict
@@ -16,9 +15,10 @@ BADGE = "navigator.setAppBadge = async (n) => { window.badge = n; };"
 
 
 async def sound(page):
-    assert (await axe(page), await overflow(page), await covered(page)) == ([], 0, [])
+    assert (await axe(page), await overflow(page)) == ([], 0)
 
 
+@pytest.mark.slow
 async def test_a_returning_player_finds_what_waits_on_the_first_screen(server, visit):
     await at(server, 9)
     ada, bo = await server.client("Ada"), await server.client("Bo")

@@ -1,11 +1,13 @@
 """The lobby's dialog hands a written deal to the server, and says in the player's language what is wrong with it."""
 
+import pytest
 from playwright.async_api import expect
 
 from tests.browser.chromium import PHONE, axe
 from tests.game.test_written import FORMS, INDENTED, PLAIN, ROOT
 
 
+@pytest.mark.slow
 async def test_a_host_is_told_what_is_wrong_and_then_pastes_text_and_a_long_replay(server, visit):
     await server.stock("first")
     page, bo = await visit(server.url, size=PHONE, locale="nb-NO"), await server.client("Bo")

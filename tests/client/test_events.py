@@ -4,11 +4,14 @@ import asyncio
 import re
 import sys
 
+import pytest
+
 from spider_race_client import Client
 from tests.client.bots import ROOT, program, read_until
 from tests.events.support import go_to, make, tournament
 
 
+@pytest.mark.slow
 async def test_it_plays_every_round_of_a_tournament_through_a_restart_of_the_server(server):
     event = await tournament(server, await server.client("Host"), rounds=2, rules={"countdown": 0})
 

@@ -34,6 +34,7 @@ async def run(*command, **options):
     return said
 
 
+@pytest.mark.slow
 async def test_its_calls_work_on_a_real_server(serve):
     server = await serve(rate_limits="off")
     await server.stock("spider", "compare-1", "compare-2")

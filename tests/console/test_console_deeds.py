@@ -145,6 +145,7 @@ async def test_voiding_a_first_match_leaves_no_rating(server, console):
     assert await board(server) == []
 
 
+@pytest.mark.slow
 async def test_private_events_are_listed_and_ended(server, console, command):
     host, ada = await server.client("Host"), await server.client("Ada")
     await server.stock(*SEEDS[:2])

@@ -3,6 +3,8 @@
 import asyncio
 import random
 
+import pytest
+
 from spider_race.features.events.service.events import Events
 from spider_race.features.rounds import Entry
 from tests.events.support import SEEDS, people, tournament
@@ -52,6 +54,7 @@ async def knockout(server, host, everyone, seed):
     return [row["points"] for row in seen["table"]]
 
 
+@pytest.mark.slow
 async def test_the_final_decides_and_below_it_the_round_in_which_each_went_out(serve):
     server = await serve(rate_limits="off")
     host, *peers = await people(server, "Host A B C D E F G H I J K")

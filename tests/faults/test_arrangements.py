@@ -97,6 +97,7 @@ def under_the_manuals_acl(redises, key_prefix):
     return redises.url.replace(":SECRET@", "spider:PASSWORD@")
 
 
+@pytest.mark.slow
 async def test_a_fleet_proves_a_deal(serve, redises, key_prefix):
     server = await serve(redis_url=under_the_manuals_acl(redises, key_prefix))
     await fill_slow_pools(server)

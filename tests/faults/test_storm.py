@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from bench.storm import archives, audit
 from bench.storm.kinds import entrants
-from bench.storm.redises import Cluster, Redises
+from bench.storm.redises import Cluster
 from bench.storm.storm import Plan, storm
 from spider_race.race import log
 
@@ -133,13 +133,13 @@ async def test_a_server_that_answers_before_it_stores_is_caught(own_redis):
     assert any("was answered, but the resumed board is at" in problem for problem in outcome.problems)
 
 
-@pytest.mark.parametrize("arrangement", [Redises, Cluster])
-async def test_events_hold_when_servers_die_as_rounds_turn_and_each_check_can_fail(tmp_path, arrangement):
+async def test_events_hold_when_servers_die_as_rounds_turn_and_each_check_can_fail(tmp_path):
+    """On a cluster, since the other storms play events on one Redis."""
     deaths = tmp_path / "deaths"
     deaths.touch()
     prelude, only = FRAIL.format(deaths=str(deaths)), ("Redis killed and restarted",)
     plan = Plan(7, 40, tables=2, only=only, prelude=prelude, another=lambda: len(deaths.read_text()) < 5)
-    with arrangement(tmp_path) as redises:
+    with Cluster(tmp_path) as redises:
         outcome = await storm(redises, plan)
     assert outcome.problems == [] and len(deaths.read_text()) >= 5 and outcome.stored.scores
 

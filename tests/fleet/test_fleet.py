@@ -17,6 +17,7 @@ from tests.support.server import Server
 from tests.support.waiting import until
 
 
+@pytest.mark.slow
 async def test_a_machine_fills_and_refills_the_pool_so_that_the_server_proves_nothing(server):
     await fill_slow_pools(server, 2)
     async with machine(server, pool_size=2) as process:
@@ -29,6 +30,7 @@ async def test_a_machine_fills_and_refills_the_pool_so_that_the_server_proves_no
         assert [link for link in psutil.Process(process.pid).net_connections("all") if link.status == "LISTEN"] == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("how", "status"), [(signal.SIGTERM, 0), (signal.SIGKILL, -9)], ids=["stopped", "killed"])
 async def test_a_machine_takes_its_solvers_with_it_and_a_player_still_gets_cards(server, how, status):
     async with machine(server, pool_size=1000) as process:

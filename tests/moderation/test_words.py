@@ -159,6 +159,7 @@ async def test_no_way_in_takes_a_refused_word(serve, provider):
     assert [deed.action for deed in await admin_log.read(server.hub.store)][:3] == ["refuse", "refuse", "login"]
 
 
+@pytest.mark.slow
 async def test_the_command_edits_the_same_list(server, tmp_path):
     (file := tmp_path / "words.txt").write_text("Toad\r\n\r\nslime*\r\n", "utf-16")
     store = ("--redis-url", server.redis_url, "--key-prefix", server.settings.key_prefix)

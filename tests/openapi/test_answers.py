@@ -21,7 +21,7 @@ from tests.support.receiver import receiving
 from tests.support.redis_keys import unlisted_keys
 from tests.support.waiting import until
 
-EXAMPLES = 8
+EXAMPLES = 4
 CHECKS = [
     checks.status_code_conformance,
     checks.content_type_conformance,

@@ -71,6 +71,7 @@ def test_a_wrong_flag_is_named_before_anything_starts(tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     ("value", "ports"), [("tcp://10.0.0.5:80", "8080 None"), ("udp://[fd00::5]:80", "8080 None"), ("81", "81 81")]
 )
+@pytest.mark.slow
 def test_the_variables_that_kubernetes_sets_for_a_service_are_not_taken_for_ports(value, ports):
     show = "from spider_race.cli import main, serving; serving.run = lambda s, _: print(s.port, s.metrics_port); main()"
     env = os.environ | {"SPIDER_RACE_PORT": value, "SPIDER_RACE_METRICS_PORT": value}
@@ -117,6 +118,7 @@ async def test_a_public_url_is_in_invites_and_its_path_and_origin_work(serve, pa
         await race(await peer_at(stack, server.url + passed_on, "Ada", origin="https://example.org"))
 
 
+@pytest.mark.slow
 async def test_it_serves_tls_itself_and_outlives_a_client_that_speaks_plain_http(serve, tmp_path):
     chain, key, _ = certificate(tmp_path)
     server, trust = await serve(tls_cert=chain, tls_key=key), ssl.create_default_context(cafile=chain)

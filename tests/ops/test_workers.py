@@ -22,6 +22,7 @@ from tests.support.waiting import until
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Only Linux spreads connections evenly.")
 
 
+@pytest.mark.slow
 async def test_workers_share_the_players_and_the_metrics_and_a_dead_one_is_replaced(store_flags):
     port = free_port()
     metrics = f"http://127.0.0.1:{port}"

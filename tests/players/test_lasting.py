@@ -112,6 +112,7 @@ def test_a_site_that_runs_only_at_weekends_trusts_the_date_of_some_weeks_ago():
     assert trusted_day([5, 6, 12, 13, 19, 20, 26]) == 6
 
 
+@pytest.mark.slow
 async def test_an_operator_exports_and_deletes_a_player_by_command_even_a_banned_one(server, redis_url, key_prefix):
     def command(*words):
         return spider_race_admin(*words, "--redis-url", redis_url, "--key-prefix", key_prefix)

@@ -193,6 +193,7 @@ async def test_the_snapshot_before_an_upgrade_has_the_store_as_it_was(older_stor
     }.items() <= older_store.items()
 
 
+@pytest.mark.slow
 async def test_no_snapshot_means_no_upgrade_unless_none_is_wanted(older_store, serve, redis_url, key_prefix, tmp_path):
     (tmp_path / "snapshots").touch()
     with pytest.raises(Refusal, match=r"No snapshot was made.*File exists.*not upgraded.*--snapshots 0"):

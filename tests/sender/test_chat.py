@@ -128,6 +128,7 @@ async def test_the_clubs_rounds_tournaments_and_endings_are_posted(site):
     assert (await heard(site, 6))[0] == "The Office · Cup · is called off"
 
 
+@pytest.mark.slow
 async def test_the_host_sees_why_it_failed_and_a_gone_address_is_never_used_again(site):
     site.to.answers = ["429 Slow down\r\nretry-after: 60", "204 Done", "404 Unknown"]
     await connect(site)

@@ -139,6 +139,7 @@ async def test_http_errors_are_json(server):
         assert (answer.status_code, answer.json()["code"]) == (status, code)
 
 
+@pytest.mark.slow
 async def test_a_server_that_cannot_start_says_why(serve):
     taken = (await serve()).port
     for settings, cause in [

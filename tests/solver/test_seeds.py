@@ -33,13 +33,15 @@ def test_every_practice_line_wins(suits):
         assert (board.won, board.seq, deal.grade) == (True, deal.length, grade(suits, deal.trials_won))
 
 
-@pytest.mark.parametrize("suits", [1, *(pytest.param(suits, marks=pytest.mark.slow) for suits in (2, 4))])
-def test_the_command_makes_the_same_deals_again(suits, tmp_path):
-    result = CliRunner().invoke(app, [str(tmp_path / "new"), "--suits", str(suits), "--count", "3"])
+@pytest.mark.parametrize(
+    ("suits", "count"), [(1, 3), *(pytest.param(suits, 1, marks=pytest.mark.slow) for suits in (2, 4))]
+)
+def test_the_command_makes_the_same_deals_again(suits, count, tmp_path):
+    result = CliRunner().invoke(app, [str(tmp_path / "new"), "--suits", str(suits), "--count", str(count)])
     assert result.exit_code == 0
     [made] = (tmp_path / "new").iterdir()
     assert made.name == file_name(suits)
-    assert parse_deals(made.read_bytes()) == bundled(suits)[:3]
+    assert parse_deals(made.read_bytes()) == bundled(suits)[:count]
 
 
 @pytest.mark.slow

@@ -57,7 +57,14 @@ async def shown_rightly(server, code, viewer, limits):
     } == limits
 
 
-@pytest.mark.parametrize(("spectate", "delay"), [("open", 0), ("open", 300), ("blind", 0), ("blind", 300)])
+@pytest.mark.parametrize(
+    ("spectate", "delay"),
+    [
+        ("open", 300),
+        ("blind", 0),
+        *(pytest.param(*rule, marks=pytest.mark.slow) for rule in [("open", 0), ("blind", 300)]),
+    ],
+)
 async def test_nobody_gets_more_than_the_rule_allows(serve, spectate, delay):
     here, there = await serve(), await serve()
     await here.stock(SEED)
@@ -105,8 +112,7 @@ async def test_nobody_gets_more_than_the_rule_allows(serve, spectate, delay):
     await finish(ada, bo)
     await early.expect("room", phase="finished")
     await early.sync()
-    for text in (json.dumps(early.heard), await over_http(here, code, [ada.player], bo.token, key)):
-        assert {SEED, "KS"} <= secrets_in(text)
+    assert {SEED, "KS"} <= secrets_in(json.dumps(early.heard))
 
 
 async def test_a_finished_daily_stays_dark_until_its_deal_is_public(server):
@@ -130,6 +136,7 @@ async def test_a_finished_daily_stays_dark_until_its_deal_is_public(server):
     await server.advance((room["public_at"] - server.hub.clock.now()) / 1000)
     await late.expect("board", runs=8)
     assert late.room["seed"] == SEED
+    assert {SEED, "KS"} <= secrets_in(await over_http(server, code, [ada.player], late.token, ""))
 
 
 async def test_a_bots_future_never_shows(server):

@@ -26,6 +26,7 @@ async def crowd(server, day, count):
         await Leaderboard(server.hub.store, day, 1).enter(player.id, entry)
 
 
+@pytest.mark.slow
 async def test_an_attempt_from_the_front_page_to_the_copied_result(server, visit):
     await server.stock(SEEDS[0])
     day = await at(server, 12)

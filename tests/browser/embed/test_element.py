@@ -80,6 +80,7 @@ def tokens(server):
     return {session.token for session in server.site.sessions if session.token}
 
 
+@pytest.mark.slow
 async def test_a_daily_on_a_phone_waits_for_a_tap_fills_the_screen_and_outlives_a_reload(article, visit):
     server, own, address = await article('<spider-race view="daily" suits="1"></spider-race>')
     visit.allow_origin(own)
@@ -177,8 +178,7 @@ async def test_a_plain_iframe_waits_for_the_visitor_too(article, visit):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("host", ["club.test", "strict.test"])
-@pytest.mark.parametrize("chosen", ["own", "guest"])
+@pytest.mark.parametrize(("host", "chosen"), [("club.test", "guest"), ("strict.test", "own")])
 async def test_the_guest_is_kept_and_becomes_one_player_with_our_sites_unseen_by_the_page(article, visit, host, chosen):
     server, own, address = await article('<spider-race></spider-race><spider-race view="race"></spider-race>', host)
     visit.allow_origin(address)

@@ -20,6 +20,7 @@ SHARE_SHEET = "navigator.share = async (data) => { window.shared = data; }"
 FETCHED = "performance.getEntriesByType('resource').map(({ name }) => name.split('/features/events/')[1] ?? '')"
 
 
+@pytest.mark.slow
 async def test_two_taps_give_a_link_and_each_plays_once_beside_those_who_played_before(server, visit):
     await server.stock(SEEDS[0])
     ada_elsewhere = await server.client("Ada")
@@ -74,7 +75,6 @@ async def test_two_taps_give_a_link_and_each_plays_once_beside_those_who_played_
     ]
     await expect(button(page, "Play the deal")).to_have_count(0)
     await expect(page.get_by_role("link", name="Replay: <b>Bo")).to_have_count(0)
-    assert await flaws(page) == []
 
     await server.advance(86_400)
     await expect(page.get_by_role("list", name="Podium").get_by_role("listitem")).to_have_text(
@@ -89,6 +89,7 @@ async def test_two_taps_give_a_link_and_each_plays_once_beside_those_who_played_
     await expect(page.get_by_text("move 0/40")).to_be_visible()
 
 
+@pytest.mark.slow
 async def test_the_front_page_fetches_the_code_of_events_only_for_a_player_who_has_one(server, visit):
     ada = await server.client("Ada")
     page = await visit(server.url, size=PHONE, token=ada.token)

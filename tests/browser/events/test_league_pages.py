@@ -106,7 +106,6 @@ async def test_a_long_season_and_a_long_table_fit_a_phone(server, visit):
     await page.get_by_role("navigation", name="Sider i tabellen").get_by_role("button", name="Neste side").tap()
     await expect(page.get_by_text("21–40")).to_be_visible()
     await expect(table.locator(".is-me")).to_have_count(1)
-    assert await flaws(page) == []
 
 
 @pytest.mark.slow

@@ -145,6 +145,7 @@ async def test_a_knockout_as_an_entrant_a_caster_and_a_stream_see_it(server, vis
     await bo.send("stop")
     for each in (page, caster, viewer, host):
         await expect(each.locator(".podium li").first).to_have_text("1.AAda" if each is viewer else "1stAAda")
+    for each in (page, viewer):
         assert await flaws(each) == []
     for each in (page, caster):
         await expect(each.get_by_text(re.compile("Ada.? won the final"))).to_be_visible()

@@ -59,6 +59,7 @@ async def test_a_scouted_win_is_reported_on_a_phone_and_removed_in_the_console(s
     await expect(console.get_by_role("button", name="Restore the entry of <i>Mallory</i>")).to_be_visible()
 
 
+@pytest.mark.slow
 async def test_a_name_is_reported_in_a_lobby_and_a_word_is_refused(server, visit):
     rude = await server.client("Rude Rat")
     page = await visit(f"{server.url}/r/{await lobby(rude, seats=2)}", locale="nb-NO")

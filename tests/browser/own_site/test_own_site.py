@@ -15,6 +15,7 @@ ARABIC = {
 }
 
 
+@pytest.mark.slow
 async def test_a_club_has_its_logo_theme_links_and_languages(serve, visit, tmp_path):
     (tmp_path / "languages").mkdir()
     (tmp_path / "logo.svg").write_text(LOGO)

@@ -25,9 +25,9 @@ async def begun(server, page, old=None):
     return room
 
 
-async def nearly_won(server, page, token, code):
+async def nearly_won(server, page, token, code, line=None):
     """Plays all but the last move from another device, and then that move on the page."""
-    elsewhere, line = await server.client(token=token), await server.winning_line(code)
+    elsewhere, line = await server.client(token=token), line or await server.winning_line(code)
     await elsewhere.ask("join", code=code)
     await elsewhere.play(*line[:-1])
     await page.get_by_role("button", name="Play here instead").click()
@@ -101,7 +101,7 @@ async def test_a_friend_is_challenged_and_beats_the_ghost(server, visit):
     assert await axe(page) == [] and await overflow(page) == 0
     await page.get_by_role("button", name="Race the ghost").tap()
     room = await begun(server, page)
-    await Racer(page).play(*EASY_FACE_UP_LINE)
+    await nearly_won(server, page, await Racer(page).token(), room.code, EASY_FACE_UP_LINE)
     await expect(page.locator(".result-hero h1")).to_contain_text("You win")
     await expect(page.locator(".result-why")).to_contain_text("and Ada took 10:")
     await page.get_by_role("button", name="Race again").tap()

@@ -87,11 +87,10 @@ async def test_a_race_is_stepped_scrubbed_played_and_downloaded(server, visit):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("size", "theme", "boards"), [(DESKTOP, "light", 4), (PHONE, "dark", 2)])
-async def test_a_large_race_shows_a_few_boards_of_your_choice(server, visit, size, theme, boards):
+async def test_a_large_race_shows_a_few_boards_of_your_choice(server, visit):
     code, racers = await finished(server, ["<b>Ada</b>", "W" * 32, *(f"Racer {n}" for n in range(3, 10))])
-    page = await visit(f"{server.url}/replay/{code}?player={racers[-1].player}&theme={theme}", size=size)
-    await expect(lanes(page)).to_have_count(boards)
+    page = await visit(f"{server.url}/replay/{code}?player={racers[-1].player}&theme=dark", size=PHONE)
+    await expect(lanes(page)).to_have_count(2)
     await button(page, "Play").click()
     await expect(lanes(page).first).to_be_in_viewport(ratio=0.99)
     await expect(lanes(page).last).to_be_in_viewport(ratio=0.99)
@@ -101,10 +100,19 @@ async def test_a_large_race_shows_a_few_boards_of_your_choice(server, visit, siz
     await expect(page.locator(".chart-line")).to_have_count(10)
     for name in ("Racer 5", "Racer 6", "Racer 7"):
         await button(page, name).click()
-    await expect(lanes(page)).to_have_count(boards)
+    await expect(lanes(page)).to_have_count(2)
     await expect(lanes(page).last).to_contain_text("Racer 9")
     await expect(lanes(page).filter(has_text="Racer 7")).to_be_visible()
     assert await axe(page) == [] and await overflow(page) == 0
+
+    await page.set_viewport_size({"width": DESKTOP[0], "height": DESKTOP[1]})
+    await page.goto(f"{server.url}/replay/{code}?theme=light")
+    await expect(lanes(page)).to_have_count(4)
+    await button(page, "Play").click()
+    for lane in (lanes(page).first, lanes(page).last):
+        await expect(lane).to_be_in_viewport(ratio=0.99)
+    await button(page, "Pause").click()
+    assert await axe(page) == []
 
 
 @pytest.mark.slow

@@ -38,6 +38,7 @@ async def follow_hint(racer):
     return None
 
 
+@pytest.mark.slow
 async def test_from_the_result_to_a_miss_its_puzzle_and_on_to_practice(server, visit, monkeypatch):
     ada, code, path = await lost(server, DEAL, DEAL)
     gate, _ = holding_back(server, monkeypatch, lambda game, work: work)
@@ -121,6 +122,7 @@ async def test_the_move_that_threw_easy_69_away_is_named_and_from_there_the_hint
 
     await button(page, "Play from here").click()
     await page.locator('.race[data-seq="91"]').wait_for()
+    await expect(page.locator(".race-line")).to_have_text("Practice, deal 69")
     racer = Racer(page)
     racer.seq = 91
     await racer.press("Hint")
@@ -226,9 +228,8 @@ async def test_the_bot_page_starts_the_honest_player_at_the_chosen_strength(serv
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("seed", "title"), [("practice-69", "Practice, deal 69"), ("5e" * 16, "Practice")])
-async def test_a_deal_is_named_only_by_what_a_player_would_call_it(server, visit, seed, title):
-    ada, code, _ = await lost(server, seed=seed)
+async def test_a_seed_that_no_player_would_call_a_deal_by_is_not_its_name(server, visit):
+    ada, code, _ = await lost(server, seed="5e" * 16)
     page = await visit(f"{server.url}/review/{code}/{ada.player}", token=ada.token)
     await button(page, "Play from here").click(timeout=SOON)
-    await expect(page.locator(".race-line")).to_have_text(title)
+    await expect(page.locator(".race-line")).to_have_text("Practice")

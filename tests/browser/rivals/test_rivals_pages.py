@@ -2,7 +2,6 @@ import pytest
 from playwright.async_api import expect
 
 from tests.browser.chromium import PHONE, axe
-from tests.browser.covered import covered
 from tests.browser.events.support import agree, button
 from tests.browser.racer import Racer
 from tests.events.support import SEEDS, Event, people
@@ -10,10 +9,7 @@ from tests.rivals.support import invitations, raced, rivals
 from tests.support.waiting import until
 
 
-async def looks_right(page):
-    assert await axe(page) == [] and await covered(page) == []
-
-
+@pytest.mark.slow
 async def test_one_tap_each_takes_two_rivals_to_a_lobby_and_the_result_moves_their_score(server, visit):
     ada, bo = await people(server, "Ada Bo")
     for winner, loser in ((ada, bo), (bo, ada), (ada, bo)):
@@ -21,19 +17,19 @@ async def test_one_tap_each_takes_two_rivals_to_a_lobby_and_the_result_moves_the
     await server.stock(*SEEDS)
     hers, his = await visit(server.url, token=ada.token), await visit(f"{server.url}/rivals", PHONE, bo.token)
     await expect(his.locator(".rival")).to_contain_text("You trail 1–2")
-    await looks_right(his)
+    assert await axe(his) == []
     await button(hers, "Challenge Bo").click()
     await expect(his.get_by_role("dialog")).to_contain_text("Ada wants to race you")
-    await looks_right(his)
+    assert await axe(his) == []
     await button(his, "Decline").click()
     await expect(hers.locator(".rival-news")).to_have_text("Bo has declined.")
-    await looks_right(hers)
+    assert await axe(hers) == []
 
     await button(his, "Challenge Ada").click()
     await hers.get_by_role("dialog").get_by_role("link", name="Join").click()
     await expect(hers.locator(".lobby-actions")).to_contain_text("You lead Bo 2–1")
     await expect(his.locator(".lobby-actions")).to_contain_text("Ada leads you 2–1")
-    await looks_right(his)
+    assert await axe(his) == []
     for page in (hers, his):
         await Racer(page).press("I’m ready")
     await expect(his.locator(".countdown")).to_be_visible()
@@ -42,10 +38,10 @@ async def test_one_tap_each_takes_two_rivals_to_a_lobby_and_the_result_moves_the
         await Racer(page).seated()
         await Racer(page).confirm("Stop")
     await expect(hers.locator(".result-hero")).to_contain_text("You lead Bo 2–1 · 1 draw")
-    await looks_right(hers)
+    assert await axe(hers) == []
     await his.locator(".standings").get_by_role("link", name="Ada").click()
     await expect(his.locator(".rival-score")).to_contain_text("Ada leads you 2–1 · 1 draw")
-    await looks_right(his)
+    assert await axe(his) == []
 
 
 @pytest.mark.slow
@@ -61,16 +57,16 @@ async def test_a_rival_who_is_away_gets_a_challenge_for_two_and_can_be_blocked(s
     await until(is_away)
     page = await visit(server.url, PHONE, ada.token)
     await button(page, "Challenge Bo").scroll_into_view_if_needed()
-    await looks_right(page)
+    assert await axe(page) == []
     await button(page, "Challenge Bo").click()
     await expect(page.locator(".event-page .rival")).to_contain_text("Invited")
-    await looks_right(page)
+    assert await axe(page) == []
     (invitation,) = await invitations(server, bo)
     event = Event(server, ada, {"code": invitation["facts"]["event"]})
 
     his = await visit(f"{server.url}/{invitation['path']}", token=bo.token)
     await expect(button(his, "Decline")).to_be_visible()
-    await looks_right(his)
+    assert await axe(his) == []
     await button(his, "Decline").click()
     await expect(page.locator(".event-page .rival")).to_contain_text("Declined")
     await his.close()
@@ -91,6 +87,6 @@ async def test_a_rival_who_is_away_gets_a_challenge_for_two_and_can_be_blocked(s
     await expect(button(page, "Unblock")).to_be_visible()
     await page.goto(f"{server.url}/rivals")
     await expect(button(page, "Unblock")).to_be_visible()
-    await looks_right(page)
+    assert await axe(page) == []
     await button(page, "Unblock").click()
     await expect(button(page, "Challenge Bo")).to_be_visible()

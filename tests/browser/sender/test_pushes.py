@@ -48,6 +48,7 @@ async def server(serve, receiver):
     return await serve(outbound_hosts=receiver.host)
 
 
+@pytest.mark.slow
 async def test_an_entrant_turns_pushes_on_and_one_opens_the_round(server, receiver, visit):
     await at(server, 12)
     (ada, bo), phone = await people(server, "Ada Bo"), Phone(receiver)

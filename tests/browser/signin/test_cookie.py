@@ -41,6 +41,7 @@ async def blank(visit, *urls):
     return await visit("about:blank", finish=None)
 
 
+@pytest.mark.slow
 async def test_two_ports_each_get_their_player_back_when_storage_is_cleared(serve, visit, key_prefix):
     servers = [await serve(), await serve(key_prefix=key_prefix + "2")]
     urls = [f"http://home.test:{server.port}/" for server in servers]
@@ -81,6 +82,7 @@ async def test_the_token_that_a_hosts_sites_once_shared_goes_to_the_sub_path_tha
     await expect(page.locator("html")).to_have_attribute("data-theme", "dark")
 
 
+@pytest.mark.slow
 async def test_an_allowed_site_on_a_sibling_port_can_neither_use_the_cookie_nor_swap_the_player(serve, visit):
     def neighbour(environ, start_response):
         start_response("200 OK", [("content-type", "text/html")])

@@ -52,6 +52,7 @@ def signed_in(server):
     return [session for session in server.site.sessions if session.signed_in]
 
 
+@pytest.mark.slow
 async def test_a_member_plays_ranked_and_leaves_nothing_behind_for_the_next_visitor(club):
     server, page, game = await club()
     guest = await game.locator(NAME).text_content()

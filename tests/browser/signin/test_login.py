@@ -21,6 +21,7 @@ async def authorize(page, sub):
     await page.get_by_role("button", name="Authorize").click()
 
 
+@pytest.mark.slow
 async def test_a_guest_signs_in_from_an_invite_and_returns_to_it_as_the_same_player(serve, provider, visit):
     server = await serve(**provider.flags)
     invite = f"{server.url}/r/{await lobby(await server.client('Bo'), seats=3)}"

@@ -7,6 +7,7 @@ from tests.support.layouts import EASY_LINE
 from tests.support.peer import race
 
 
+@pytest.mark.slow
 async def test_a_first_win_brings_one_offer_whose_code_works_on_another_device(server, visit):
     visit.allow("404.*/api/recover")
     ada = await server.client("Ada")

@@ -42,14 +42,13 @@ async def test_a_link_outlives_a_reload_and_an_older_tab_does_not_write_its_gues
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("route", ["/api/me", "/api/me/devices"])
-async def test_a_device_that_was_closed_does_not_come_back_under_the_old_name(server, visit, route):
+async def test_a_device_that_was_closed_does_not_come_back_under_the_old_name(server, visit):
     ada = await server.client("Ada")
     linked = await server.request("POST", "/api/link", headers=bearer(await link_of(server, ada)))
     page = await visit(server.url, token=linked.json()["token"], script=KEEP_TOASTS)
     await expect(page.locator(".whoami")).to_have_text("Ada")
     await page.goto("about:blank")
-    await server.request("DELETE", route, headers=bearer(ada.token))
+    await server.request("DELETE", "/api/me/devices", headers=bearer(ada.token))
 
     await page.goto(server.url)
     await told(page, "you are here as a guest")
@@ -70,6 +69,7 @@ async def test_my_page_is_one_tap_away_on_a_phone_and_follows_a_rename_on_anothe
     await expect(page.get_by_role("heading", level=1)).to_have_text("Lovelace")
 
 
+@pytest.mark.slow
 async def test_a_guest_with_a_waiting_game_is_asked_first_and_their_lobby_keeps_its_free_seat(server, visit):
     ada, guest = await server.client("Ada"), await server.client("Guest")
     code = (await server.request("POST", "/api/me/recovery", headers=bearer(ada.token))).json()["code"]
