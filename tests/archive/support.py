@@ -11,7 +11,6 @@ from spider_race.store.archive.queue import Queue
 from tests.match.support import nothing_due
 from tests.support.layouts import EASY_LINE
 from tests.support.peer import race
-from tests.support.redis_keys import keys_like
 from tests.support.waiting import until
 
 HOUR, DAY = 3600, 86400
@@ -83,7 +82,7 @@ async def archived(server, *codes, after=HOUR + 1):
     store, records, queue = server.hub.store, server.hub.rooms.records, Queue(server.hub.store)
 
     async def done():
-        left, now = [await records.record(code, archived=False) for code in codes], server.hub.clock.now()
+        left, now = [await records.record(code, archived=False) for code in codes], server.now()
         if any(room and room.changed_at > now - 60_000 for room in left):
             await server.advance(60)  # a change came late, such as a racer's leaving
         elif await failing(server):
@@ -92,7 +91,7 @@ async def archived(server, *codes, after=HOUR + 1):
 
     await until(done)
     for code in codes:
-        assert await keys_like(store, f"*:room:{code}*") == [store.keys.room(code).encode()]
+        assert await server.keys(f"*:room:{code}*") == [store.keys.room(code).encode()]
 
 
 async def failing(server):

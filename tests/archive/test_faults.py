@@ -254,7 +254,7 @@ async def test_earlier_races_are_moved(serve, folder):
     await nothing_due(server, "settle")
     await archived(server, code, after=20)
     assert (await got(server, f"/api/rooms/{code}/replay")).json()["players"] == before["players"]
-    await server.hub.players.rename(ada.player, "Augusta")
+    await server.rename(ada.player, "Augusta")
     assert await names(server, code) == ["Augusta", "Bo"]
 
 
@@ -263,12 +263,12 @@ async def test_a_ghost_from_before_the_flag_keeps_its_game(serve, folder):
     ada, bo = await plain.client("Ada"), await plain.client("Bo")
     source = await finished(ada)
     ghost = (await bo.ask("race_ghost", code=source, player=ada.player))["code"]
-    game = (await plain.hub.rooms.read(source)).logs[ada.player]
+    game = (await plain.secrets_of(source)).logs[ada.player]
     server = await serve(archive=folder.url)
     await archived(server, source)
     await until(lambda: server.hub.store.redis.call("EXISTS", server.hub.store.keys.log(ghost, "ghost")))
     async with folder.down():
-        assert (await plain.hub.rooms.read(ghost)).logs["ghost"] == game
+        assert (await plain.secrets_of(ghost)).logs["ghost"] == game
 
 
 @pytest.mark.parametrize(

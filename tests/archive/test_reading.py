@@ -1,6 +1,5 @@
 """An archived race reads as it did in Redis, and changes and expires as it would have there."""
 
-from bench.crowd import pass_time
 from spider_race.race import replay
 from spider_race.store.store import DAY_MS
 from tests.archive.support import DAY, HOUR, archived, finished, gone, got, in_redis, names
@@ -88,7 +87,7 @@ async def test_renames_bans_and_deletions_show_and_no_file_holds_a_name(serve, a
     store = ("--redis-url", redis_url, "--key-prefix", key_prefix)
     status, said = await spider_race_admin("rename", ada.player, "Augusta", *store)
     assert (status, said) == (0, "Adalbert is now called Augusta.\n")
-    await server.hub.players.ban(bo.player)
+    await server.ban(bo.player)
     assert (await server.request("DELETE", "/api/me", **signed(cy.token))).status_code == 200
     assert await names(server, code) == ["Augusta", "Banned player", "Deleted player"]
     assert archive.codes() == [code] and not any(map(archive.holds, ("Adalbert", "Boadicea", "Cyprian")))
@@ -100,8 +99,8 @@ async def test_a_file_goes_after_its_last_day_and_a_ghost_outlasts_its_source(se
     ada, bo = await server.client("Ada"), await server.client("Bo")
     source = await finished(ada)
     await archived(server, source)
-    await pass_time(server.hub.store, 2 * DAY_MS)
-    await server.hub.clock.sync()
+    await server.age(2 * DAY_MS)
+    await server.catch_up()
     ghost = (await bo.ask("race_ghost", code=source, player=ada.player))["code"]
     await bo.ask("ready")
     await server.advance(60)
@@ -113,11 +112,11 @@ async def test_a_file_goes_after_its_last_day_and_a_ghost_outlasts_its_source(se
     assert len(before["players"][1]["actions"]) == len(EASY_LINE)
     await archived(server, ghost)
     assert archive.codes() == sorted([source, ghost])
-    await pass_time(server.hub.store, 5 * DAY_MS // 2)
+    await server.age(5 * DAY_MS // 2)
     await until(lambda: archive.codes() == [ghost])
     assert (await server.get(f"/api/rooms/{source}/replay")).json()["code"] == "no_such_room"
     assert (await got(server, f"/api/rooms/{ghost}/replay")).json() == before
-    await pass_time(server.hub.store, 2 * DAY_MS)
+    await server.age(2 * DAY_MS)
     await until(lambda: archive.codes() == [])
 
 
@@ -154,14 +153,13 @@ async def test_an_event_keeps_its_replays_to_its_end_and_no_longer_if_that_comes
     await event.over(1)
     await archived(server, code, after=3 * HOUR)
     day = (await server.hub.rooms.records.stubs.filed(code)).day
-    assert day >= server.hub.clock.now() // DAY_MS + 125
+    assert day >= server.now() // DAY_MS + 125
     assert (await event.get("/rounds/1"))["entries"][0]["code"] == code and await names(server, code) == ["Ada"]
 
     await event.do("cancel")
-    store = server.hub.store
 
     async def shortened():
-        return await store.redis.call("PTTL", store.keys.room(code)) < 31 * DAY_MS
+        return max(await server.lifetimes(f"*:room:{code}")) < 31 * DAY
 
     await until(shortened)
     assert await names(server, code) == ["Ada"]

@@ -130,7 +130,6 @@ async def test_any_other_message_can_be_sent_and_heard(server):
 
 async def test_it_waits_out_the_rate_limit_but_reports_a_quota(serve, monkeypatch):
     monkeypatch.setattr("spider_race.net.session.BURST_SECONDS", 0.6)
-    monkeypatch.setattr("spider_race_client.calls._FIRST_PAUSE", 0.02)
     server = await serve(messages_per_second=25, rooms_per_hour=1)
     async with Client(server.url) as client:
         heard = []

@@ -29,7 +29,7 @@ async def test_it_plays_every_round_of_a_tournament_through_a_restart_of_the_ser
         for number in (1, 2):
             await event.next_round()
             await event.when(lambda found, number=number: [row["played"] for row in found["table"]] == [number] * 2)
-            await go_to(server, server.hub.clock.now() + 2000)
+            await go_to(server, server.now() + 2000)
             await event.over(number)
             if number == 1:
                 server.drop_peers()

@@ -18,12 +18,12 @@ YEAR = 365 * DAY
 
 async def misset(server, seconds):
     await clock.misset(server.hub.store, seconds * 1000)
-    await server.hub.clock.sync()
+    await server.catch_up()
 
 
 def off_by(server):
     """Seconds from this machine's clock."""
-    return pytest.approx(server.hub.clock.now() / 1000 - time.time(), abs=20)
+    return pytest.approx(server.now() / 1000 - time.time(), abs=20)
 
 
 async def today(server):
@@ -39,7 +39,7 @@ async def test_a_step_changes_no_games_time_on_any_server(serve, step, caplog):
     await race(ada)
     await here.advance(400)
     await (here.advance(-300) if step == "moved back" else misset(here, step))
-    await there.hub.clock.sync()
+    await there.catch_up()
     await ada.play(*EASY_LINE)
     (seat,) = (await ada.expect("room", phase="finished"))["players"]
     assert seat["status"] == "won" and 399.8 <= seat["ms"] / 1000 <= 400.2 + time.monotonic() - began
@@ -55,7 +55,7 @@ async def test_a_moment_in_next_year_opens_no_day_and_ends_no_race(serve):
     started_meanwhile = await serve()
     assert off_by(started_meanwhile) == 0 and await today(started_meanwhile) == date
     await misset(started_meanwhile, -YEAR)
-    await first.hub.clock.sync()
+    await first.catch_up()
     assert off_by(first) == 0 and off_by(started_meanwhile) == 0
     assert (await ada.play(*EASY_LINE))["runs"] == 8
 
@@ -66,7 +66,7 @@ async def test_a_leap_that_was_believed_is_taken_back_with_its_day(server):
     await server.advance(YEAR)
     assert await today(server) > date
     waiting = asyncio.Event()
-    server.hub.clock.call_at(server.hub.clock.now() + 500, waiting.set)
+    server.hub.clock.call_at(server.now() + 500, waiting.set)
     await server.advance(-YEAR)
     assert off_by(server) == 0 and await today(server) == date
     await waiting.wait()
@@ -115,13 +115,13 @@ async def test_a_night_that_the_machine_slept_through_has_passed(server, monkeyp
         await clock.misset(server.hub.store, 36_000_000)
         slept = live_clock._slept()
         monkeypatch.setattr(live_clock, "_slept", lambda: slept + 36_000_000)
-    await server.hub.clock.sync()
+    await server.catch_up()
     assert off_by(server) == 36_000
 
 
 async def test_a_server_whose_own_clock_stood_still_follows_the_others(serve):
     paused, other = await serve(), await serve()
     paused.hub.clock._offset -= 600_000
-    await paused.hub.clock.sync()
-    await other.hub.clock.sync()
+    await paused.catch_up()
+    await other.catch_up()
     assert off_by(paused) == 0 and off_by(other) == 0

@@ -7,7 +7,6 @@ from tests.clubs.support import answered, found, play_day, refusal
 from tests.daily.support import begin, finish
 from tests.events.support import bearer, people
 from tests.support.console import sign_in
-from tests.support.redis_keys import keys_like, unlisted_keys
 from tests.support.waiting import until
 
 DAY = 86_400
@@ -56,11 +55,11 @@ async def test_the_days_add_up_to_a_month_whose_winner_is_kept(server, month):
     assert (await club.get())["streak"] == {"current": 0, "best": 3}
     await club.do("remove", player=bo.player)
     assert await club.month(month=month) == final
-    assert await unlisted_keys(server.hub.store) == []
+    assert await server.unlisted_keys() == []
     await (await sign_in(server)).post(f"clubs/{club.code}/close")
 
     async def cleared():
-        return not await keys_like(server.hub.store, f"*:club:{club.code}*")
+        return not await server.keys(f"*:club:{club.code}*")
 
     await until(cleared)
 
@@ -115,10 +114,8 @@ async def test_a_ruling_a_ban_an_export_and_a_deletion_reach_the_tables(server, 
 
     answered(await server.request("DELETE", "/api/me", headers=bearer(bo)))
     assert await past(club) == [(month, ["Cy"])]
-    store = server.hub.store
-    assert await keys_like(store, f"*{bo.player}:clubs*") == []
-    for key in await keys_like(store, "*:club:*:cards"):
-        assert bo.player.encode() not in await store.redis.call("HKEYS", key.decode())
+    assert await server.keys(f"*{bo.player}:clubs*") == []
+    assert bo.player not in await server.contents("*:club:*:cards")
 
 
 async def test_tables_download_with_names_as_text(server, month):

@@ -4,7 +4,6 @@ from tests.clubs.support import answered, found, post, refusal
 from tests.events.support import bearer, make, people, post_event
 from tests.support.console import sign_in
 from tests.support.peer import lobby
-from tests.support.redis_keys import keys_like
 from tests.support.waiting import until
 
 
@@ -79,7 +78,7 @@ async def test_a_deleted_clubs_events_are_deleted_too(server):
 
     async def gone():
         patterns = ("{[0-9]*}:event:*", "*:player:*:event:*", "*:club:*:events", f"*:{bo.player}:events")
-        return not [key for pattern in patterns for key in await keys_like(server.hub.store, pattern)]
+        return not [key for pattern in patterns for key in await server.keys(pattern)]
 
     await until(gone)
     await bo.expect("room", phase="finished")

@@ -7,7 +7,6 @@ import pytest
 from tests.clubs.support import answered, found, post, refusal
 from tests.events.support import bearer, people
 from tests.support.console import sign_in
-from tests.support.redis_keys import keys_like
 from tests.support.waiting import until
 
 
@@ -94,7 +93,7 @@ async def test_all_can_leave_at_once_and_the_empty_club_is_gone(server):
     club = await found(server, ada, *others)
     await asyncio.gather(*(club.do("leave", peer) for peer in (ada, *others)))
     assert refusal(await club.knock(ada)) == (404, "no_such_club")
-    assert await keys_like(server.hub.store, f"*:club:{club.code}*") == []
+    assert await server.keys(f"*:club:{club.code}*") == []
 
 
 @pytest.mark.slow
@@ -162,6 +161,6 @@ async def test_a_report_reaches_the_operator_who_finds_renames_and_closes_the_cl
     assert [deed["action"] for deed in (await console.get("log"))["deeds"]][:2] == ["close_club", "rename_club"]
 
     async def cleared():
-        return not await keys_like(server.hub.store, f"*:club:{club.code}*")
+        return not await server.keys(f"*:club:{club.code}*")
 
     await until(cleared)

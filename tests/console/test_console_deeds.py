@@ -6,7 +6,7 @@ import pytest
 
 from spider_race.features.match.store.ratings import Ratings
 from spider_race.live.operator import MOST_FOUND
-from spider_race.store import players, pool
+from spider_race.store import players
 from spider_race_client import Client
 from tests.daily.test_admin import spider_race_admin
 from tests.events.support import SEEDS, Event, bearer
@@ -31,7 +31,7 @@ async def logged(console, **query):
 
 
 async def test_the_summary_counts_each_player_and_race_once_and_warns(serve, server, console):
-    await server.advance(86400 + 3600 - server.hub.clock.now() // 1000 % 86400)  # far from the turn of a day
+    await server.advance(86400 + 3600 - server.now() // 1000 % 86400)  # far from the turn of a day
     console = await sign_in(server)
     ada, bo = await server.client("Ada"), await server.client("Bo")
     again = await server.client(token=ada.token)
@@ -41,7 +41,7 @@ async def test_the_summary_counts_each_player_and_race_once_and_warns(serve, ser
         await peer.send("stop")
     await ada.expect("room", phase="finished")
     await nothing_due(server, "settle")
-    await server.hub.settle(code)
+    await server.run_due("settle", code)
     summary = await console.get("summary")
     assert [summary[key] for key in ("players", "races", "events", "online")] == [2, 1, 0, 3]
     assert "no_backup" in summary["warnings"]
@@ -49,7 +49,7 @@ async def test_the_summary_counts_each_player_and_race_once_and_warns(serve, ser
     assert (await console.request("GET", "summary")).headers["cache-control"] == "no-store"
 
     store = server.hub.store
-    await store.redis.call("SET", store.keys.site("backup"), server.hub.clock.now())
+    await store.redis.call("SET", store.keys.site("backup"), server.now())
     assert not {"no_backup", "old_backup"} & set((await console.get("summary"))["warnings"])
     await server.advance(8 * 86400)
     later = await (await sign_in(server)).get("summary")
@@ -61,7 +61,7 @@ async def test_the_summary_warns_of_an_empty_pool(server, console):
     server.hub.settings = replace(server.settings, pool_size=1)  # wanted, and nobody makes them
     assert "pool_empty" in (await console.get("summary"))["warnings"]
     for suits in (1, 2, 4):
-        await pool.add(server.hub.store, suits, proven(SEEDS[0]))
+        await server.stock_deal(suits, proven(SEEDS[0]))
     assert "pool_empty" not in (await console.get("summary"))["warnings"]
 
 
@@ -105,7 +105,7 @@ async def test_a_voided_match_gives_back_what_it_moved_once(server, console, com
 
     await asyncio.gather(*(console.post(f"matches/{code}/void", reason="solver") for _ in range(3)))
     assert await command("void", f"{server.url}/r/{code}") == (0, "The match was void already.\n")
-    await server.hub.settle(code)
+    await server.run_due("settle", code)
     assert (await server.get("/api/ratings")).json() == before
     assert await verdict(server, code) == {"settled": True, "void": "operator", "changes": []}
     assert [(line["void"], line["after"] is None) for line in await races(server, ada)] == [

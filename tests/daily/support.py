@@ -14,12 +14,12 @@ SEEDS = [f"daily-seed-{number}" for number in range(6)]
 async def go_to(server, instant):
     """Moves the clock forward, to an instant or a datetime."""
     ms = instant.timestamp() * 1000 if isinstance(instant, datetime) else instant
-    await server.advance((ms - server.hub.clock.now()) / 1000)
+    await server.advance((ms - server.now()) / 1000)
 
 
 async def at(server, hour, minute=0, second=0):
     """Moves to that time of tomorrow in UTC, so that no test meets midnight by chance. Returns the date."""
-    day = datetime.fromtimestamp(server.hub.clock.now() / 1000, UTC) + timedelta(days=1)
+    day = datetime.fromtimestamp(server.now() / 1000, UTC) + timedelta(days=1)
     await go_to(server, day.replace(hour=hour, minute=minute, second=second, microsecond=0))
     return day.date().isoformat()
 

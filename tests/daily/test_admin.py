@@ -37,7 +37,7 @@ async def test_a_verdict_outlasts_a_second_settling_and_a_ban(server, noon, fiel
     await moderation.judge(operator, flash.player, boards, "restored", "")
     await moderation.judge(operator, f" {server.url}/player/{ase.player.upper()}/).", boards, "removed", "")
     for peer in (flash, ase):
-        await server.hub.due.handlers["daily"](peer.room["code"])
+        await server.run_due("daily", peer.room["code"])
     assert await listed(server) == [(1, "Flash"), (2, "Bo")]
     assert (await entered(server, ase, noon))["standing"] == "removed"
     assert (await ase.ask("daily", suits=1))["phase"] == "finished"
@@ -51,24 +51,24 @@ async def test_a_verdict_outlasts_a_second_settling_and_a_ban(server, noon, fiel
 
 
 async def test_an_attempt_that_ends_after_a_ban_stays_off_the_board(server, noon):
-    ada, operator = await server.client(), Operator(server.hub, "tester")
+    ada = await server.client()
     code = (await begin(server, ada))["code"]
-    await operator.ban(ada.player, True, "")
+    await server.ban(ada.player)
     await server.advance(901)
-    await server.hub.rooms.tick(code)
-    await server.hub.due.handlers["daily"](code)
+    await server.run_due("room", code)
+    await server.run_due("daily", code)
     assert await listed(server) == []
-    await operator.ban(ada.player, False, "")
+    await server.ban(ada.player, False)
     assert await listed(server) == [(1, "Ada")]
 
 
 async def test_an_operator_s_rename_reaches_the_replay_and_holds(server, noon):
-    ada, store = await server.client("Rude"), server.hub.store
+    ada = await server.client("Rude")
     code = (await begin(server, ada))["code"]
     await finish(server, ada)
-    await Operator(server.hub, "tester").rename(ada.player, "Ida", "")
+    await server.rename(ada.player, "Ida")
     assert await ada.refused("rename", name="Rude") == "name_locked"
-    assert await store.redis.call("TTL", store.keys.room(code)) > 30 * 86400
+    assert max(await server.lifetimes(f"*:room:{code}")) > 30 * 86400
     await server.advance(13 * 3600)
     assert await listed(server, date=noon) == [(1, "Ida")]
     replay = await server.get(f"/api/rooms/{code}/replay")

@@ -7,14 +7,11 @@ from datetime import UTC, datetime
 
 import pytest
 
-from bench.crowd import pass_time
 from spider_race.features.daily.rules.days import shifted
 from spider_race.game.refusal import Refusal
 from spider_race.game.shuffle import shuffled
-from spider_race.store import pool
 from spider_race.store.store import DAY_MS
 from tests.daily.support import SEEDS, at, bearer, begin, board, entered, finish, go_to, listed
-from tests.support.redis_keys import keys_like
 
 
 async def test_an_attempt_across_midnight_counts_for_its_first_day(server):
@@ -146,7 +143,7 @@ async def test_two_processes_that_open_a_day_together_agree_on_one_seed(serve, s
     peers = [await each.client() for each in (server, other) * 3]
     rooms = await asyncio.gather(*(peer.ask("daily", suits=1) for peer in peers))
     assert {room["commitment"] for room in rooms} == {(await board(other))["commitment"]}
-    assert await pool.depth(server.hub.store, 1) == 3
+    assert await server.deals_left() == 3
 
 
 async def test_nothing_gives_the_deal_away_before_it_is_public(server, noon):
@@ -157,7 +154,7 @@ async def test_nothing_gives_the_deal_away_before_it_is_public(server, noon):
     secret = ["/api/daily/deal", f"/api/rooms/{code}/replay"]
     free = ["/api/daily", "/api/daily/status", "/api/daily/archive", f"/api/rooms/{code}", f"/api/players/{ada.player}"]
 
-    for instant in (server.hub.clock.now(), room["public_at"] - 20_000):
+    for instant in (server.now(), room["public_at"] - 20_000):
         await go_to(server, instant)
         for path in secret + free + ["/api/me/export"]:
             response = await server.get(path, params={"date": noon}, headers=bearer(ada))
@@ -217,9 +214,9 @@ async def test_the_archive_outlasts_the_replays_for_good(server, noon):
     empty = await board(server, date=shifted(noon, 1))
     assert (empty["total"], empty["commitment"]) == (0, None)
 
-    await pass_time(server.hub.store, 32 * DAY_MS)
+    await server.age(32 * DAY_MS)
     assert (await entered(server, ada, noon))["code"] is None
-    await pass_time(server.hub.store, 300 * DAY_MS)
+    await server.age(300 * DAY_MS)
     assert (await server.get("/api/daily/deal", params={"date": noon})).json()["solution"]
     day = (await archive())["days"][-1]
     assert (day["date"], day["first"]["name"], day["first"]["code"]) == (noon, "Ada", None)
@@ -230,11 +227,11 @@ async def test_no_key_of_the_daily_expires_but_the_claim_of_a_guest_who_never_be
     await begin(server, ada)
     await finish(server, ada)
     await bo.ask("daily")
-    store = server.hub.store
-    keys = [key.decode() for pattern in ("*daily*", "*:days") for key in await keys_like(store, pattern)]
+    keys = [key.decode() for pattern in ("*daily*", "*:days") for key in await server.keys(pattern)]
     keys = [key for key in keys if ":moderation:" not in key]  # these name the round too
     assert len(keys) == 9
-    assert [key for key in keys if await store.redis.call("TTL", key) > 0] == [store.keys.player(bo.player, "daily")]
+    (expiring,) = [key for key in keys if max(await server.lifetimes(key.partition(":")[2])) > 0]
+    assert expiring.endswith(f":player:{bo.player}:daily")
 
 
 async def test_today_works_again_after_a_start_with_the_clock_far_ahead(serve, server, noon):
@@ -244,9 +241,7 @@ async def test_today_works_again_after_a_start_with_the_clock_far_ahead(serve, s
     lobby, before = await waiting.ask("daily"), await board(server)
     for peer in (done, racing, waiting):
         await peer.close()
-    store = server.hub.store
-    for key in await keys_like(store, "*:room:*"):
-        await store.redis.call("DEL", key)  # as Redis does when its clock leaps
+    await server.expire("*:room:*")  # as Redis does when its clock leaps
     await server.advance(365 * 86400)
     assert (await board(server))["date"] == shifted(noon, 365)
     await server.advance(-365 * 86400)

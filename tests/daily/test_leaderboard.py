@@ -56,13 +56,13 @@ async def test_a_result_settled_twice_is_entered_once(server, noon):
     await finish(server, ada)
     stored = Leaderboard(server.hub.store, noon, 1)
     before = await board(server), await stored.version()
-    await server.hub.due.handlers["daily"](code)
+    await server.run_due("daily", code)
     assert (await board(server), await stored.version()) == before
     assert before[0]["total"] == 1
 
 
 async def test_a_result_is_entered_though_its_process_died_before_settling(serve, server, noon):
-    del server.hub.due.handlers["daily"]
+    server.pause_due("daily")
     ada = await server.client()
     await begin(server, ada)
     await ada.ask("stop")
@@ -163,13 +163,11 @@ async def test_a_player_s_entries_are_exported_and_deleted(server, noon):
         return await listed(server) == [(1, "Bo")]
 
     await until(only_bo_is_listed)
-    await server.hub.due.handlers["daily"](code)
+    await server.run_due("daily", code)
     assert await listed(server) == [(1, "Bo")]
-    keys = server.hub.store.keys
-    left = (keys.player(ada.player, "daily"), keys.player(ada.player, "days"))
 
     async def nothing_is_left():
-        return not any([await server.hub.store.redis.call("EXISTS", key) for key in left])
+        return not any([await server.keys(f"*:player:{ada.player}:{name}") for name in ("daily", "days")])
 
     await until(nothing_is_left)
 

@@ -54,7 +54,7 @@ async def test_a_choice_holds_from_the_next_day_on_every_process(serve, server, 
 async def test_a_choice_that_midnight_overtakes_waits_for_the_day_after(server, noon, monkeypatch):
     store, read = server.hub.store, deals.last_day
     await server.get("/api/daily/status")
-    now = server.hub.clock.now()
+    now = server.now()
 
     async def read_just_before_midnight(store):
         last = await read(store)
@@ -70,7 +70,7 @@ async def test_a_choice_that_midnight_overtakes_waits_for_the_day_after(server, 
 
 
 async def test_the_last_choice_of_a_day_holds_and_old_days_keep_theirs(server, noon):
-    store, now = server.hub.store, server.hub.clock.now()
+    store, now = server.hub.store, server.now()
     choices = ((0, 60), (1, 120), (500, 180), (500, 240))
     dates = [await terms.choose(store, DailyTerms(time_limit=limit), now + on * 86_400_000) for on, limit in choices]
     assert [(await terms.on(store, date)).time_limit for date in dates] == [60, 120, 240, 240]

@@ -95,7 +95,7 @@ async def make(server, host, rules=None, **fields):
 
 async def tournament(server, host, *entrants, rules=None, **fields):
     """One that is waiting, with these entrants."""
-    later, rules = server.hub.clock.now() + 3_600_000, {"countdown": 60, **(rules or {})}
+    later, rules = server.now() + 3_600_000, {"countdown": 60, **(rules or {})}
     event = await make(server, host, rules, start="together", opens_at=later, **fields)
     if entrants:
         await event.enter(*entrants)
@@ -111,4 +111,4 @@ def table(event):
 
 
 async def go_to(server, instant):
-    await server.advance((instant - server.hub.clock.now()) / 1000)
+    await server.advance((instant - server.now()) / 1000)

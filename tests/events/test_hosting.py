@@ -4,7 +4,6 @@ import icalendar
 import pytest
 
 from spider_race.features.events.rules.table import MOST_ENTRANTS
-from spider_race.store import pool
 from tests.events.support import SEEDS, bearer, make, people, post_event, table, tournament
 from tests.ops.support import SECRET, signed
 
@@ -22,7 +21,7 @@ async def test_a_wrong_field_is_named_and_makes_nothing(server):
         ("pause", {"pause": 0}),
         ("best_of", {"rounds": 2, "best_of": 3}),
         ("cut", {"cut": True}),
-        ("opens_at", {"opens_at": server.hub.clock.now() // 1000}),
+        ("opens_at", {"opens_at": server.now() // 1000}),
         ("opens_at", {"opens_at": 2**52}),
         ("timezone", {"timezone": "../Mars"}),
         ("members", {"members": True}),
@@ -40,7 +39,7 @@ async def test_a_long_season_draws_one_deal_and_events_count_against_a_quota(ser
     server = await serve(rooms_per_hour=5)
     host = await server.client()
     await make(server, host, rounds=366)
-    assert await pool.depth(server.hub.store, 1) == len(SEEDS) - 1
+    assert await server.deals_left() == len(SEEDS) - 1
     assert (await post_event(server, host, rounds=10, period=1)).status_code == 429
     assert [(await post_event(server, host)).status_code for _ in range(5)] == [201] * 4 + [429]
 
@@ -133,7 +132,7 @@ async def calendar(of):
 @pytest.mark.parametrize("last", ["end", "cancel"])
 async def test_a_newer_calendar_file_corrects_an_imported_one(server, start, last):
     host, imported = await server.client(), {}
-    event = await make(server, host, start=start, rounds=4, opens_at=server.hub.clock.now() + 3_600_000)
+    event = await make(server, host, start=start, rounds=4, opens_at=server.now() + 3_600_000)
 
     async def import_again():
         """As a calendar does: by UID, and only what has a higher SEQUENCE."""

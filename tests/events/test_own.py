@@ -3,7 +3,6 @@
 import hashlib
 
 from tests.events.support import SEEDS, bearer, go_to, make, people, table
-from tests.support.redis_keys import keys_like
 from tests.support.waiting import until
 
 DAY = 86_400
@@ -75,7 +74,7 @@ async def test_every_route_goes_by_the_instant_at_which_the_last_attempt_ends(se
 
     await event.finish(bo, 2)
     public_at = (await event.over(1))["rounds"][0]["public_at"]
-    await other.hub.clock.sync()
+    await other.catch_up()
     assert [route for route, public in (await shown()).items() if not public] == []
     for peer in (ada, watcher):
         assert (await peer.expect("room", seed=SEEDS[0]))["public_at"] == public_at
@@ -118,9 +117,10 @@ async def test_replays_last_until_replay_days_after_the_end_and_the_table_for_go
     server = await serve(replay_days=2)
     host, ada = await people(server, "Host Ada")
     event = await make(server, host, rounds=2, period=10 * DAY)
-    code, store = await event.play(ada, 1), server.hub.store
-    for key in (store.keys.room(code), store.keys.log(code, ada.player)):
-        assert 22 * DAY < await store.redis.call("TTL", key) < 23 * DAY
+    code = await event.play(ada, 1)
+    for pattern in (f"*:room:{code}", f"*:room:{code}:{ada.player}"):
+        (left,) = await server.lifetimes(pattern)
+        assert 22 * DAY < left < 23 * DAY
     await go_to(server, event.made["opens_at"] + 20 * DAY * 1000)
     await event.over(2)
     assert (await event.get("/rounds/1"))["entries"][0]["code"] == code
@@ -128,21 +128,20 @@ async def test_replays_last_until_replay_days_after_the_end_and_the_table_for_go
     assert (await event.get("/rounds/1"))["entries"][0]["code"] is None
     await server.advance(3650 * DAY)
     assert table(await event.get()) == [(1, "Ada", 1)]
-    lasting = [*await keys_like(store, "{*}:event:*"), *await keys_like(store, "{*}:player:*:event*")]
-    for key in (*lasting, store.keys.player(ada.player), store.keys.player(host.player)):
-        assert await store.redis.call("TTL", key) == -1, key
+    for pattern in ("{*}:event:*", "{*}:player:*:event*", f"*:player:{ada.player}", f"*:player:{host.player}"):
+        assert set(await server.lifetimes(pattern)) == {-1}, pattern
 
 
 async def test_a_long_league_that_is_ended_early_keeps_its_replays_from_that_end(serve):
     server = await serve(replay_days=2)
     host, ada = await people(server, "Host Ada")
-    event, store = await make(server, host, rounds=100, period=7 * DAY), server.hub.store
-    room = store.keys.room(await event.play(ada, 1))
-    assert await store.redis.call("TTL", room) > 700 * DAY
+    event = await make(server, host, rounds=100, period=7 * DAY)
+    room = f"*:room:{await event.play(ada, 1)}"
+    assert max(await server.lifetimes(room)) > 700 * DAY
     await event.do("end")
 
     async def is_shortened():
-        return DAY < await store.redis.call("TTL", room) <= 2 * DAY
+        return DAY < max(await server.lifetimes(room)) <= 2 * DAY
 
     await until(is_shortened)
 

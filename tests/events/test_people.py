@@ -2,7 +2,6 @@
 
 from tests.events.support import bearer, make, people, table
 from tests.ops.support import SECRET, signed
-from tests.support.redis_keys import keys_like
 from tests.support.waiting import until
 
 
@@ -27,18 +26,18 @@ async def name_in_replay(server, code):
 
 async def test_a_rename_and_a_ban_show_everywhere_and_an_unban_restores(server):
     event, ada, code = await league(server)
-    await server.hub.players.rename(ada.player, "Ann")
+    await server.rename(ada.player, "Ann")
     seen = await event.get()
     assert (seen["host_name"], seen["table"][0]["name"], await name_in_replay(server, code)) == ("Ann",) * 3
 
-    await server.hub.players.ban(ada.player)
+    await server.ban(ada.player)
     assert table(await event.get()) == [(1, "Bo", 3)]
     for path in ("", "/history", "/table.csv", "/rounds/1", "/rounds/2", "/rounds/2/rivals"):
         assert "Ann" not in (await server.get(f"/api/events/{event.code}{path}")).text
     assert await name_in_replay(server, code) == "Banned player"
     assert (await server.get("/api/events")).json() == {"events": []}
 
-    await server.hub.players.ban(ada.player, False)
+    await server.ban(ada.player, False)
     await event.table_becomes((1, "Ann", 3), (1, "Bo", 3))
     await server.advance(2)
     assert [each["code"] for each in (await server.get("/api/events")).json()["events"]] == [event.code]
@@ -51,13 +50,10 @@ async def test_an_export_has_the_entries_and_a_deletion_leaves_no_id_in_the_even
     assert [(each["round"], each["runs"]) for each in exported["entries"]] == [(1, 0), (2, 1)]
 
     await server.request("DELETE", "/api/me", headers=bearer(ada))
-    seen, store = await event.get(), server.hub.store
+    seen = await event.get()
     assert (seen["host"], seen["host_name"], table(seen)) == (None, None, [(1, "Bo", 3)])
-    assert await keys_like(store, f"*:player:{ada.player}:event*") == []
-    reads = {"hash": ["HGETALL"], "zset": ["ZRANGE", 0, -1], "list": ["LRANGE", 0, -1], "set": ["SMEMBERS"]}
-    for key in await keys_like(store, f"*:event:{event.code}*"):
-        command, *rest = reads.get((await store.redis.call("TYPE", key)).decode(), ["GET"])
-        assert ada.player not in str(await store.redis.call(command, key, *rest)), key
+    assert await server.keys(f"*:player:{ada.player}:event*") == []
+    assert ada.player not in await server.contents(f"*:event:{event.code}*")
 
     async def is_unnamed():
         return await name_in_replay(server, code) == "Deleted player"
@@ -76,10 +72,10 @@ async def test_deleting_ones_data_and_signing_in_days_later_gives_no_second_atte
     await strict.enter(member)
     await strict.do("remove", player=member.player)
     await server.request("DELETE", "/api/me", headers=bearer(member))
-    store = server.hub.store
-    assert await store.redis.call("TTL", store.keys.player(member.player, f"event:{weekly.code}")) > 7 * 86_400
+    (left,) = await server.lifetimes(f"*:player:{member.player}:event:{weekly.code}")
+    assert left > 7 * 86_400
 
     await server.advance(3 * 86_400)
-    again = await server.client(jwt=signed(exp=server.hub.clock.now() // 1000 + 60))
+    again = await server.client(jwt=signed(exp=server.now() // 1000 + 60))
     assert (again.player, (await again.ask("attempt", event=weekly.code))["code"]) == (member.player, code)
     assert await again.refused("enter", event=strict.code) == "removed"

@@ -7,16 +7,14 @@ import pytest
 from spider_race.features.events.store import lists
 from spider_race.features.events.store.lists import ADDRESSES_SHARE, HOSTS_SHARE
 from spider_race.live import pool as live_pool
-from spider_race.store import pool
 from tests.events.support import SEEDS, Event, bearer, go_to, make, people, post_event
-from tests.support.redis_keys import keys_like
 from tests.support.waiting import until
 
 DAY = 86_400
 
 
 async def list_later(server, host, count=1):
-    later = server.hub.clock.now() + 300 * DAY * 1000
+    later = server.now() + 300 * DAY * 1000
     return await asyncio.gather(*(post_event(server, host, public=True, opens_at=later) for _ in range(count)))
 
 
@@ -42,7 +40,7 @@ async def test_a_place_on_the_public_list_is_freed(server, monkeypatch, how):
     (held,) = made(await list_later(server, ada))
     assert not made(await list_later(server, bo))
     if how == "ban":
-        await server.hub.players.ban(ada.player)
+        await server.ban(ada.player)
     elif how == "delete":
         await server.request("DELETE", "/api/me", headers=bearer(ada))
     else:
@@ -58,13 +56,13 @@ async def test_a_creation_that_gets_no_deal_holds_nothing(server, monkeypatch):
     monkeypatch.setattr(live_pool, "_LONGEST_WAIT", 0)
     host = await server.client()
     assert (await post_event(server, host, public=True)).json()["code"] == "no_deal"
-    assert await keys_like(server.hub.store, "*event*") == []
+    assert await server.keys("*event*") == []
 
 
 async def test_deals_go_to_who_is_waiting_then_to_events_with_entrants_and_last_to_empty_ones(server):
     server.hub.settings = type(server.settings)(pool_size=2 * len(SEEDS))  # the pool itself goes on making none
     host, ada = await people(server, "Host Ada")
-    at = server.hub.clock.now() + 3_600_000
+    at = server.now() + 3_600_000
     *empty, entered, followed = [
         Event(server, host, (await post_event(server, host, opens_at=at)).json()) for _ in range(22)
     ]
@@ -74,7 +72,7 @@ async def test_deals_go_to_who_is_waiting_then_to_events_with_entrants_and_last_
     await go_to(server, at)
     for event in (entered, followed):
         await event.when(lambda now: now["open"])
-    assert await pool.depth(server.hub.store, 1) == 2
+    assert await server.deals_left() == 2
     assert {(await event.get())["phase"] for event in empty} == {"waiting"}
 
     await server.stock(*SEEDS)
@@ -84,7 +82,7 @@ async def test_deals_go_to_who_is_waiting_then_to_events_with_entrants_and_last_
         return [(await event.get())["phase"] for event in empty].count("running") == 3
 
     await until(opened)
-    assert await pool.depth(server.hub.store, 1) == len(SEEDS) - 1
+    assert await server.deals_left() == len(SEEDS) - 1
 
 
 async def test_what_an_event_and_an_entrant_store_is_charged(serve):
@@ -98,7 +96,6 @@ async def test_what_an_event_and_an_entrant_store_is_charged(serve):
 
 async def test_an_event_with_nobody_in_it_is_deleted_whole(server):
     host, ada, bo = await people(server, "Host Ada Bo")
-    store = server.hub.store
     empty, again, left, kept = [
         await make(server, host, rounds=rounds, period=31 * DAY, public=True) for rounds in (9, 1, 1, 1)
     ]
@@ -110,7 +107,7 @@ async def test_an_event_with_nobody_in_it_is_deleted_whole(server):
     await server.request("DELETE", "/api/me", headers=bearer(ada))
 
     async def holds(*events):
-        keys = await keys_like(store, "{*}:event:*")
+        keys = await server.keys("{*}:event:*")
         return {key.decode().split(":")[3] for key in keys} == {event.code for event in events}
 
     await server.advance(34 * DAY)

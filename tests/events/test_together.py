@@ -181,7 +181,7 @@ async def test_due_work_that_runs_many_times_at_once_gives_one_deal_and_counts_o
     stewards = [Steward(Events(each.hub)) for each in (server, other)] * 3
 
     async def all_at_once(*codes):
-        await other.hub.clock.sync()
+        await other.catch_up()
         settling = (server.hub.after_race(steward.enter)(code) for steward in stewards for code in codes)
         await asyncio.gather(*(steward.run(event.code) for steward in stewards), *settling)
 

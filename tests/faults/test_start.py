@@ -99,8 +99,7 @@ async def test_settings_that_cannot_be_read_are_said_to_be_so(own_redis, serve, 
     await server.stop()
 
 
-async def test_too_few_replicas_are_named(own_redis, impatient, monkeypatch):
-    monkeypatch.setattr("spider_race.store.redis.pipe._REPLICAS_MS", 10)
+async def test_too_few_replicas_are_named(own_redis, impatient):
     assert "--wait-replicas wants 1" in await refusal(own_redis.url, wait_replicas="1")
     assert "takes auto or a whole number" in await refusal(own_redis.url, wait_replicas="-1")
 
@@ -115,7 +114,7 @@ async def test_a_clock_from_before_the_release_is_waited_for_and_nothing_is_writ
     assert list(own_redis.keys()) == [misset] and not starting.done()
     node.call("DEL", misset)
     server = await starting
-    assert server.hub.clock.now() == pytest.approx(time.time() * 1000, abs=20_000)
+    assert server.now() == pytest.approx(time.time() * 1000, abs=20_000)
     await server.stop()
 
 

@@ -7,7 +7,6 @@ import psutil
 
 from spider_race.live import compute_worker
 from spider_race.race.room import RoomDeal
-from spider_race.store import pool
 from tests.client.bots import program, read_until
 
 WORK = (sys.executable, "-m", "spider_race", "work")
@@ -24,7 +23,7 @@ async def machine(server, pool_size=1, cores=1):
 async def fill_slow_pools(server, size=1):
     """Leaves only one-suit deals to prove, as the others could take minutes on a busy machine."""
     for suits in (2, 4) * size:
-        await pool.add(server.hub.store, suits, RoomDeal("waiting"))
+        await server.stock_deal(suits, RoomDeal("waiting"))
 
 
 def solvers(pid):

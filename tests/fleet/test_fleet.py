@@ -25,7 +25,7 @@ async def test_a_machine_fills_and_refills_the_pool_so_that_the_server_proves_no
         for _ in range(3):
             await reads(server.url, {"pool_depth:1": 2})
             code = (await ada.ask("create"))["code"]
-            assert_proven((await server.hub.rooms.read(code)).room.deal, 1)
+            assert_proven((await server.secrets_of(code)).room.deal, 1)
         assert solvers(os.getpid()) == []
         assert [link for link in psutil.Process(process.pid).net_connections("all") if link.status == "LISTEN"] == []
 

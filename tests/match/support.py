@@ -1,7 +1,6 @@
 """Getting two players into a match, and seeing it settled."""
 
 from spider_race.store.keys import SITE
-from tests.support.redis_keys import keys_like
 from tests.support.waiting import until
 
 DEAL = {"type": "deal"}
@@ -117,14 +116,3 @@ async def record(server, peer):
     """The profile's line for one suit."""
     await nothing_due(server, "settle")
     return (await server.get(f"/api/players/{peer.player}")).json()["records"][0]
-
-
-async def everything(server):
-    """Every key of the store with its contents, as one string of bytes."""
-    link, found = server.hub.store.redis, []
-    reads = {b"hash": ("HGETALL",), b"string": ("GET",), b"set": ("SMEMBERS",)}
-    reads |= {b"list": ("LRANGE", 0, -1), b"zset": ("ZRANGE", 0, -1), b"none": ("EXISTS",)}
-    for key in await keys_like(server.hub.store):
-        command, *rest = reads[await link.call("TYPE", key)]
-        found.append((key, await link.call(command, key, *rest)))
-    return repr(found)

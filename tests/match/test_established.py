@@ -3,11 +3,11 @@
 from spider_race.features.match.rules.rating import Contender
 from spider_race.features.match.store.ratings import Ratings
 from spider_race.features.players import Raced, add_race
-from tests.match.support import beat, board, everything, signed
+from tests.match.support import beat, board, signed
 
 
 async def has_beaten(server, player, opponents):
-    store, now = server.hub.store, server.hub.clock.now()
+    store, now = server.hub.store, server.now()
     for number, other in enumerate(opponents):
         code = f"{player}{number}"
         settlement = await Ratings(store, 1).settle([code], [Contender(player, 1), Contender(other, 2)], None, 1)
@@ -31,9 +31,9 @@ async def test_it_takes_ten_matches_and_five_opponents_and_follows_the_player(se
         assert await established(server) == expected
     assert (await board(server, established="true"))[0][1:] in [line[1:] for line in await board(server)]
 
-    await server.hub.players.ban(ada.player)
+    await server.ban(ada.player)
     assert await established(server) == []
-    await server.hub.players.ban(ada.player, False)
+    await server.ban(ada.player, False)
     assert await established(server) == [("Ada", 11)]
     await server.request("DELETE", "/api/me", **signed(ada.token))
-    assert ":established" not in await everything(server)
+    assert ":established" not in await server.contents()

@@ -89,7 +89,7 @@ async def test_nobody_is_paired_with_someone_who_has_gone(serve, how):
     elif how == "close":
         await gone.close()
     elif how == "banned":
-        await here.hub.players.ban(gone.player)
+        await here.ban(gone.player)
         await gone.expect("error", code="banned")
     else:
         await lobby(gone)
@@ -102,7 +102,7 @@ async def test_nobody_is_paired_with_someone_who_has_gone(serve, how):
 
 async def test_a_ticket_whose_process_has_a_heartbeat_but_no_subscription_is_not_paired(server):
     ada, bo, gone = [await server.client(name) for name in ("Ada", "Bo", "Gone")]
-    store, now = server.hub.store, server.hub.clock.now()
+    store, now = server.hub.store, server.now()
     await processes.register(store, "dead", now)
     await queue.Queues(store).enter(Ticket("t", gone.player, 1, 1500, False, now, "dead"), None, now)
     await paired(server, ada, bo)
@@ -151,7 +151,7 @@ async def test_after_15_seconds_alone_a_bot_is_offered_and_the_wait_goes_on(serv
     since = (await ada.ask("match", "queued", suits=1))["since"]
     await server.advance(10)
     await ada.sync()
-    assert not offers() or server.hub.clock.now() >= since + 15_000  # real time passes too
+    assert not offers() or server.now() >= since + 15_000  # real time passes too
     await server.advance(5)
     if not offers():
         await ada.expect("bot_offer")
@@ -172,7 +172,7 @@ async def test_with_no_proven_deal_the_pair_is_told_and_waits_for_one(server, mo
     assert ada.room is None
     await server.stock("at last")
     code = (await ada.expect("room"))["code"]
-    assert (await server.hub.rooms.read(code)).room.deal.seed == "at last"
+    assert (await server.secrets_of(code)).room.deal.seed == "at last"
 
 
 @pytest.mark.slow
@@ -196,7 +196,7 @@ async def test_a_pairing_whose_process_fails_before_the_room_is_made_still_gets_
     pairing = asyncio.create_task(paired(server, ada, bo))
     await failed.wait()
     await server.advance(5)
-    assert (await server.hub.rooms.read(await pairing)).room.deal.seed == "match"
+    assert (await server.secrets_of(await pairing)).room.deal.seed == "match"
     await nothing_due(server, "pairing")
 
 

@@ -6,7 +6,6 @@ import signal
 
 import pytest
 
-from bench.crowd import pass_time
 from spider_race.features.match.rules.rating import Contender, Rating, after_match, judge
 from spider_race.features.match.store.ratings import Ratings
 from spider_race.race import pace
@@ -69,11 +68,11 @@ async def test_a_match_moves_both_ratings_at_its_own_suit_count(server, two):
 async def test_settling_again_from_two_processes_at_once_changes_nothing(serve, server, two):
     other = await serve()
     for each in (server, other):
-        del each.hub.due.handlers["settle"]
+        each.pause_due("settle")
     code = await matched(server, *two)
     await finish(server, code, *two)
-    await asyncio.gather(*(each.hub.settle(code) for each in (server, other) * 3))
-    server.hub.due.handlers["settle"] = server.hub.settle
+    await asyncio.gather(*(each.run_due("settle", code) for each in (server, other) * 3))
+    server.resume_due("settle")
     await server.advance(5)
     await counted_once(server, *two)
 
@@ -122,7 +121,7 @@ async def test_a_process_killed_while_it_settles_leaves_the_rest_to_another(
     server, two, redis_url, key_prefix, tmp_path
 ):
     (tmp_path / "sitecustomize.py").write_text(DYING)
-    settle = server.hub.due.handlers.pop("settle")
+    server.pause_due("settle")
     code = await matched(server, *two)
     await finish(server, code, *two)
     env = os.environ | {"PYTHONPATH": str(tmp_path)}
@@ -143,7 +142,7 @@ async def test_a_process_killed_while_it_settles_leaves_the_rest_to_another(
     assert await board(server) == AFTER_ONE
     assert (await server.get(f"/api/players/{two[0].player}/races")).json()["total"] == 0
 
-    server.hub.due.handlers["settle"] = settle
+    server.resume_due("settle")
     await server.advance(5)
     await counted_once(server, *two)
 
@@ -196,7 +195,7 @@ async def test_the_loser_cannot_void_a_match(serve, how):
     await ada.play(*line)
     if how == "too_fast":
         await bo.play(*[line[0], {"type": "undo"}] * 350, *line)
-        assert pace.too_fast((await server.hub.rooms.read(code)).logs[bo.player])
+        assert pace.too_fast((await server.secrets_of(code)).logs[bo.player])
     else:
         await players.update(server.hub.store, bo.player, **{"banned" if how == "banned" else "bot": 1})
         await bo.send("stop")
@@ -223,13 +222,13 @@ async def test_a_rematch_is_friendly_and_changes_no_rating(server, two):
 async def test_the_banned_and_declared_bots_leave_the_board(server, two):
     ada, bo = two
     await beat(server, ada, bo)
-    await server.hub.players.ban(ada.player)
+    await server.ban(ada.player)
     assert await board(server) == [(1, "Bo", 1421, 1)]
     assert (await server.get(f"/api/players/{ada.player}")).status_code == 404
     await ada.expect("error", code="banned")
     await ada.socket.wait_closed()
 
-    await server.hub.players.ban(ada.player, False)
+    await server.ban(ada.player, False)
     assert await board(server) == AFTER_ONE
     await server.client(token=bo.token, bot=True)
     await nothing_due(server, "listing")
@@ -237,7 +236,7 @@ async def test_the_banned_and_declared_bots_leave_the_board(server, two):
 
 
 async def test_the_board_is_paged_and_equal_ratings_share_a_place(server):
-    store, now = server.hub.store, server.hub.clock.now()
+    store, now = server.hub.store, server.now()
     ids = [(await players.create(store, f"P{number}", False, now))[0].id for number in range(6)]
     for winner, loser in zip(ids[:3], ids[3:], strict=True):
         await Ratings(store, 1).settle([winner], beats(winner, loser), None, 60_000)
@@ -252,6 +251,6 @@ async def test_the_board_is_paged_and_equal_ratings_share_a_place(server):
 
 async def test_a_rating_lasts_however_long_it_lies_idle(server):
     await beat(server, await server.client("Ada"), await server.client("Bo"))
-    await pass_time(server.hub.store, 800 * DAY_MS)
+    await server.age(800 * DAY_MS)
     await nothing_due(server, "settle")
     assert await board(server) == [(1, "Ada", 1579, 1), (2, "Bo", 1421, 1)]

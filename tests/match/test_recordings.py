@@ -20,7 +20,6 @@ from tests.match.support import (
     asked_now,
     beat,
     board,
-    everything,
     nothing_due,
     races,
     record,
@@ -31,7 +30,6 @@ from tests.match.support import (
     until,
     verdict,
 )
-from tests.support.redis_keys import keys_like
 
 DAY = 86400
 SEED = "the-secret-seed"
@@ -88,7 +86,7 @@ async def test_a_recording_is_raced_and_both_whole_games_are_compared(server, tw
     assert await checked_replay(server, first) == [("Ada", "human", *hers), ("Bo", "ghost", *his)]
     assert await checked_replay(server, second) == [("Bo", "human", *his), ("Ada", "ghost", *hers)]
     for peer, other, after in ((ada, bo, 1579), (bo, ada, 1421)):
-        ((race,), now) = await races(server, peer, own=False), server.hub.clock.now()
+        ((race,), now) = await races(server, peer, own=False), server.now()
         assert (race["opponent"]["player"], race["after"], race["replay"]) == (other.player, after, "ready")
         history = (await server.get(f"/api/players/{peer.player}")).json()["rating_history"]
         assert [(step["before"], step["after"], step["at"] <= now) for step in history] == [(1500, after, True)]
@@ -244,7 +242,7 @@ async def test_a_crowd_on_two_processes_gets_each_recording_once(serve, server):
     await server.stock(*(f"fresh{number}" for number in range(8)))
     rooms = await asyncio.gather(*(peer.ask("match", now=True) for peer in crowd))
     assert len({room["commitment"] for room in rooms}) == 8
-    stored = [(await server.hub.rooms.read(room["code"])).room for room in rooms]
+    stored = [(await server.secrets_of(room["code"])).room for room in rooms]
     assert sorted(seat.source.code for room in stored for seat in room.players if seat.source) == sorted(firsts)
 
 
@@ -299,7 +297,7 @@ async def test_a_recording_is_withdrawn(server, two, why):
     ada, bo = two
     first = await recorded(server, ada, win_after=0 if why == "too_fast" else 100)
     if why == "banned":
-        await server.hub.players.ban(ada.player)
+        await server.ban(ada.player)
     elif why == "withdrawn":
         await server.request("DELETE", "/api/me", **signed(ada.token))
     elif why == "program":
@@ -312,7 +310,7 @@ async def test_a_recording_is_withdrawn(server, two, why):
     assert await until(void) == why
 
     async def forgotten():
-        return why != "withdrawn" or f"recordings:{ada.player}" not in await everything(server)
+        return why != "withdrawn" or f"recordings:{ada.player}" not in await server.contents()
 
     await until(forgotten)
 
@@ -325,7 +323,7 @@ async def test_a_slow_win_cannot_be_withdrawn_by_padding_it_with_moves(serve):
     await server.advance(100)
     await ada.play(*[line[0], {"type": "undo"}] * 500, *line)
     await ada.expect("room", phase="finished")
-    assert pace.too_fast((await server.hub.rooms.read(first)).logs[ada.player])
+    assert pace.too_fast((await server.secrets_of(first)).logs[ada.player])
 
     await started_now(server, bo, seed="unused")
     assert ghost(bo)
@@ -368,7 +366,7 @@ async def test_recordings_whose_rooms_a_wrong_clock_removed_get_out_of_the_way(s
     ada, bo = two
     first = await recorded(server, ada)
     await nothing_due(server, "settle")
-    await server.hub.store.redis.call("DEL", server.hub.store.keys.room(first))
+    await server.expire(f"*:room:{first}")
     assert not ghost(await asked_now(server, bo))
     assert [line["void"] for line in await results(ada)] == ["unmet"]
 
@@ -379,7 +377,7 @@ async def test_a_rename_and_a_deletion_reach_the_ghosts_in_both_rooms(server, tw
     await bo.play(DEAL)
     await bo.ask("stop")
     await verdict(server, codes[1])
-    await server.hub.players.rename(ada.player, "Eda")
+    await server.rename(ada.player, "Eda")
     await server.request("DELETE", "/api/me", **signed(bo.token))
 
     async def followed():
@@ -400,12 +398,12 @@ async def test_settling_again_from_two_processes_moves_each_rating_once(serve, s
     first, second = await recorded(server, ada, win_after=100), await started_now(server, bo)
     await bo.play(DEAL)
     await bo.ask("stop")
-    again = [each.hub.settle(code) for each in (server, other) for code in (first, second) * 2]
-    await asyncio.gather(*again, other.hub.due.handlers["recording"](f"{ada.player}:{first}"))
+    again = [each.run_due("settle", code) for each in (server, other) for code in (first, second) * 2]
+    await asyncio.gather(*again, other.run_due("recording", f"{ada.player}:{first}"))
     assert await board(server) == [(1, "Ada", 1579, 1), (2, "Bo", 1421, 1)]
     assert [len(await races(server, peer)) for peer in two] == [1, 1]
-    await server.hub.settle(first)  # which by now has a ghost of its own
-    (met,) = (key for key in await keys_like(server.hub.store) if ":met:" in str(key))
+    await server.run_due("settle", first)  # which by now has a ghost of its own
+    (met,) = (key for key in await server.keys() if ":met:" in str(key))
     assert await server.hub.store.redis.call("ZRANGE", met, 0, -1) == [second.encode()]
 
 
@@ -444,7 +442,7 @@ async def test_a_match_counts_for_the_pair_while_it_is_played_but_not_if_it_neve
     second = await started_now(server, bo)
     assert ghost(bo)
     store = server.hub.store
-    assert await meetings.met_too_often(store, ada.player, [bo.player], server.hub.clock.now()) == {bo.player}
+    assert await meetings.met_too_often(store, ada.player, [bo.player], server.now()) == {bo.player}
     await bo.ask("stop")
     assert (await verdict(server, second))["void"] is None
 

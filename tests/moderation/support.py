@@ -28,14 +28,14 @@ async def marked(server, *peers):
 async def settle(server, peer, date):
     """Waits for a finished attempt's entry, and has it weighed. That may run twice."""
     entry = await entered(server, peer, date)
-    await server.hub.settle(peer.room["code"])
+    await server.run_due("settle", peer.room["code"])
     return entry
 
 
 async def win(server, peer, date, seconds, undos=0):
     """The server's own line, so many seconds after the start, with the first move taken back so often."""
     line = await server.winning_line(peer.room["code"])
-    await server.advance(max(0, peer.room["starts_at"] + 1000 * seconds - server.hub.clock.now()) / 1000)
+    await server.advance(max(0, peer.room["starts_at"] + 1000 * seconds - server.now()) / 1000)
     await peer.play(*[line[0], {"type": "undo"}] * undos, *line)
     return await settle(server, peer, date)
 

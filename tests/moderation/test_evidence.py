@@ -5,11 +5,9 @@ import json
 import sys
 
 from spider_race.features.moderation.store.marks import KEPT_MS
-from spider_race.store import admin_log
 from tests.daily.support import bearer, listed
 from tests.moderation.support import guest, marked, queued, report, settle, win
 from tests.support.console import sign_in
-from tests.support.redis_keys import keys_like
 from tests.support.waiting import until
 
 HOME, SCHOOL = "203.0.113.7", "198.51.100.30"
@@ -40,17 +38,6 @@ async def solve(layout):
     return json.loads((await solver.communicate(json.dumps(layout).encode()))[0])["actions"]
 
 
-async def stored_bytes(store):
-    """Every key's name and contents. Redis would compress a dump."""
-    read = {b"hash": ("HGETALL",), b"zset": ("ZRANGE", 0, -1), b"set": ("SMEMBERS",), b"list": ("LRANGE", 0, -1)}
-    found = []
-    for key in map(bytes.decode, await keys_like(store)):
-        kind = await store.redis.call("TYPE", key)
-        command, *rest = read.get(kind if isinstance(kind, bytes) else kind.encode(), ("GET",))
-        found.append((key, await store.redis.call(command, key, *rest)))
-    return repr(found)
-
-
 async def test_the_scouted_win_tops_the_queue_and_a_class_does_not_fill_it(server, noon, console):
     # The pupils all know the solver's line, which no real class does, and each has a school laptop.
     pupils = [await guest(server, f"Pupil {number}", SCHOOL, f"laptop {number}") for number in range(30)]
@@ -77,7 +64,7 @@ async def test_the_scouted_win_tops_the_queue_and_a_class_does_not_fill_it(serve
     cheat = await guest(server, "Mallory", HOME, "the usual window")
     await marked(server, cheat)
     await cheat.play(*line[:-1])
-    await server.advance((cheat.room["starts_at"] + 34_000 - server.hub.clock.now()) / 1000)
+    await server.advance((cheat.room["starts_at"] + 34_000 - server.now()) / 1000)
     await cheat.play(line[-1])
     entry = await settle(server, cheat, noon)
     assert (entry["place"], entry["standing"]) == (1, "ranked")
@@ -106,14 +93,14 @@ async def test_the_scouted_win_tops_the_queue_and_a_class_does_not_fill_it(serve
 
     await console.post(f"rounds/daily:{noon}:1/{cheat.player}/remove", reason="scouted")
     await console.post(f"rounds/daily:{noon}:1/{flash.player}/restore")
-    await server.hub.settle(cheat.room["code"])
+    await server.run_due("settle", cheat.room["code"])
     assert await queued(console) == ["Pupil 0"]
     assert (await listed(server))[:2] == [(1, "Flash"), (2, "Pupil 0")]
     assert (await server.get(f"/api/players/{cheat.player}")).json()["records"][0]["best_ms"] is None
 
 
 async def test_a_scout_who_deletes_themselves_leaves_a_count_and_nothing_else(server, noon, console):
-    store, second = server.hub.store, await guest(server, "Scout", HOME, "one browser")
+    second = await guest(server, "Scout", HOME, "one browser")
     await marked(server, second)
     await scout(server, second)
     marks = (await server.get("/api/me/export", headers=bearer(second))).json()["moderation"]["marks"]
@@ -128,13 +115,13 @@ async def test_a_scout_who_deletes_themselves_leaves_a_count_and_nothing_else(se
     assert case["signs"] == ["browser", "direct"]
     assert {"same": "browser", "turned": 94, "player": None, "code": None}.items() <= earlier.items()
 
-    everything = await stored_bytes(store)
+    everything = await server.contents()
     assert "Mallory" in everything
     assert [secret for secret in (HOME, "192.0.2.99", "one browser") if secret in everything] == []
-    keys = [key.decode() for pattern in ("*:mark*", "*:salt:*") for key in await keys_like(store, pattern)]
+    keys = [key.decode() for pattern in ("*:mark*", "*:salt:*") for key in await server.keys(pattern)]
     assert len(keys) == 6 and not [key for key in keys if second.player in key or second.room["code"] in key]
-    for key in keys:
-        assert 0 < await store.redis.call("PTTL", key) <= KEPT_MS
+    for pattern in ("*:mark*", "*:salt:*"):
+        assert all(0 < left <= KEPT_MS / 1000 for left in await server.lifetimes(pattern))
 
     await server.advance(KEPT_MS / 1000)
     (case,) = (await (await sign_in(server)).get("queue"))["cases"]
@@ -144,12 +131,13 @@ async def test_a_scout_who_deletes_themselves_leaves_a_count_and_nothing_else(se
 async def test_only_the_console_opens_a_secret_replay_and_that_is_logged(server, noon, console):
     ada = await guest(server, "Ada", HOME)
     await marked(server, ada)
-    code, store = ada.room["code"], server.hub.store
+    code = ada.room["code"]
     assert (await console.post(f"replays/{code}", 403))["code"] == "not_public"
     await win(server, ada, noon, 0)
     replay = await console.post(f"replays/{code}")
-    deed = (await admin_log.read(store))[0]
-    assert (deed.action, deed.player, deed.by, code in deed.detail) == ("replay", ada.player, "tester (console)", True)
+    deed = (await console.get("log"))["deeds"][0]
+    assert (deed["action"], deed["player"], deed["by"]) == ("replay", ada.player, "tester (console)")
+    assert code in deed["detail"]
 
     for headers in (bearer(ada), {"cookie": console.cookie}):
         for path in (f"/api/rooms/{code}/replay", f"/api/rooms/{code}/review/{ada.player}", "/api/daily/deal"):
@@ -164,4 +152,5 @@ async def test_only_the_console_opens_a_secret_replay_and_that_is_logged(server,
     assert (
         await (await sign_in(server)).post(f"replays/{code}") == (await server.get(f"/api/rooms/{code}/replay")).json()
     )
-    assert [each.action for each in await admin_log.read(store)].count("replay") == 1
+    deeds = (await (await sign_in(server)).get("log"))["deeds"]
+    assert [deed["action"] for deed in deeds].count("replay") == 1

@@ -3,8 +3,6 @@
 from spider_race.features.moderation.reports import PER_PLAYER
 from spider_race.features.moderation.rules.cases import KEPT_MS, MOST_CASES, NETWORKS_SHARE, PLAYERS_SHARE, Case, Report
 from spider_race.features.moderation.store.cases import Cases
-from spider_race.live.operator import Operator
-from spider_race.store import admin_log
 from spider_race_client import Client
 from tests.daily.support import bearer, begin
 from tests.events.support import make, people, table
@@ -26,7 +24,7 @@ async def test_a_name_is_reported_dismissed_and_reported_again(server, console):
     await console.post(f"queue/{case['id']}/dismiss", 404, reason="from a second tab")
     await report(server, ada, rude)
     assert await queued(console) == []
-    assert (await admin_log.read(server.hub.store))[0].reason == "it is a surname"
+    assert (await console.get("log"))["deeds"][0]["reason"] == "it is a surname"
     async with Client(server.url, token=bo.token) as client:
         await client.report(rude.player.upper(), "it is not")
     assert await queued(console) == ["Rude"]
@@ -35,7 +33,7 @@ async def test_a_name_is_reported_dismissed_and_reported_again(server, console):
     assert await queued(console) == []
     await rude.ask("rename", "welcome", name="Rude")
     assert await queued(console) == ["Rude"]
-    await Operator(server.hub, "tester").ban(rude.player, True, "")
+    await server.ban(rude.player)
     assert await queued(console) == []
 
 
@@ -91,19 +89,18 @@ async def test_export_deletion_and_expiry_reach_the_queue(server, console):
     assert [each["reports"] for each in own["cases"]] == [1] and bo.player not in str(own["cases"])
 
     await server.request("DELETE", "/api/me", headers=bearer(ada))
-    redis, key = server.hub.store.redis, server.hub.store.keys.site("moderation", "cases")
     assert sorted(await queued(console)) == ["Cy", "Rude"]
-    assert ada.player not in repr(await redis.call("HGETALL", key))
+    assert ada.player not in await server.contents("*:moderation:cases")
 
     async def swept():
-        return not await redis.call("EXISTS", key)
+        return not await server.keys("*:moderation:cases")
 
     await server.advance(KEPT_MS / 1000)
     await until(swept)
 
 
 async def test_a_full_queue_keeps_the_most_urgent(server, noon):
-    cases, now = Cases(server.hub.store, server.hub.clock.now), server.hub.clock.now()
+    cases, now = Cases(server.hub.store, server.now), server.now()
     for number in range(MOST_CASES):
         assert await cases.add(Case(f"{number:016}", now, reports=(Report("someone", now, ""),)), cases.all)
     ada, bo = await people(server, "Ada Bo")

@@ -5,9 +5,7 @@ import pytest
 from spider_race.features.moderation.rules.word_lists import split_words
 from spider_race.features.moderation.rules.words import WordList
 from spider_race.game.refusal import Refusal
-from spider_race.live.operator import Operator
 from spider_race.race.names import told_apart
-from spider_race.store import admin_log
 from tests.daily.test_admin import spider_race_admin
 from tests.events.support import make, post_event
 from tests.ops.support import SECRET, signed
@@ -135,8 +133,7 @@ async def test_no_way_in_takes_a_refused_word(serve, provider):
     for peer, sent, kept in ((newcomer, "Rat", "Pirate"), (old, "Old Rat", "Old Rat")):
         again = await server.connect()
         assert (await again.ask("hello", "welcome", token=peer.token, name=sent))["name"] == kept
-    with pytest.raises(Refusal, match="does not allow"):
-        await Operator(server.hub, "tester").rename(old.player, "Rat", "")
+    assert "does not allow" in (await console.post(f"players/{old.player}/rename", 400, name="Rat"))["message"]
 
     member = await server.connect()
     welcome = await member.ask("hello", "welcome", jwt=signed(sub="m", name="Rat"), name="Rat too")
@@ -156,7 +153,7 @@ async def test_no_way_in_takes_a_refused_word(serve, provider):
     await console.post("words", add="*a*,*e*,*i*,*o*,*u*,*y*")
     assert (await (await server.connect()).ask("hello", "welcome"))["name"] == "Guest"
     assert "at most 2000" in (await console.post("words", 400, add=",".join(map(str, range(2000)))))["message"]
-    assert [deed.action for deed in await admin_log.read(server.hub.store)][:3] == ["refuse", "refuse", "login"]
+    assert [deed["action"] for deed in (await console.get("log"))["deeds"]][:3] == ["refuse", "refuse", "login"]
 
 
 @pytest.mark.slow

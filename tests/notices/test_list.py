@@ -6,11 +6,10 @@ from spider_race.features.notices import Notices
 from spider_race.race.notice import Notice
 from tests.events.support import bearer
 from tests.notices.support import notices_of
-from tests.support.redis_keys import keys_like
 
 
 def greeting(server, topic="greeting", after=0, **fields):
-    at = server.hub.clock.now() + after
+    at = server.now() + after
     return Notice("invitation", topic, "r/ABCD2345", "greeting", at, at + 60_000, **fields)
 
 
@@ -63,10 +62,10 @@ async def test_a_full_list_drops_what_was_read_and_then_the_oldest(server):
 
 async def test_notices_are_exported_go_with_their_player_and_skip_the_banned(server):
     ada, bo, notices = await server.client("Ada"), await server.client("Bo"), Notices(server.hub)
-    await server.hub.players.ban(bo.player)
+    await server.ban(bo.player)
     await notices.tell([ada.player, bo.player], greeting(server))
     exported = (await server.get("/api/me/export", headers=bearer(ada))).json()
     assert [each["topic"] for each in exported["notices"]] == ["greeting"]
     await server.request("DELETE", "/api/me", headers=bearer(ada))
     await notices.tell([ada.player], greeting(server, after=1))
-    assert await keys_like(server.hub.store, "*:notices") == []
+    assert await server.keys("*:notices") == []

@@ -5,7 +5,6 @@ from typing import NamedTuple
 from spider_race.bundled import SEEDS
 from spider_race.game.solver.practice import file_name, parse_deals
 from spider_race.race.room import RoomDeal
-from spider_race.store import pool
 from tests.clubs import support as clubs
 from tests.daily import support as daily
 from tests.events import support as events
@@ -47,7 +46,7 @@ async def lived_in(server):
     await ada.ask("create", deal=EASY)
     for suits in (1, 2, 4):  # so that no request waits for the solver
         for deal in parse_deals((SEEDS / file_name(suits)).read_bytes())[:20]:
-            await pool.add(server.hub.store, suits, RoomDeal(deal.seed, line=bytes.fromhex(deal.line)))
+            await server.stock_deal(suits, RoomDeal(deal.seed, line=bytes.fromhex(deal.line)))
     return LivedIn(ada, bo, code, match, event.code, day, club.code)
 
 

@@ -18,7 +18,6 @@ from tests.openapi.support import lived_in, operations, real_parts
 from tests.sender.devices import Phone
 from tests.support.console import login_path, sign_in
 from tests.support.receiver import receiving
-from tests.support.redis_keys import unlisted_keys
 from tests.support.waiting import until
 
 EXAMPLES = 4
@@ -94,7 +93,7 @@ async def read_everything(check):
 
 async def host_events(check):
     ada, bo = check.site.ada, check.site.bo
-    later = check.server.hub.clock.now() + 3_600_000
+    later = check.server.now() + 3_600_000
     await check("POST /api/events/{code}/title", {"title": "Saturday"})
     await check("POST /api/events/{code}/note", {"note": "Cake"})
     await check("POST /api/events/{code}/extend", {"round": 2, "closes_at": later + 2 * 86_400_000})
@@ -201,7 +200,7 @@ async def test_every_route_gives_an_answer_that_fits_its_schema(server, receiver
     check = Checker(server, site, document, (await sign_in(server)).cookie, receiver)
     for visit in (read_everything, host_club, host_events, meet_rivals, moderate, operate, come_and_go):
         await visit(check)
-        assert await unlisted_keys(server.hub.store) == [], "add a row to docs/reference/keys.md"
+        assert await server.unlisted_keys() == [], "add a row to docs/reference/keys.md"
     # These need a provider, and return what mypy has checked.
     assert check.unseen == {(f"POST /api/signin{step}", 200) for step in ("", "/look", "/finish")}, (
         "call each route above"

@@ -10,7 +10,6 @@ import redis
 
 from spider_race.cli.backup import backup
 from spider_race.game.refusal import Refusal
-from spider_race.store import pool
 from spider_race.store.private import find_redis, private_redis
 from spider_race.store.private.backup import back_up, loads_in, restore
 from spider_race.store.private.binary import Binary
@@ -64,7 +63,7 @@ async def live_a_little(server, make_backup):
     await ada.play(*EASY_LINE[3:5])
 
     async def check(restored):
-        assert await pool.depth(restored.hub.store, 1) == 0
+        assert await restored.deals_left() == 0
         events = [(await restored.get(f"/api/events/{each.code}")).json() for each in (sprint, challenge)]
         assert (sprint.made["open"], [event["open"] for event in events]) == (1, [None, 1])
         assert (await restored.get(f"/api/rooms/{waiting}")).status_code == 404
@@ -154,7 +153,7 @@ def test_a_backup_says_which_redis_can_load_it(tmp_path, capsys):
 
 def test_a_backup_that_no_redis_here_can_load_is_refused_before_anything_is_written(tmp_path, monkeypatch):
     monkeypatch.setattr("spider_race.store.private.binary.identify", lambda path: Binary(str(path), "valkey", (8, 1)))
-    monkeypatch.setattr("spider_race.store.private.binary._fetch", lambda make: (1, "offline"))
+    monkeypatch.setattr("spider_race.store.private.binary.fetch", lambda *_: (1, "offline"))
     (tmp_path / "nine.rdb").write_bytes(b"VALKEY080")
     with pytest.raises(Refusal, match="needs Valkey 9 or later; not Valkey 8"):
         restore(tmp_path / "nine.rdb", tmp_path / "new")

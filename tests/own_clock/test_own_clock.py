@@ -139,7 +139,7 @@ async def test_a_tournament_waits_for_an_own_clock_and_keeps_its_deal_secret_mea
     line = await server.winning_line(ada.room["code"])
     await one_by_one(server, ada, line[:-1])
     await go_to(server, ada.room["ends_at"] + 1000)
-    waiting = await event.when(lambda found: found["rounds"][0]["closes_at"] < server.hub.clock.now())
+    waiting = await event.when(lambda found: found["rounds"][0]["closes_at"] < server.now())
     assert not waiting["rounds"][0]["over"] and (await event.get("/rounds/1"))["seed"] is None
     await ada.play(line[-1])
     await ada.expect("room", phase="finished", seed=None)

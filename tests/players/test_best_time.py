@@ -35,7 +35,7 @@ async def test_a_removed_daily_entry_is_no_best_time_until_it_is_restored(server
     ada, operator = await server.client(), Operator(server.hub, "tester")
     await begin(server, ada)
     ms = (await finish(server, ada))["ms"]
-    await server.hub.settle(ada.room["code"])
+    await server.run_due("settle", ada.room["code"])
     boards = await moderation.boards(server.hub, "today", 1)
     for ruling, best in (("removed", None), ("restored", ms)):
         await moderation.judge(operator, ada.player, boards, ruling, "")

@@ -17,9 +17,7 @@ DAY = 86_400
 
 
 async def seconds_left(server, pattern):
-    redis = server.hub.store.redis
-    keys = await redis.call("KEYS", f"{server.settings.key_prefix}:*:{pattern}")
-    return {await redis.call("TTL", key) for key in keys}
+    return set(await server.lifetimes(f"*:{pattern}"))
 
 
 async def stop_a_race(server, peer):
@@ -39,8 +37,8 @@ async def host_an_event(server, peer):
 
 
 async def be_banned_for_a_while(server, peer):
-    await server.hub.players.ban(peer.player)
-    await server.hub.players.ban(peer.player, False)
+    await server.ban(peer.player)
+    await server.ban(peer.player, False)
 
 
 @pytest.mark.parametrize("deed", [stop_a_race, make_a_code, host_an_event, be_banned_for_a_while])
@@ -61,9 +59,9 @@ async def test_a_member_lasts_from_their_first_hello(serve):
 
 
 async def test_a_guest_who_never_raced_has_two_weeks_from_their_last_visit(server):
-    ada, store = await server.client(), server.hub.store
+    ada = await server.client()
     assert 13 * DAY < max(await seconds_left(server, f"player:{ada.player}")) <= 14 * DAY
-    await store.redis.call("EXPIRE", store.keys.player(ada.player), 4 * DAY)
+    await server.expire(f"*:player:{ada.player}", 4 * DAY)
     await server.advance(10 * DAY)
     await server.client(token=ada.token)
     assert 13 * DAY < max(await seconds_left(server, f"player:{ada.player}")) <= 14 * DAY
@@ -73,7 +71,7 @@ async def pass_days(server, days):
     store = server.hub.store
     for _ in range(days):
         await server.advance(DAY)
-        await until(lambda: store.redis.call("ZSCORE", store.keys.site("days"), server.hub.clock.now() // 1000 // DAY))
+        await until(lambda: store.redis.call("ZSCORE", store.keys.site("days"), server.now() // 1000 // DAY))
         await nothing_due(server, "forget")
 
 
@@ -85,7 +83,7 @@ async def test_one_who_is_away_too_long_is_deleted_but_not_one_who_visits_or_is_
     server = await serve(forget_after_days=3)
     away, visitor, banned = everyone = [await server.client(name) for name in ("Away", "Visitor", "Banned")]
     await make_a_code(server, away)
-    await server.hub.players.ban(banned.player)
+    await server.ban(banned.player)
     await pass_days(server, 3)
     assert await still_there(server, *everyone) == [True, True, True]
     await server.client(token=visitor.token)
@@ -120,7 +118,7 @@ async def test_an_operator_exports_and_deletes_a_player_by_command_even_a_banned
     ada = await server.client("Åse")
     await stop_a_race(server, ada)
     own = (await server.get("/api/me/export", **signed(ada.token))).json()
-    await server.hub.players.ban(ada.player)
+    await server.ban(ada.player)
     _, printed = await command("export-player", f"{server.url}/player/{ada.player}")
     assert json.loads(printed) | {"exported_at": 0} == own | {"exported_at": 0}
 

@@ -4,12 +4,11 @@ import asyncio
 
 import pytest
 
-from spider_race.live.operator import Operator
 from spider_race.race.replay import check, read
 from spider_race.store import names, players
 from tests.archive.support import finished as won
 from tests.daily import support as daily
-from tests.match.support import everything, matched, nothing_due, signed
+from tests.match.support import matched, nothing_due, signed
 from tests.ops.support import SECRET
 from tests.ops.support import signed as jwt
 from tests.support.layouts import EASY_LINE
@@ -39,20 +38,20 @@ async def test_an_operator_s_rename(server, everywhere):
     rude, codes = everywhere
     reporter = await server.client("Di")
     await server.request("POST", "/api/reports", json={"player": rude.player}, **signed(reporter.token))
-    await Operator(server.hub, "tester").rename(rude.player, "Polite", "")
+    await server.rename(rude.player, "Polite")
     assert await names_in(server, codes) == [{"Polite"}] * 5
-    assert "moderation:cases" in await everything(server)
-    assert "Zebedee" not in await everything(server)
+    assert "moderation:cases" in await server.contents()
+    assert "Zebedee" not in await server.contents()
 
 
 async def test_a_ban_hides_the_name_until_it_is_lifted(server, everywhere):
     rude, codes = everywhere
-    await server.hub.players.ban(rude.player)
+    await server.ban(rude.player)
     assert await names_in(server, codes) == [{"Banned player"}] * 5
     replay = (await server.get(f"/api/rooms/{codes[0]}/replay")).text
     check(read(replay))
     assert "Zebedee" not in replay
-    await server.hub.players.ban(rude.player, False)
+    await server.ban(rude.player, False)
     assert await names_in(server, codes) == [{"Zebedee"}] * 5
 
 
@@ -60,7 +59,7 @@ async def test_a_deletion(server, everywhere):
     rude, codes = everywhere
     await server.request("DELETE", "/api/me", **signed(rude.token))
     assert await names_in(server, codes) == [{"Deleted player"}] * 5
-    assert "Zebedee" not in await everything(server)
+    assert "Zebedee" not in await server.contents()
 
 
 def shown(room):
@@ -80,7 +79,7 @@ async def test_a_running_race_on_another_server_hears_of_each_change(serve):
     await all_see("Augusta")
     await players.ban(here.hub.store, ada.player, True)  # as a command that is cut off, which due work finishes
     await all_see("Banned player")
-    await here.hub.players.ban(ada.player, False)
+    await here.ban(ada.player, False)
     await all_see("Augusta")
     await here.request("DELETE", "/api/me", **signed(ada.token))
     await all_see("Deleted player")
@@ -100,7 +99,7 @@ async def test_a_rename_during_a_look_up_is_not_missed_and_moves_look_up_nothing
     phone = await server.client(token=ada.token)
     racing = asyncio.create_task(race(ada, bo))
     await asked.get()
-    await server.hub.players.rename(ada.player, "Augusta")
+    await server.rename(ada.player, "Augusta")
     await phone.expect("welcome", name="Augusta")
     go_on.set()
     await racing

@@ -10,7 +10,8 @@ from spider_race.features.players.rules import Raced
 from spider_race.game.refusal import Refusal
 from spider_race.live.hooks import Hooks
 from spider_race.store import devices, players
-from tests.match.support import beat, board, everything, finish, matched, nothing_due, races, record, signed
+from tests.match.support import beat, board, finish, matched, nothing_due, races, record, signed
+from tests.support.console import sign_in
 from tests.support.peer import race, rematch
 
 
@@ -96,7 +97,7 @@ async def test_a_stranger_gets_a_matchs_code_only_if_it_led_to_no_rematch_and_wh
     await rematch(ada)
     await server.advance(600)
     assert await seen() == [("private", None), ("ready", plain)]
-    await server.hub.store.redis.call("PEXPIRE", server.hub.store.keys.room(plain), 0)
+    await server.expire(f"*:room:{plain}")
     assert (await seen())[1] == ("gone", None)
 
 
@@ -114,7 +115,7 @@ async def test_todays_daily_leaves_by_neither_profile_nor_download(server):
     assert (line["kind"], line["replay"], line["code"]) == ("daily", "later", None)
     export = await server.get("/api/me/export", **signed(ada.token))
     assert export.json()["races"][0]["actions"] is None
-    assert (await server.hub.rooms.read(code)).room.deal.seed not in export.text
+    assert (await server.secrets_of(code)).room.deal.seed not in export.text
     await server.advance(2 * 86400)
     assert (await races(server, ada, own=False))[0]["code"] == code
     assert (await server.get(f"/api/players/{ada.player}")).json()["streak"]["best"] == 1
@@ -149,7 +150,7 @@ async def test_a_player_has_ten_tokens_at_most_and_can_end_the_others(server):
     ada, store = await server.client(), server.hub.store
     tokens = []
     for minute in range(12):
-        now = server.hub.clock.now() + 60_000 * minute
+        now = server.now() + 60_000 * minute
         secret, _ = await devices.new_link(store, ada.player, ada.token, now)
         tokens.append((await devices.use_link(store, secret, now))[1])
     assert (await server.get("/api/me", **signed(ada.token))).json()["devices"] == 10
@@ -170,7 +171,7 @@ async def test_no_token_or_link_is_stored_logged_or_taken_from_a_url(server, cap
     await beat(server, ada, bo)
     used = (await link(server, ada))["secret"]
     secrets = [ada.token, used, (await use(server, used)).json()["token"], (await link(server, ada))["secret"]]
-    seen = await everything(server) + caplog.text + (await server.get("/api/me/export", **signed(ada.token))).text
+    seen = await server.contents() + caplog.text + (await server.get("/api/me/export", **signed(ada.token))).text
     assert ada.player in seen
     assert not [secret for secret in secrets if secret.partition(".")[2] in seen]
     assert (await server.get("/api/me", params={"token": ada.token})).status_code == 401
@@ -204,7 +205,7 @@ async def test_deletion_leaves_the_name_nowhere_and_the_opponent_whole(serve):
     code = await beat(server, gone, bo)
     await server.stock("rematch")
     await rematch(bo)  # a lobby that only inherits the name
-    assert "Zebedee" in await everything(server)
+    assert "Zebedee" in await server.contents()
 
     assert (await server.request("DELETE", "/api/me", **signed(gone.token))).is_success
     assert await board(server) == [(1, "Bo", 1421, 1)]
@@ -212,7 +213,7 @@ async def test_deletion_leaves_the_name_nowhere_and_the_opponent_whole(serve):
     assert (await server.get("/api/me", **signed(gone.token))).status_code == 401
     await gone.expect("error", code="bad_token")
     await nothing_due(server, "erase")
-    kept = await everything(server)
+    kept = await server.contents()
     assert "Zebedee" not in kept and f"player:{gone.player}" not in kept
     assert [(line["opponent"], line["after"]) for line in await races(server, bo)] == [(None, 1421)]
     replay = (await server.get(f"/api/rooms/{code}/replay")).json()
@@ -229,7 +230,7 @@ async def test_deleting_in_mid_match_neither_robs_the_winner_nor_brings_the_play
     await nothing_due(server, "settle")
     assert (await server.get("/api/ratings")).json()["total"] == 1
     assert await board(server) == [(1, "Ada", 1579, 1)]
-    kept = await everything(server)
+    kept = await server.contents()
     assert "Zebedee" not in kept and f"player:{gone.player}" not in kept
 
 
@@ -243,11 +244,11 @@ async def test_a_deletion_that_is_cut_off_is_finished_by_due_work(server):
 
 async def test_the_operators_name_reaches_open_connections_and_stays(server):
     ada = await server.client("Rude")
-    await server.hub.players.rename(ada.player, "Polite")
+    await server.rename(ada.player, "Polite")
     await ada.expect("welcome", name="Polite")
     assert await ada.refused("rename", name="Rude") == "name_locked"
-    await server.hub.players.rename("0" * 16, "Nobody")
-    assert await players.names(server.hub.store, [ada.player, "0" * 16]) == {ada.player: ("Polite", False, False)}
+    await (await sign_in(server)).post(f"players/{'0' * 16}/rename", 404, name="Nobody")
+    assert await server.keys(f"*:player:{'0' * 16}") == []
 
 
 async def test_a_player_with_a_given_id_is_made_once(server):

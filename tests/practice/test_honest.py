@@ -21,9 +21,9 @@ async def written_ahead(server, code, ms):
     """Waits until the bot's log is whole, or goes `ms` beyond the clock."""
     async with asyncio.timeout(120):
         while True:
-            room, logs = await server.hub.rooms.read(code)
+            room, logs = await server.secrets_of(code)
             bot = room.players[1]
-            if bot.written is None or room.starts_at + log.last_ms(logs[bot.player]) > server.hub.clock.now() + ms:
+            if bot.written is None or room.starts_at + log.last_ms(logs[bot.player]) > server.now() + ms:
                 return bot
             await asyncio.sleep(0.05)
 
@@ -57,8 +57,8 @@ async def test_the_bot_plays_the_honest_game_to_its_end_though_its_server_goes(s
     await ada.ask("join", "board", code=code)
     if status == "stopped":
         await ada.ask("stop")
-    await server.advance((room["ends_at"] - server.hub.clock.now()) / 1000)
-    await server.hub.rooms.tick(code)
+    await server.advance((room["ends_at"] - server.now()) / 1000)
+    await server.run_due("room", code)
     assert (await replay(server, code))["ended"] == ("done" if status == "stopped" else "time_limit")
     game = (await replay(server, code))["players"][1]
     assert (game["status"], game["place"], game["done_ms"]) == (status, 1, game["actions"][-1]["ms"])
@@ -68,24 +68,25 @@ async def test_the_bot_plays_the_honest_game_to_its_end_though_its_server_goes(s
 
 async def test_a_bot_that_is_still_thinking_has_not_stopped_and_thinks_no_more_after_the_end(server):
     await server.stock("bot")
-    write_on = server.hub.due.handlers.pop("bot")
+    server.pause_due("bot")
     ada = await server.client()
     code = (await begin(server, ada, "race_bot", strength=5))["code"]
     await server.advance(30)
     await ada.play(DEAL)
     assert (await ada.ask("stop"))["players"][1]["status"] == "racing"
     assert (await ada.ask("end"))["ended"] == "early"
-    assert await write_on(code) is None
+    assert await server.run_due("bot", code) is None
     assert (await replay(server, code))["players"][1]["actions"] == []
 
 
 async def test_two_processes_that_write_the_same_part_write_it_once(serve):
     servers = [await serve(), await serve()]
     await servers[0].stock("bot")
-    writers = [server.hub.due.handlers.pop("bot") for server in servers]
+    for server in servers:
+        server.pause_due("bot")
     code = (await (await servers[0].client()).ask("race_bot", strength=1))["code"]
-    await asyncio.gather(*(write_on(code) for write_on in writers * 2))
-    room, logs = await servers[0].hub.rooms.read(code)
+    await asyncio.gather(*(server.run_due("bot", code) for server in servers * 2))
+    room, logs = await servers[0].secrets_of(code)
     assert 0 < room.players[1].written == log.catch_up(room.rules.board(room.layout()), logs["bot-casual-1"]).seq
 
 

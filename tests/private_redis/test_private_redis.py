@@ -168,7 +168,7 @@ def test_a_file_is_no_data_folder(tmp_path):
 
 
 def test_a_folder_from_a_later_redis_is_refused_by_name(tmp_path, monkeypatch):
-    monkeypatch.setattr("spider_race.store.private.binary._fetch", lambda make: (1, "offline"))
+    monkeypatch.setattr("spider_race.store.private.binary.fetch", lambda *_: (1, "offline"))
     with private_redis(tmp_path):
         pass
     note = tmp_path / "redis/written-by.json"

@@ -83,7 +83,7 @@ def names(folder):
 
 async def test_each_day_has_one_and_only_the_newest_are_kept(serve, tmp_path):
     server, _ = await serve(data_dir=tmp_path, snapshots=2), await serve(data_dir=tmp_path, snapshots=2)
-    days = [day_of(server.hub.clock.now()) + timedelta(days=day) for day in range(3)]
+    days = [day_of(server.now()) + timedelta(days=day) for day in range(3)]
     await until(lambda: names(tmp_path) == [f"{days[0]}.rdb"])
     assert (tmp_path / "snapshots" / f"{days[0]}.rdb").stat().st_mode & 0o777 == 0o600
     (tmp_path / "snapshots" / "mine.rdb").touch()

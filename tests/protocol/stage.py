@@ -8,7 +8,6 @@ import msgspec
 
 from spider_race.game.actions import Action, pack_line
 from spider_race.race.room import RoomDeal
-from spider_race.store import pool
 
 HERE = Path(__file__).parent
 
@@ -31,7 +30,7 @@ def _action(word):
 
 async def stock(server, seed, suits):
     line = pack_line(msgspec.convert(winning_line(seed, suits), list[Action]))
-    await pool.add(server.hub.store, suits, RoomDeal(seed, line=line))
+    await server.stock_deal(suits, RoomDeal(seed, line=line))
 
 
 async def set_clock(client, prefix, instant):

@@ -37,9 +37,9 @@ async def test_an_invitation_reaches_a_rival_and_goes_when_it_no_longer_holds(se
     event = await events.make(server, ada, for_two=True)
     await invite(server, ada, bo, event=event.code)
     assert [each["facts"]["title"] for each in await invitations(server, bo)] == ["Friday"]
-    await server.hub.players.ban(ada.player)
+    await server.ban(ada.player)
     assert await invitations(server, bo) == []
-    await server.hub.players.ban(ada.player, banned=False)
+    await server.ban(ada.player, banned=False)
     assert len(await invitations(server, bo)) == 1
     await event.enter(bo)
     assert await invitations(server, bo) == []

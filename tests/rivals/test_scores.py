@@ -4,7 +4,7 @@ import random
 
 from spider_race.features.rivals.rules import Meeting, Score, recounted
 from tests.events import support as events
-from tests.match.support import beat, everything, nothing_due, recorded, started_now
+from tests.match.support import beat, nothing_due, recorded, started_now
 from tests.rivals.support import block, call, raced, rivals, scores
 from tests.support.console import sign_in
 from tests.support.layouts import EASY_LINE
@@ -141,9 +141,9 @@ async def test_rename_ban_export_and_deletion_reach_scores_and_blocks(server):
     await block(server, bo, cy)
     await bo.ask("rename", "welcome", name="Bob")
     assert await scores(server, ada) == [("Cy", 1, 0, 0), ("Bob", 1, 0, 0)]
-    await server.hub.players.ban(bo.player)
+    await server.ban(bo.player)
     assert await scores(server, ada) == [("Cy", 1, 0, 0)]
-    await server.hub.players.ban(bo.player, banned=False)
+    await server.ban(bo.player, banned=False)
     export = (await call(server, bo, "GET me/export")).json()
     assert ([(each["name"], each["lost"]) for each in export["rivals"]], export["blocked"]) == (
         [("Ada", 1)],
@@ -153,6 +153,6 @@ async def test_rename_ban_export_and_deletion_reach_scores_and_blocks(server):
     assert (await call(server, bo, "DELETE me")).status_code == 200
     await settle_again(server, code)
     assert await scores(server, ada) == [("Cy", 1, 0, 0)]
-    keys = (await everything(server)).split("(b'")
+    keys = (await server.contents()).split("(b'")
     kept = [key for key in keys if any(word in key[:90] for word in (":score:", ":rivals", ":block"))]
     assert kept and not [key for key in kept if bo.player in key]

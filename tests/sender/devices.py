@@ -78,6 +78,6 @@ async def settle(server, match, seconds=10):
     await server.advance(seconds)
 
     async def idle():
-        return all(at > server.hub.clock.now() + 5000 for at in (await due(server, match)).values())
+        return all(at > server.now() + 5000 for at in (await due(server, match)).values())
 
     await until(idle)

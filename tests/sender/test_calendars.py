@@ -36,7 +36,7 @@ async def test_a_players_calendar_follows_their_events_until_its_address_is_repl
     exported = await server.get("/api/me/export", headers=bearer(bo))
     assert exported.json()["calendars"] == [{"club": None}] and secret not in exported.text
     for banned in (True, False):
-        await server.hub.players.ban(bo.player, banned)
+        await server.ban(bo.player, banned)
         assert (await titles(server, second) is None) == banned
     await server.request("DELETE", "/api/me", headers=bearer(bo))
     assert await titles(server, second) is None

@@ -9,7 +9,6 @@ from tests.clubs.support import answered, found, play_day, refusal
 from tests.daily.support import SEEDS, at
 from tests.events.support import bearer, go_to, make, people
 from tests.sender.devices import Phone, due, settle
-from tests.support.redis_keys import keys_like, unlisted_keys
 from tests.support.waiting import until
 
 HOUR = 3600
@@ -86,7 +85,7 @@ async def test_each_service_is_greeted_in_its_own_form_and_the_address_stays_sec
     assert refusal(await club.post("chat", site.bo, url=site.to.url)) == (403, "not_host")
     assert refusal(await club.ask("/chat", site.bo)) == (403, "not_host")
     assert refusal(await club.ask("/chat", stranger)) == (404, "no_such_club")
-    assert unlisted.posts == [] and await unlisted_keys(site.server.hub.store) == []
+    assert unlisted.posts == [] and await site.server.unlisted_keys() == []
 
 
 async def test_a_day_is_posted_once_when_its_results_are_in(site):
@@ -99,7 +98,7 @@ async def test_a_day_is_posted_once_when_its_results_are_in(site):
     assert (heading, suits) == (f"The Office · Daily deal · {site.date}", "1 suit · 2 players")
     assert first.startswith("1. Ada · 1:4") and second.startswith("2. @\u200beveryone · 3:2")
     assert link == f"https://club.example/spider/c/{site.club.code}"
-    await site.server.hub.due.handlers["club.day"](f"{site.club.code}:{site.date}")
+    await site.server.run_due("club.day", f"{site.club.code}:{site.date}")
     await heard(site, 2)
 
 
@@ -119,7 +118,7 @@ async def test_the_clubs_rounds_tournaments_and_endings_are_posted(site):
         "1. Ada · 1 point",
         f"https://club.example/spider/e/{league.code}",
     ]
-    opens_at = server.hub.clock.now() + 3000 * HOUR
+    opens_at = server.now() + 3000 * HOUR
     cup = await make(server, site.ada, club=code, title="Cup", start="together", opens_at=opens_at)
     await heard(site, 4)
     await go_to(server, opens_at - 1000 * HOUR)
@@ -146,11 +145,11 @@ async def test_the_host_sees_why_it_failed_and_a_gone_address_is_never_used_agai
 
 @pytest.mark.parametrize("end", ["disconnect", "leave", "ban", "delete", "close"])
 async def test_the_posts_end_with_the_host_who_connected_them(site, end):
-    server, club, store = site.server, site.club, site.server.hub.store
+    server, club = site.server, site.club
     await connect(site)
     await club.do("host", player=site.bo.player)
     if end == "ban":
-        await server.hub.players.ban(site.ada.player)
+        await server.ban(site.ada.player)
     elif end in ("leave", "close"):
         for peer in (site.ada, site.bo)[: 1 + (end == "close")]:
             await club.do("leave", peer)
@@ -159,7 +158,7 @@ async def test_the_posts_end_with_the_host_who_connected_them(site, end):
         answered(await server.request("DELETE", path, headers=bearer(site.ada)))
 
     async def forgotten():
-        return await keys_like(store, "*:chat") == []
+        return await server.keys("*:chat") == []
 
     if end in ("leave", "ban"):
         assert (await club.get("/chat", site.bo))["state"] == "orphaned"

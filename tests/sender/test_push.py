@@ -14,7 +14,6 @@ from spider_race.store import devices
 from tests.daily.support import at
 from tests.events.support import bearer, make
 from tests.sender.devices import Phone, data, due, point, settle, text
-from tests.support.redis_keys import keys_like, unlisted_keys
 from tests.support.waiting import until
 
 HOUR = 3600
@@ -30,7 +29,7 @@ async def site(serve, receiver):
 
 
 async def tell(site, topic, kind="round", to=None, wait=True):
-    now = site.server.hub.clock.now()
+    now = site.server.now()
     notice = Notice(kind, topic, f"e/{topic}", "events.roundOpen", now, now + 48_000 * HOUR, {"title": "Cup", "n": 2})
     await Notices(site.server.hub).tell(to or [site.ada.player], notice)
     if wait:
@@ -82,10 +81,10 @@ async def test_a_notice_is_pushed_signed_and_in_each_devices_language(site, serv
     token, named = post.headers["authorization"].removeprefix("vapid t=").split(", k=")
     claims = jwt.decode(token, point(data(key)), ["ES256"], audience=f"http://{receiver.host}")
     assert named == key and claims["sub"] == "https://club.example"
-    assert 0 < claims["exp"] - server.hub.clock.now() / 1000 < 24 * HOUR
+    assert 0 < claims["exp"] - server.now() / 1000 < 24 * HOUR
     file = await exported(site)
     assert len(file.json()["pushes"]) == 2 and "only-we-know" not in file.text
-    assert await unlisted_keys(server.hub.store) == []
+    assert await server.unlisted_keys() == []
 
 
 async def test_nothing_is_pushed_that_was_in_view_read_withdrawn_or_turned_off(site):
@@ -100,7 +99,7 @@ async def test_nothing_is_pushed_that_was_in_view_read_withdrawn_or_turned_off(s
     await site.phone.subscribe(site.server, site.ada)
     await tell(site, "off", "result")
     await tell(site, "wanted")
-    assert site.phone.tags == ["wanted"] and await keys_like(site.server.hub.store, "*:push") == []
+    assert site.phone.tags == ["wanted"] and await site.server.keys("*:push") == []
 
 
 async def test_six_a_day_and_the_nights_notices_share_one_push_in_the_morning(site):
@@ -153,7 +152,7 @@ async def test_pushes_end_with_their_token_and_their_player(site, end):
     second = SimpleNamespace(token=await devices.add(hub.store, player, hub.clock.now() + 1))
     await tell(site, "one", wait=False)
     if end == "ban":
-        await hub.players.ban(player)
+        await site.server.ban(player)
     elif end == "crowded":
         for _ in range(devices.MOST_TOKENS):
             await devices.add(hub.store, player, hub.clock.now() + 1)

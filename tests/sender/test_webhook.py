@@ -7,7 +7,6 @@ import pytest
 
 from spider_race.features.sender import store
 from spider_race.game.refusal import Refusal
-from spider_race.live.operator import Operator
 from tests.daily.support import SEEDS, at, begin, board, finish, go_to
 from tests.events.support import make
 from tests.support.server import ServerProcess
@@ -74,8 +73,8 @@ async def test_a_daily_is_posted_once_when_its_deal_is_public(serve, receiver):
 
     await go_to(server, unplayed["public_at"])
     await all_done(server)
-    await other.hub.clock.sync()
-    assert await other.hub.due.handlers["daily.ended"](f"{date}:1") is None
+    await other.catch_up()
+    assert await other.run_due("daily.ended", f"{date}:1") is None
     (post,) = receiver.posts
     assert post.body["text"].splitlines() == [
         f"Spider Race · Daily deal · {date} · 1 suit · 2 players",
@@ -86,7 +85,7 @@ async def test_a_daily_is_posted_once_when_its_deal_is_public(serve, receiver):
     assert post.body["type"] == "daily.ended" and post.body["data"]["top"][0]["player"] == ada.player
     assert SEEDS[0].encode() not in post.content
     now = int(post.headers["webhook-timestamp"]) * 1000
-    assert 0 <= server.hub.clock.now() - now < 120_000
+    assert 0 <= server.now() - now < 120_000
     assert as_the_manual_checks(SECRET, post, now)
     assert not as_the_manual_checks("another", post, now)
     assert not as_the_manual_checks(SECRET, post._replace(content=post.content + b" "), now)
@@ -114,7 +113,7 @@ async def test_it_is_tried_nine_times_with_the_newest_names(serve, receiver, cap
     message_id = f"event_ended_{event.code}_1"
     next_at = await tried(server, message_id, 1)
     assert 900_000 <= next_at - int(receiver.posts[0].headers["webhook-timestamp"]) * 1000 < 1_000_000
-    await Operator(server.hub, "tester").rename(event.host.player, "Polite", "")
+    await server.rename(event.host.player, "Polite")
     for tries in range(2, 10):
         await go_to(server, next_at)
         next_at = await tried(server, message_id, tries)
@@ -147,7 +146,7 @@ async def test_a_silent_receiver_holds_up_no_play_and_old_news_is_dropped(serve,
 async def test_the_address_stays_out_of_the_log(serve, receiver, redis_url, key_prefix):
     receiver.answers = ["500 No"]
     server = await serve()
-    del server.hub.due.handlers["event.ended"]
+    server.pause_due("event.ended")
     event = await ended_event(server)
     await server.stop()
     flags = ("--redis-url", redis_url, "--key-prefix", key_prefix, "--webhook-url", receiver.url)

@@ -15,16 +15,17 @@ async def finished_race(ada):
 
 
 async def test_a_ghost_refers_to_its_game_and_keeps_it(server):
-    ada, store = await server.client("Ada"), server.hub.store
+    ada = await server.client("Ada")
     code = await finished_race(ada)
     await nothing_due(server, "settle")
-    await store.redis.call("PEXPIRE", store.keys.log(code, ada.player), 60_000)
+    await server.expire(f"*:room:{code}:{ada.player}", 60)
     ghost = (await ada.ask("race_ghost", code=code, player=ada.player))["code"]
-    assert not await store.redis.call("EXISTS", store.keys.log(ghost, "ghost"))
-    lives = [await store.redis.call("PTTL", key) for key in (store.keys.room(ghost), store.keys.log(code, ada.player))]
-    assert lives[0] < lives[1]
+    assert not await server.keys(f"*:room:{ghost}:ghost")
+    (of_ghost,) = await server.lifetimes(f"*:room:{ghost}")
+    (of_game,) = await server.lifetimes(f"*:room:{code}:{ada.player}")
+    assert of_ghost < of_game
 
-    await store.redis.call("DEL", store.keys.room(code))
+    await server.expire(f"*:room:{code}")
     await server.advance(1000)
     replay = read((await server.get(f"/api/rooms/{ghost}/replay")).text)
     check(replay)
@@ -41,7 +42,7 @@ async def test_the_end_of_a_race_leaves_its_follow_up_on_a_server_without_the_fe
 
     monkeypatch.setattr("tests.support.server.FEATURES", [])
     bare = await serve()
-    del bare.hub.due.handlers["settle"]
+    bare.pause_due("settle")
     ada = await bare.client(token=ada.token)
     await ada.ask("join", "board", code=code)
     await ada.ask("stop")

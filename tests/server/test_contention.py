@@ -83,7 +83,7 @@ async def test_an_old_connections_refusal_does_not_cancel_the_new_ones_action_in
     ada = await server.client()
     code = await race(ada)
     store = server.hub.store
-    key, epoch = store.keys.room(code), (await server.hub.rooms.read(code)).room.players[0].epoch
+    key, epoch = store.keys.room(code), (await server.secrets_of(code)).room.players[0].epoch
     batch = [(key, ada.player, each, 0, 1, bytes(8), False) for each in ("older", epoch)]
     assert await store.redis.run(APPEND, [key], "", pack(batch)) == [[0, b"replaced"]]
 

@@ -52,7 +52,7 @@ async def lease_of(server, name):
 
 async def taken_again(server, name):
     async def leased():
-        return await lease_of(server, name) > server.hub.clock.now()
+        return await lease_of(server, name) > server.now()
 
     await until(leased)
 
@@ -102,7 +102,7 @@ async def wait_after(server, tries, name):
         return [failure.tries async for _, failure in due.failing(server.hub.store)] == [tries]
 
     await until(failed)
-    return (await lease_of(server, name) - server.hub.clock.now()) / 1000
+    return (await lease_of(server, name) - server.now()) / 1000
 
 
 async def test_work_that_fails_waits_longer_each_time_and_has_one_traceback(server, caplog):

@@ -131,7 +131,7 @@ async def test_an_abandoned_lobby_expires(server):
     await bo.expect("room", lambda room: not room["players"][0]["online"])
     await server.advance(3600)
     await bo.expect("error", code="no_such_room")
-    assert not any((await server.hub.store.redis.call_each("KEYS", f"*room:{code}*")).values())
+    assert not await server.keys(f"*room:{code}*")
 
 
 async def test_a_series_keeps_its_tally_and_its_first_invite(server):

@@ -58,7 +58,7 @@ async def test_each_seed_is_used_once_across_servers(serve):
     await servers[0].stock(*(f"once-{number}" for number in range(6)))
     hosts = [await servers[number % 2].client() for number in range(9)]
     rooms = await asyncio.gather(*(host.ask("create") for host in hosts))
-    seeds = [(await servers[0].hub.rooms.read(room["code"])).room.deal.seed for room in rooms]
+    seeds = [(await servers[0].secrets_of(room["code"])).room.deal.seed for room in rooms]
     assert len(set(seeds)) == 9
     assert {f"once-{number}" for number in range(6)} < set(seeds)
 
@@ -67,7 +67,7 @@ async def test_a_dry_pool_says_so_and_then_gives_a_proven_deal(server):
     ada = await server.client()
     room = await ada.ask("create")
     assert ada.heard[-2] == {"type": "preparing", "suits": 1}
-    assert_proven((await server.hub.rooms.read(room["code"])).room.deal, 1)
+    assert_proven((await server.secrets_of(room["code"])).room.deal, 1)
 
     await server.stock("ready")
     ada.heard.clear()
@@ -103,7 +103,7 @@ def no_prover(monkeypatch):
 
 
 async def seeds_left(server, suits=1):
-    return [(await pool.take(server.hub.store, suits)).seed for _ in range(await pool.depth(server.hub.store, suits))]
+    return [(await pool.take(server.hub.store, suits)).seed for _ in range(await server.deals_left(suits))]
 
 
 @pytest.mark.parametrize("processes", [1, 2])
@@ -118,14 +118,14 @@ async def test_racers_who_press_rematch_together_use_one_deal(no_prover, serve, 
     await servers[0].stock("once-0", "once-1", "once-2")
     await asyncio.gather(*(racer.send("rematch") for racer in racers))
     [code] = {(await racer.expect("room", phase="lobby"))["code"] for racer in racers}
-    used = (await servers[0].hub.rooms.read(code)).room.deal.seed
+    used = (await servers[0].secrets_of(code)).room.deal.seed
     assert sorted([used, *await seeds_left(servers[0])]) == ["once-0", "once-1", "once-2"]
 
 
 async def test_a_deal_that_a_lobby_gives_up_or_is_refused_goes_back(no_prover, serve):
     server = await serve()
     await server.stock("once-0")
-    await pool.add(server.hub.store, 2, live_pool.RoomDeal("two"))
+    await server.stock_deal(2, live_pool.RoomDeal("two"))
     ada, bo = await server.client(), await server.client()
     await lobby(ada, bo, deal=None)
     for suits in (2, 1, 2, 1):
@@ -145,7 +145,7 @@ async def test_an_abandoned_lobbys_deal_goes_back_unless_it_may_have_been_played
         await processes.retire(server.hub.store, name := server.hub.rooms.process)
         await until(lambda: server.hub.rooms.process != name)
     await server.advance(3601)
-    await server.hub.rooms.tick(code)
+    await server.run_due("room", code)
     assert await seeds_left(server) == left
 
 

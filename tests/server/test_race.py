@@ -167,7 +167,7 @@ async def test_a_process_whose_clock_lags_shows_the_seed_with_the_result(server)
     ada = await server.client()
     code = await race(ada, deal={"seed": "known"})
     room = await ada.ask("stop")
-    assert room_view(*await server.hub.rooms.read(code), {ada.player: "Ada"}, room["public_at"] - 100).seed == "known"
+    assert room_view(*await server.secrets_of(code), {ada.player: "Ada"}, room["public_at"] - 100).seed == "known"
 
 
 async def test_thirty_two_race_and_each_hears_the_newest_progress_of_all(server):
@@ -211,5 +211,5 @@ async def test_a_finished_room_shows_the_stored_result_whatever_a_mirror_has_hea
     code = await race(ada)
     await ada.play(DEAL)
     await ada.ask("stop")
-    room, logs = await server.hub.rooms.read(code)
+    room, logs = await server.secrets_of(code)
     assert room_view(room, {ada.player: logs[ada.player] * 2}, {ada.player: "Ada"}, room.changed_at).players[0].seq == 1

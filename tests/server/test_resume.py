@@ -98,7 +98,7 @@ async def test_a_process_forgets_a_room_that_everyone_has_left(server):
     code = await race(ada, bo)
     await ada.ask("leave", "left")
     await bo.ask("leave", "left")
-    await server.hub.rooms.tick(code)  # waits its turn behind the read that stops following
+    await server.run_due("room", code)  # waits its turn behind the read that stops following
     assert server.hub.rooms.mirrors == {}
     assert await server.hub.store.redis.call("HGET", server.hub.store.keys.room(code), "followers") == b""
 
@@ -157,7 +157,7 @@ async def test_a_board_that_was_left_behind_catches_up_with_what_was_played_else
 
 async def test_a_board_that_was_left_behind_is_used_only_if_the_log_still_begins_with_its_game(server):
     ada = await server.client()
-    room = (await server.hub.rooms.read(await race(ada))).room
+    room = (await server.secrets_of(await race(ada))).room
     board = room.rules.board(room.layout())
     left = LeftBoard(board, log.record(board, [(1, Deal()), (2, Deal())]))
     other = log.record(room.rules.board(room.layout()), [(1, Deal()), (2, Undo())])

@@ -18,7 +18,7 @@ async def test_a_series_links_outlive_its_earlier_rooms(server):
     await finish(ada, bo)
     third = await rematch(ada)
     await ada.ask("configure", seats=3)
-    await server.hub.store.redis.call("DEL", server.hub.store.keys.room(first))  # as its expiry does
+    await server.expire(f"*:room:{first}")
 
     assert (await cy.ask("watch", code=first, newest=True))["code"] == third
     assert (await cy.ask("join", code=first))["code"] == third
@@ -27,7 +27,7 @@ async def test_a_series_links_outlive_its_earlier_rooms(server):
     assert [row.split(",")[0] for row in rows] == ["2", "2"]
     assert (await server.get(f"/api/rooms/{first}/replay")).status_code == 404
 
-    await server.hub.store.redis.call("DEL", server.hub.store.keys.room(second))
+    await server.expire(f"*:room:{second}")
     assert (await cy.ask("join", code=second))["code"] == third
     assert (await bo.ask("watch", code=second, newest=True))["code"] == third
 

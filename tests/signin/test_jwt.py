@@ -94,7 +94,7 @@ async def test_a_refused_jwt_leaves_the_connection_free_to_try_again_and_a_ban_h
     assert await peer.refused("hello", jwt=signed(seconds=-1)) == "bad_token"
     assert await peer.refused("renew", jwt=signed()) == "hello_first"
     await peer.ask("hello", "welcome", jwt=f" {signed()}\n")
-    await server.hub.players.ban(peer.player)
+    await server.ban(peer.player)
     assert await (await server.connect()).refused("hello", jwt=signed()) == "banned"
 
 

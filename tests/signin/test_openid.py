@@ -13,7 +13,6 @@ from spider_race.features.signin import check_settings
 from spider_race.features.signin.rules import new_code
 from spider_race.game.refusal import Refusal
 from spider_race.settings import Settings
-from tests.match.support import everything
 from tests.ops.support import SECRET, signed
 from tests.signin.provider import CLIENT_SECRET, DISCOVERY, KEY
 from tests.signin.support import bearer, begin, finish, own, sign_in
@@ -100,10 +99,9 @@ async def test_a_deleted_member_comes_back_under_the_same_id_and_a_banned_one_do
     ada = await sign_in(server, "ada", (await server.client()).token)
     await server.request("DELETE", "/api/me", headers=bearer(ada["token"]))
     assert (await sign_in(server, "ada", (await server.client()).token))["player"] == ada["player"]
-    (pointer,) = await server.hub.store.redis.call("KEYS", f"{server.settings.key_prefix}:*:account:*")
-    assert await server.hub.store.redis.call("TTL", pointer) == -1
+    assert await server.lifetimes("*:account:*") == [-1]
 
-    await server.hub.players.ban(ada["player"])
+    await server.ban(ada["player"])
     assert (await finish(server, (await begin(server))[0], (await server.client()).token)).json()["code"] == "banned"
 
 
@@ -176,7 +174,7 @@ async def test_a_new_member_can_decline_both_the_guest_and_the_providers_name(se
         assert await look(server, answer, guest.token) == {"new": True, "name": "Ada Lovelace", "can_keep_guest": True}
     made = (await finish(server, answer | {"keep_guest": False, "use_name": False}, guest.token)).json()
     assert made["player"] != guest.player and (await finish(server, answer)).status_code == 400
-    assert "Lovelace" not in await everything(server)
+    assert "Lovelace" not in await server.contents()
     assert (await server.client(token=guest.token)).heard[0]["has_account"] is False
     seen = await look(server, (await begin(server))[0], guest.token)
     assert (seen["new"], seen["can_keep_guest"]) == (False, False)

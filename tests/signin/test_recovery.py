@@ -17,10 +17,6 @@ async def recover(server, code):
     return await server.request("POST", "/api/recover", json={"code": code})
 
 
-async def stored(server, pattern):
-    return await server.hub.store.redis.call("KEYS", f"{server.settings.key_prefix}:*{pattern}*")
-
-
 async def test_a_code_works_as_people_type_it_until_it_is_replaced(server):
     ada = await server.client("Ada")
     code = await code_of(server, ada)
@@ -29,26 +25,24 @@ async def test_a_code_works_as_people_type_it_until_it_is_replaced(server):
         found = (await recover(server, typed)).json()
         assert (found["name"], (await server.client(token=found["token"])).player) == ("Ada", ada.player)
 
-    redis = server.hub.store.redis
-    everything = repr([(key, await redis.call("HGETALL", key)) for key in await stored(server, "player:")])
-    assert code.replace("-", "") not in (everything + repr(await stored(server, ""))).replace("-", "")
+    assert code.replace("-", "") not in (await server.contents()).replace("-", "")
     export = (await server.get("/api/me/export", headers=bearer(ada.token))).json()
     assert export["signin"] == {"account": False, "recovery_code": True, "lasts": True}
 
     newer = await code_of(server, ada)
     answers = [await recover(server, it) for it in (code, newer[:-1], "", newer)]
     assert [it.status_code for it in answers] == [404, 404, 404, 200]
-    assert "this has 19" in answers[1].json()["message"] and len(await stored(server, ":recovery:")) == 1
+    assert "this has 19" in answers[1].json()["message"] and len(await server.keys("*:recovery:*")) == 1
 
 
 async def test_signing_out_the_others_ends_the_code_and_a_ban_suspends_it(server):
     ada = await server.client("Ada")
     code = await code_of(server, ada)
-    await server.hub.players.ban(ada.player)
+    await server.ban(ada.player)
     refused = await recover(server, code)
     assert (refused.status_code, refused.json()["code"]) == (404, "bad_link")
     assert refused.json()["details"] == {"cause": "banned"}
-    await server.hub.players.ban(ada.player, False)
+    await server.ban(ada.player, False)
     assert (await recover(server, code)).status_code == 200
     await server.request("DELETE", "/api/me/devices", headers=bearer(ada.token))
     assert (await recover(server, code)).json()["code"] == "bad_link"
@@ -59,8 +53,8 @@ async def test_nothing_of_a_code_outlives_its_player(server):
     code, kept = await code_of(server, ada), await code_of(server, bo)
     await server.request("DELETE", "/api/me", headers=bearer(ada.token))
     assert (await recover(server, code)).status_code == 404
-    assert await stored(server, f"{ada.player}:signin") == []
-    assert len(await stored(server, ":recovery:")) == 1 and (await recover(server, kept)).status_code == 200
+    assert await server.keys(f"*{ada.player}:signin*") == []
+    assert len(await server.keys("*:recovery:*")) == 1 and (await recover(server, kept)).status_code == 200
 
 
 async def test_wrong_tries_are_limited_even_all_at_once_and_right_ones_are_free(server):

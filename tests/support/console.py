@@ -5,13 +5,13 @@ from spider_race.store import admin_passes
 
 async def login_path(server, by="tester"):
     """What `spider-race admin login` prints."""
-    return f"/admin/login/{await admin_passes.new_link(server.hub.store, by, server.hub.clock.now())}"
+    return f"/admin/login/{await admin_passes.new_link(server.hub.store, by, server.now())}"
 
 
 async def sign_in(server, path=None):
     answer = await server.request("POST", path or await login_path(server))
     assert answer.status_code == 200
-    return Console(server, answer.headers["set-cookie"].partition(";")[0])
+    return Console(server, "; ".join(cookie.partition(";")[0] for cookie in answer.headers.get_list("set-cookie")))
 
 
 async def open_console(visit, server, base="", **options):

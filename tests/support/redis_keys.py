@@ -20,6 +20,16 @@ async def keys_like(store, pattern="*"):
     return [key for of_node in found.values() for key in of_node]
 
 
+async def contents(store, pattern):
+    reads = {b"hash": ("HGETALL",), b"string": ("GET",), b"set": ("SMEMBERS",)}
+    reads |= {b"list": ("LRANGE", 0, -1), b"zset": ("ZRANGE", 0, -1), b"none": ("EXISTS",)}
+    found = []
+    for key in await keys_like(store, pattern):
+        command, *rest = reads[await store.redis.call("TYPE", key)]
+        found.append((key, await store.redis.call(command, key, *rest)))
+    return repr(found)
+
+
 async def unlisted_keys(store):
     """Those that match no row of the manual's list. There, a word in capitals stands for one part of a name."""
     names = re.findall(r"`(\{.*?)`", " ".join(re.findall(r"^\| (.*?) \|", PAGE.read_text(), re.MULTILINE)))

@@ -9,11 +9,14 @@ import httpx
 import msgspec
 from websockets.asyncio.client import connect
 
+from bench.crowd import pass_time
 from bench.storm.redises import free_port
 from spider_race.app import FEATURES
 from spider_race.game.actions import unpack_line
 from spider_race.net.server import bind, running
 from spider_race.store import pool, processes
+from tests.support import redis_keys
+from tests.support.console import sign_in
 from tests.support.layouts import proven
 from tests.support.peer import Peer
 
@@ -54,7 +57,7 @@ class Reachable:
 
 
 class Server(Reachable):
-    """Runs in this event loop, so a test can reach its `hub`."""
+    """Runs in this event loop. Its methods set up or show what no user can; only a fault should need its `hub`."""
 
     def __init__(self, settings, redis_url):
         super().__init__(settings.port)
@@ -66,25 +69,88 @@ class Server(Reachable):
         listener = bind("127.0.0.1", self.port)
         self.port = listener.getsockname()[1]
         self.site = await self._stack.enter_async_context(running(FEATURES, self.settings, self.redis_url, listener))
-        self.hub = self.site.hub
+        self.hub, self._paused = self.site.hub, {}
         return self
 
     async def stop(self):
         await self._stack.aclose()
 
+    def now(self):
+        """The site's time, in ms."""
+        return self.hub.clock.now()
+
     async def advance(self, seconds):
         """Moves the clock of every server on this store. This one has seen it when the call returns."""
         await processes.move_clock(self.hub.store, round(seconds * 1000))
+        await self.catch_up()
+
+    async def catch_up(self):
+        """Sees at once how another server has moved the clock."""
         await self.hub.clock.sync()
+
+    async def age(self, ms):
+        """Moves the clock, and brings the expiry of keys as much nearer."""
+        await pass_time(self.hub.store, ms)
+
+    async def ban(self, player, banned=True):
+        """At the console, as an operator does."""
+        await (await sign_in(self)).post(f"players/{player}/{'ban' if banned else 'unban'}")
+
+    async def rename(self, player, name):
+        """At the console, as an operator does."""
+        await (await sign_in(self)).post(f"players/{player}/rename", name=name)
 
     async def stock(self, *seeds, suits=1):
         """Puts known deals in the pool, so that a test knows the seed and waits for no solver."""
         for seed in seeds:
-            await pool.add(self.hub.store, suits, proven(seed, suits))
+            await self.stock_deal(suits, proven(seed, suits))
+
+    async def stock_deal(self, suits, deal):
+        await pool.add(self.hub.store, suits, deal)
+
+    async def deals_left(self, suits=1):
+        return await pool.depth(self.hub.store, suits)
+
+    async def secrets_of(self, code):
+        """The room with its deal, and the players' logs."""
+        return await self.hub.rooms.read(code)
 
     async def winning_line(self, code):
-        room = (await self.hub.rooms.read(code)).room
+        room = (await self.secrets_of(code)).room
         return msgspec.to_builtins(unpack_line(room.deal.solution(room.rules.face_up)))
+
+    def pause_due(self, kind):
+        """This server leaves that kind of due work undone, but for `run_due`."""
+        self._paused[kind] = self.hub.due.handlers.pop(kind)
+
+    def resume_due(self, kind):
+        self.hub.due.handlers[kind] = self._paused.pop(kind)
+
+    async def run_due(self, kind, name):
+        """Does a piece of due work now, or once more, as after a crash."""
+        return await (self.hub.due.handlers | self._paused)[kind](name)
+
+    async def keys(self, pattern="*"):
+        """The stored keys that match, after the prefix. docs/reference/keys.md lists them."""
+        return await redis_keys.keys_like(self.hub.store, pattern)
+
+    async def unlisted_keys(self):
+        return await redis_keys.unlisted_keys(self.hub.store)
+
+    async def contents(self, pattern="*"):
+        """The names and values of those keys, as one text to search."""
+        return await redis_keys.contents(self.hub.store, pattern)
+
+    async def lifetimes(self, pattern):
+        """The seconds that each of those keys has left, or -1 if it lasts."""
+        return [await self.hub.store.redis.call("TTL", key) for key in await self.keys(pattern)]
+
+    async def expire(self, pattern, seconds=0):
+        """Has Redis drop those keys, now or after so long."""
+        keys = await self.keys(pattern)
+        assert keys, f"no key matches {pattern}"
+        for key in keys:
+            await self.hub.store.redis.call("EXPIRE", key, seconds)
 
 
 class ServerProcess(Reachable):

@@ -98,9 +98,9 @@ async def test_a_blind_room_gives_heights_every_five_seconds_and_then_the_cards(
     assert (sight(viewer), heard(viewer, "outline")[0]["heights"]) == ("outlines", heights(ada))
 
     await ada.play(DEAL, *[DEAL, UNDO] * 10, DEAL)
-    began = server.hub.clock.now() - ada.room["starts_at"]
+    began = server.now() - ada.room["starts_at"]
     arrivals = [await spectator(server, code) for _ in range(3)]
-    marks = (server.hub.clock.now() - ada.room["starts_at"]) // 5000
+    marks = (server.now() - ada.room["starts_at"]) // 5000
     if marks == 0:  # unless the machine took five seconds over it
         assert [heard(arrival, "outline")[0]["stock"] for arrival in arrivals] == [5, 5, 5]
     await server.advance(5 - began % 5000 / 1000)

@@ -9,7 +9,6 @@ import pytest
 from spider_race.features.watch import crowd
 from spider_race.features.watch.crowd import Crowd
 from spider_race.features.watch.store import COUNT_LIFE_MS
-from spider_race.live import mirror
 from tests.support.layouts import EASY_LINE
 from tests.support.peer import lobby, race
 from tests.support.server import ServerProcess
@@ -154,11 +153,11 @@ async def test_a_dead_process_leaves_no_ghost_spectators(server, redis_url, key_
     await viewer.expect("spectators", count=1)
 
 
-async def test_a_crowd_hears_that_its_room_is_gone_though_not_all_at_once(server, monkeypatch):
-    monkeypatch.setattr(mirror, "_TOLD_AT_ONCE", 2)
+async def test_a_crowd_hears_that_its_room_is_gone_though_not_all_at_once(serve):
+    server = await serve(rate_limits="off")
     ada = await server.client()
     code = await lobby(ada)
-    peers = [ada, *[await spectator(server, code) for _ in range(4)]]
+    peers = [ada, *[await spectator(server, code) for _ in range(110)]]
 
     def told():
         samples = (sample for family in server.hub.metrics.collect() for sample in family.samples)

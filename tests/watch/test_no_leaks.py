@@ -42,7 +42,7 @@ def secrets_in(text):
 
 async def shown_rightly(server, code, viewer, limits):
     """Each board must be its player's own view at a `seq` within the limit; nothing else may hold a secret."""
-    room, logs = await server.hub.rooms.read(code)
+    room, logs = await server.secrets_of(code)
     await viewer.sync()
     assert not secrets_in(json.dumps([message for message in viewer.heard if message["type"] != "board"]))
     for message in heard(viewer, "board"):
@@ -79,7 +79,7 @@ async def test_nobody_gets_more_than_the_rule_allows(serve, spectate, delay):
     await cy.ask("stop")
     await cy.ask("watch", code=code)
     await here.advance(150)
-    await there.hub.clock.sync()
+    await there.catch_up()
 
     invited = await there.client("Late")
     await invited.ask("join", code=code, or_watch=True)
@@ -133,7 +133,7 @@ async def test_a_finished_daily_stays_dark_until_its_deal_is_public(server):
     assert not secrets_in(await over_http(server, code, [ada.player], late.token, ""))
     assert code not in (await server.get("/api/races")).text
 
-    await server.advance((room["public_at"] - server.hub.clock.now()) / 1000)
+    await server.advance((room["public_at"] - server.now()) / 1000)
     await late.expect("board", runs=8)
     assert late.room["seed"] == SEED
     assert {SEED, "KS"} <= secrets_in(await over_http(server, code, [ada.player], late.token, ""))
@@ -150,8 +150,8 @@ async def test_a_bots_future_never_shows(server):
     await late.ask("get_lead", "lead")
     listed = (await server.get("/api/races")).json()["running"][0]["room"]
 
-    room, logs = await server.hub.rooms.read(code)
-    ms = server.hub.clock.now() - room.starts_at
+    room, logs = await server.secrets_of(code)
+    ms = server.now() - room.starts_at
     for player, script in logs.items():
         due = log.played_by(script, ms)
         assert 0 < due < len(unpack_line(room.deal.line)) / 2

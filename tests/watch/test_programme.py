@@ -6,10 +6,8 @@ import io
 import re
 from datetime import UTC, datetime
 
-from spider_race.store import pool
 from tests.support.layouts import EASY_LINE
 from tests.support.peer import lobby, race, rematch
-from tests.support.redis_keys import keys_like
 from tests.watch.support import finish, hosted, spectator, start
 
 
@@ -32,8 +30,7 @@ async def test_public_races_are_listed_while_they_run_and_for_a_while_after(serv
     await there.advance(1800)
     assert await listed(there) == ([], [])
 
-    keys = await keys_like(here.hub.store, "*:listed:*")
-    assert {await here.hub.store.redis.call("PTTL", key) > 0 for key in keys} == {True}
+    assert min(await here.lifetimes("*:listed:*")) >= 0
 
 
 async def test_a_quick_match_is_listed_and_blind(server):
@@ -66,7 +63,7 @@ async def test_everyone_shares_one_bot_race_and_the_next_begins_when_it_is_over(
     viewers = [await server.client() for server in servers for _ in range(4)]
     rooms = await asyncio.gather(*(viewer.ask("watch_bots") for viewer in viewers))
     assert len({room["code"] for room in rooms}) == 1
-    assert await pool.depth(here.hub.store, 1) == 2
+    assert await here.deals_left() == 2
     assert [seat["kind"] for seat in rooms[0]["players"]] == ["bot", "bot"]
 
     await here.advance(300)

@@ -32,7 +32,7 @@ async def test_an_operator_finds_renames_voids_and_signs_out_on_a_phone(server, 
     await page.route("**/summary", lambda route: route.abort(), times=1)
     await page.evaluate(come_back)
     await expect(page.get_by_text("These figures are old.")).to_be_visible()
-    await server.hub.store.redis.call("SET", server.hub.store.keys.site("backup"), server.hub.clock.now())
+    await server.hub.store.redis.call("SET", server.hub.store.keys.site("backup"), server.now())
     await page.evaluate(come_back)
     await expect(page.get_by_text("No backup is on record")).to_be_hidden()
     await expect(page.get_by_text("These figures are old.")).to_be_hidden()

@@ -97,7 +97,7 @@ async def test_the_front_page_fetches_the_code_of_events_only_for_a_player_who_h
     await page.wait_for_load_state("networkidle")
     assert set(await page.evaluate(FETCHED)) == {"", "index.js"}
 
-    later = server.hub.clock.now() + 3 * 86_400_000
+    later = server.now() + 3 * 86_400_000
     await make(server, ada, title="Later", start="together", opens_at=later)
     await (await make(server, await server.client("Bo"), title="<i>Now</i>")).enter(ada)
     await page.reload()

@@ -97,7 +97,7 @@ async def test_a_wait_outlives_a_restart_gives_way_to_another_tab_and_ends_with_
 async def test_the_leaderboard_leads_to_a_profile_and_its_replay(server, visit):
     ada, bo = await server.client("Ada"), await server.client(ODD_NAME)
     await beat(server, bo, ada)
-    store, now = server.hub.store, server.hub.clock.now()
+    store, now = server.hub.store, server.now()
     for number in range(26):
         other = (await players.create(store, f"P{number}", False, now))[0].id
         await Ratings(store, 1).settle([other], [Contender(other, 1), Contender(f"gone{number}", 1)], None, 60_000)

@@ -3,7 +3,6 @@
 import pytest
 from playwright.async_api import expect
 
-from spider_race.store import admin_log
 from tests.browser.chromium import PHONE, axe, overflow
 from tests.daily.support import SEEDS, at
 from tests.moderation.support import guest, marked, queued, win
@@ -48,7 +47,8 @@ async def test_a_scouted_win_is_reported_on_a_phone_and_removed_in_the_console(s
     assert await axe(console) == [] and await overflow(console) == 0
     await console.get_by_role("link", name="Secret replay (logged)").click()
     await expect(console.get_by_role("slider").first).to_be_visible()
-    assert [deed.action for deed in await admin_log.read(server.hub.store)].count("replay") == 1
+    deeds = (await (await sign_in(server)).get("log"))["deeds"]
+    assert [deed["action"] for deed in deeds].count("replay") == 1
 
     await console.go_back()
     await console.get_by_role("button", name="Remove the entry of <i>Mallory</i>").click()

@@ -15,7 +15,7 @@ from tests.support.peer import race
 async def room_of(server, page, old=None):
     """The room to which the page has gone."""
     await page.wait_for_url(lambda url: "/r/" in url and not (old and old.code in url))
-    return (await server.hub.rooms.read(page.url.rpartition("/")[2])).room
+    return (await server.secrets_of(page.url.rpartition("/")[2])).room
 
 
 async def begun(server, page, old=None):

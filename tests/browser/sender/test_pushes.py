@@ -12,7 +12,6 @@ from tests.daily.support import at
 from tests.events.support import bearer, make, people
 from tests.sender.devices import Phone, settle
 from tests.support.receiver import receiving
-from tests.support.redis_keys import keys_like
 from tests.support.waiting import until
 
 # Chromium has no push service here, so the page is given the address of the test's own.
@@ -70,12 +69,12 @@ async def test_an_entrant_turns_pushes_on_and_one_opens_the_round(server, receiv
 
     await until(turned_off)
     assert await axe(page) == []
-    now = server.hub.clock.now()
+    now = server.now()
     seen = Notice("round", "seen", "learn", "events.roundOpen", now, now + 10**7, {"title": "In view", "n": 1})
     await Notices(server.hub).tell([bo.player], seen)
 
     async def called_off():
-        return not await keys_like(server.hub.store, "*:push")
+        return not await server.keys("*:push")
 
     await until(called_off)
     await page.evaluate("Object.defineProperty(document, 'hidden', {value: true})")

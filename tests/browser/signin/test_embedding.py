@@ -118,8 +118,8 @@ async def test_a_token_is_renewed_in_time_on_the_same_socket(club):
     server, page, _ = await club("--seconds", "8")
     await log_in(page, "Ada")
     (session,) = await until(lambda: signed_in(server))
-    first_expiry = server.hub.clock.now() + 8000
-    await until(lambda: server.hub.clock.now() > first_expiry)
+    first_expiry = server.now() + 8000
+    await until(lambda: server.now() > first_expiry)
     assert signed_in(server) == [session]
 
 

@@ -5,7 +5,7 @@ from playwright.async_api import expect
 
 from tests.browser.chromium import PHONE, axe, overflow
 from tests.browser.racer import Racer
-from tests.match.support import everything, nothing_due, recorded
+from tests.match.support import nothing_due, recorded
 from tests.signin.support import bearer, begin, sign_in
 from tests.support.peer import lobby
 
@@ -132,7 +132,7 @@ async def test_a_guest_who_is_someone_else_waits_however_the_member_goes(serve, 
     assert await axe(page) == [] and await overflow(page) == 0
     await page.get_by_role("button", name="No, start afresh").tap()
     await expect(page.get_by_role("button", name="Sign out", exact=True)).to_be_visible()
-    assert not (await Racer(page).token()).startswith(guest.player) and "Lovelace" not in await everything(server)
+    assert not (await Racer(page).token()).startswith(guest.player) and "Lovelace" not in await server.contents()
 
     other = await page.context.new_page()
     await other.goto(f"{server.url}/me")
