@@ -227,6 +227,9 @@ def try_out(operation, parts, headers):
 
 @pytest.mark.slow
 @pytest.mark.timeout(400)
+@pytest.mark.filterwarnings(  # it is about the strategies of schemathesis, which are not ours to change
+    "ignore:Do not use the `random` module inside strategies:hypothesis.errors.HypothesisDeprecationWarning"
+)
 async def test_no_generated_request_gets_a_failure_or_an_answer_that_the_document_lacks(server):
     site, document = await lived_in(server), (await server.get("/api/openapi.json")).json()
     schema = schemathesis.openapi.from_dict(document)
