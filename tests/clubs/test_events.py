@@ -54,6 +54,18 @@ async def test_for_an_outsider_a_clubs_event_does_not_exist(server):
     assert "Secret" not in str(await bo.sync())
 
 
+async def test_a_removed_member_leaves_a_running_leagues_table_but_one_who_left_stays(server):
+    ada, bo, cy = await people(server, "Ada Bo Cy")
+    club = await found(server, ada, bo, cy)
+    event = await make(server, ada, club=club.code, rounds=3)
+    for member in (bo, cy):
+        await event.play(member, runs=0)
+    await event.when(lambda it: it["placed"] == 2, by=ada)
+    await club.do("leave", cy)
+    await club.do("remove", player=bo.player)
+    await event.when(lambda it: [(row["name"], row["points"]) for row in it["table"]] == [("Cy", 1)], by=ada)
+
+
 async def test_an_event_goes_to_a_host_who_is_neither_gone_nor_banned(server):
     ada, bo, cy, di = await people(server, "Ada Bo Cy Di")
     club, console = await found(server, ada, bo, cy, di), await sign_in(server)

@@ -57,7 +57,7 @@ def feature(hub: Hub) -> Feature:
         due={
             DUE_IN_CLUB: partial(telling.tell_of_event, clubs),
             DUE_MONTH: clubs.days.close_month,
-            DUE_AFTER_LEAVING: clubs.events.follow,
+            DUE_AFTER_LEAVING: clubs.after_leaving,
             DUE_AFTER_DELETION: clubs.after_deletion,
         },
         on_finish=clubs.days.note_attempt,

@@ -170,6 +170,10 @@ class Clubs:
     async def close(self, code: str) -> None:
         await clubs.deletion(self._store, await self.read(code)).commit()
 
+    async def after_leaving(self, code: str) -> None:
+        """Due work."""
+        await self.events.follow(code, await clubs.removed(self._store, code))
+
     async def after_deletion(self, code: str) -> None:
         """Due work."""
         await months.delete(self._store, code)

@@ -1,5 +1,7 @@
 """A club's events, as the club reaches them."""
 
+from collections.abc import Collection
+
 from msgspec.structs import replace
 
 from ...live.hub import Hub
@@ -9,6 +11,8 @@ from .messages import ListedEvent
 from .rules import event as course
 from .service.events import Events
 from .service.owner import club_of
+from .service.people import People
+from .service.steward import Steward
 from .store import lists
 from .store.seasons import DUE
 
@@ -18,6 +22,7 @@ _MOST_LISTED = 20
 class ClubEvents:
     def __init__(self, hub: Hub) -> None:
         self._events = Events(hub)
+        self._people = People(self._events, Steward(self._events))
 
     async def codes(self, club: str) -> list[str]:
         """The one that ends last comes first."""
@@ -30,8 +35,11 @@ class ClubEvents:
     async def one(self, code: str, player: str) -> ListedEvent | None:
         return next(iter(await listed(self._events, [code], player)), None)
 
-    async def follow(self, code: str) -> None:
-        """Whoever has gone from the club withdraws. What they hosted, or a banned member does, is handed over."""
+    async def follow(self, code: str, removed: Collection[str] = ()) -> None:
+        """Whoever has gone from the club withdraws. What they hosted, or a banned member does, is handed over.
+
+        The `removed` also leave each table that is still open, except that a challenge for two is played out.
+        """
         events, club = self._events, await club_of(self._events.hub, code)
         if club is None:
             await self._call_off(code)
@@ -46,6 +54,9 @@ class ClubEvents:
                 await events.change(each, lambda event, _: replace(event, host=heir, caster_key=None))
             for player in filter(season.table.entered, season.table.numbers.keys() - club.members):
                 await events.withdraw(each, player)
+            if season.event.phase != "finished" and not season.event.plan.for_two:
+                for player in season.table.numbers.keys() & removed:
+                    await self._people.expel(each, player)
 
     async def _call_off(self, club: str) -> None:
         """The steward deletes each once its attempts have ended, since nobody can see it any more."""

@@ -35,6 +35,10 @@ async def has_removed(store: Store, code: str, player: str) -> bool:
     return bool(await store.redis.call("SISMEMBER", store.keys.club(code, "removed"), player))
 
 
+async def removed(store: Store, code: str) -> set[str]:
+    return set(map(bytes.decode, await store.redis.call("SMEMBERS", store.keys.club(code, "removed"))))
+
+
 async def every_name(store: Store) -> AsyncIterator[dict[str, str]]:
     """By code, some at a time."""
     for shard in store.keys.numbered:

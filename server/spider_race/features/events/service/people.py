@@ -43,12 +43,15 @@ class People:
                 await self._seasons.tally_soon(season, self._seasons.change(code)).run()
 
     async def remove(self, code: str, by: str, player: str) -> Season:
-        """A season that has finished keeps its table, and the player's results in it."""
         season = await self._seasons.read(code)
         require_host(season.event, by)
         require_not_bound(season.event, season.table)
         if player not in season.table.numbers:
             raise Refusal("not_allowed", "`player` is not an entrant of this event.", field="player")
+        return await self.expel(code, player)
+
+    async def expel(self, code: str, player: str) -> Season:
+        """A season that has finished keeps its table, and the player's results in it."""
         await self._mark(code, player, "removed", on=True)
         season = await self._seasons.read(code)
         for unscored in season.event.unscored:
