@@ -65,6 +65,16 @@ async def test_a_tournament_calls_those_who_are_elsewhere_before_and_at_each_rou
     await come_to(server, bo, "calledOff")
 
 
+async def test_a_knockouts_last_round_is_called_the_final(server):
+    host, ada, bo = await people(server, "Host Ada Bo")
+    event = await tournament(server, host, ada, bo, rounds=1, cut=True)
+    await bo.send("unfollow_event")
+    await go_to(server, event.made["opens_at"] - 600_000)
+    await come_to(server, bo, "finalStarting")
+    await event.next_round()
+    await come_to(server, bo, "finalBegun")
+
+
 async def test_a_round_that_is_extended_is_told_anew_and_so_is_its_close(server):
     host, ada = await people(server, "Host Ada")
     event = await make(server, host)

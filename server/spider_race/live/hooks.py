@@ -15,7 +15,7 @@ PlayerHook = Callable[[str], Awaitable[object]]  # takes a player's id
 # Takes a player's id and a map, and adds what the feature knows of them.
 Describer = Callable[[str, dict[str, Any]], Awaitable[None]]
 # Takes a player's id and a notice for them. Returns facts that are not stored with it, such as a title or another
-# `path`, or None if it does not hold. It is asked before the notice is made, and each time that it is shown.
+# `path` or `text`, or None if it does not hold. It is asked before the notice is made, and each time that it is shown.
 NoticeLookUp = Callable[[str, Notice], Awaitable[Facts | None]]
 
 

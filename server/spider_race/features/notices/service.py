@@ -75,7 +75,8 @@ class Notices:
             name = (await names.shown(self._store, [notice.player]))[notice.player]
             facts = {"player": notice.player, "name": name} | facts
         path, read = str(facts.pop("path", notice.path)), kept.state == "read"
-        return NoticeView(kept.id, notice.kind, notice.topic, notice.at, notice.until, path, read, notice.text, facts)
+        text = str(facts.pop("text", notice.text))
+        return NoticeView(kept.id, notice.kind, notice.topic, notice.at, notice.until, path, read, text, facts)
 
     async def _look_up(self, player: str, notice: Notice) -> Facts | None:
         """Its facts as they are now, or None if it does not hold."""

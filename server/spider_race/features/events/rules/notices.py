@@ -6,7 +6,7 @@ A season has two topics: `turn` for the round that is open or about to be, and `
 from typing import Literal
 
 from ....race.notice import Facts, Notice
-from .event import Event, EventRound
+from .event import Event, EventRound, final
 from .table import Table
 
 STARTING_MS = 10 * 60_000
@@ -76,6 +76,8 @@ def facts_for(player: str, notice: Notice, event: Event, table: Table, now: int)
         return facts | {"place": row.place, "total": table.placed} if row and row.line.played else None
     if not table.is_in(player):
         return None
+    if notice.facts["n"] == final(event, table, now):
+        facts["text"] = "events.finalStarting" if notice.kind == "starting" else "events.finalBegun"
     if notice.kind == "starting":
         is_next = event.next_at is not None and notice.facts["n"] == len(event.rounds) + 1
         return facts | {"starts_at": event.next_at} if is_next else None
