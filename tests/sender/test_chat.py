@@ -112,19 +112,21 @@ async def test_the_clubs_rounds_tournaments_and_endings_are_posted(site):
     await league.do("title", title="Monday")
     await league.do("close", round=1)
     assert (await heard(site, 3))[0] == "The Office · Monday · round 2 of 2 is open"
+    await league.do("extend", round=2, closes_at=server.hub.clock.now() + 72_000 * HOUR)
+    assert (await heard(site, 4))[0] == "The Office · Monday · round 2 stays open longer"
     await league.do("end")
-    assert await heard(site, 4) == [
+    assert await heard(site, 5) == [
         "The Office · Monday · is over",
         "1. Ada · 1 point",
         f"https://club.example/spider/e/{league.code}",
     ]
     opens_at = server.now() + 3000 * HOUR
     cup = await make(server, site.ada, club=code, title="Cup", start="together", opens_at=opens_at)
-    await heard(site, 4)
+    await heard(site, 5)
     await go_to(server, opens_at - 1000 * HOUR)
-    assert (await heard(site, 5))[0] == "The Office · Cup · starts in 60 minutes"
+    assert (await heard(site, 6))[0] == "The Office · Cup · starts in 60 minutes"
     await cup.do("cancel")
-    assert (await heard(site, 6))[0] == "The Office · Cup · is called off"
+    assert (await heard(site, 7))[0] == "The Office · Cup · is called off"
 
 
 @pytest.mark.slow

@@ -6,17 +6,23 @@ from .rules.event import Event
 from .service.events import Events
 from .views import results
 
-_WARNING_MS = 3_600_000
+_WARNING_MS = _HOUR_MS = 3_600_000
 
 
 def _moments(event: Event, now: int) -> dict[str, int]:
-    """Each is `ended`, `soon` or a round's number. Of a tournament's rounds, minutes apart, only the first is news."""
+    """Each is `ended`, `soon`, a round's number, or for an extension that number and the hour of its new close.
+
+    Of a tournament's rounds, minutes apart, only the first is news.
+    """
     if event.ended_at is not None:
         return {"ended": event.ended_at}
     if event.plan.together and now < event.opens_at - 60_000 and not event.rounds:
         return {"soon": event.opens_at - _WARNING_MS}
     at = event.open_round(now)
-    return {str(at.number): at.opens_at} if at and (at.number == 1 or not event.plan.together) else {}
+    if at is None or (event.plan.together and at.number > 1):
+        return {}
+    extension = {f"{at.number}-{at.closes_at // _HOUR_MS}": at.extended_at} if at.extended_at else {}
+    return {str(at.number): at.opens_at, **extension}
 
 
 class EventNews:
@@ -40,6 +46,9 @@ class EventNews:
             return at, Bulletin([event.title, over], result.bulletin.rows if result else ())
         if moment == "soon":
             said = words.count("chat.startsIn", round((event.opens_at - now) / 60_000))
+        elif "-" in moment:
+            key = "chat.roundExtended" if event.plan.planned > 1 else "chat.extended"
+            said = words.text(key, n=moment.partition("-")[0])
         elif event.plan.together or event.plan.planned == 1:
             said = words.text("chat.begun")
         else:
