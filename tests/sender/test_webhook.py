@@ -79,7 +79,7 @@ async def test_a_daily_is_posted_once_when_its_deal_is_public(serve, receiver):
     assert post.body["text"].splitlines() == [
         f"Spider Race · Daily deal · {date} · 1 suit · 2 players",
         f"1. Ada · {won['ms'] // 60000}:{won['ms'] // 1000 % 60:02}",
-        "2. @\u200beveryone · 0/8",
+        f"2. @\u200beveryone · 0 runs, headway {today['entries'][1]['headway']}",
         f"https://club.example/spider/daily/{date}?suits=1",
     ]
     assert post.body["type"] == "daily.ended" and post.body["data"]["top"][0]["player"] == ada.player

@@ -94,7 +94,7 @@ class Poster:
         bulletins = [Bulletin([words.text("daily.title"), date])]
         for suits, table in tables.items():
             best = table[: _ROWS_A_DAY // len(tables)]
-            rows = [(entry.place or 0, entry.name, words.outcome(entry.runs, entry.ms)) for entry in best]
+            rows = [(each.place or 0, each.name, words.outcome(each.runs, each.headway, each.ms)) for each in best]
             bulletins.append(
                 Bulletin([words.count("format.suits", suits), words.count("daily.players", len(table))], rows)
             )

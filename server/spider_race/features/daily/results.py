@@ -30,7 +30,7 @@ async def result(daily: Daily, name: str, words: Wording) -> Result | None:
     if board.public_at is None:
         return None
     suit_count, players = words.count("format.suits", board.suits), words.count("daily.players", board.total)
-    rows = [(entry.place or 0, entry.name, words.outcome(entry.runs, entry.ms)) for entry in board.entries]
+    rows = [(each.place or 0, each.name, words.outcome(each.runs, each.headway, each.ms)) for each in board.entries]
     return Result(
         ended_at=board.public_at,
         bulletin=Bulletin([words.text("daily.title"), date, suit_count, players], rows),

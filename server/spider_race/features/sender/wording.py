@@ -36,9 +36,9 @@ class Wording:
 
         return format_decimal(n, locale=self._locale)
 
-    def outcome(self, runs: int, ms: int) -> str:
+    def outcome(self, runs: int, headway: int, ms: int) -> str:
         """A win's time, or else how far it came."""
         if runs < RUNS_TO_WIN:
-            return f"{runs}/{RUNS_TO_WIN}"
+            return self.filled("leaderboard.stopped", {"n": runs, "headway": headway})
         minutes, seconds = divmod(ms // 1000, 60)
         return f"{minutes}:{seconds:02}" if minutes < 60 else f"{minutes // 60}:{minutes % 60:02}:{seconds:02}"
