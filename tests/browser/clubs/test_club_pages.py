@@ -80,6 +80,9 @@ async def test_a_host_runs_a_club_until_the_operator_closes_it(server, visit):
     await button(page, "Save").click()
     await expect(page.locator(".club-note")).to_have_text("Rude")
     assert await club.members() == ["Ada*", "Bo*"]
+    await button(page, "Leave the club").click()
+    await expect(page.get_by_role("dialog")).to_contain_text("If you have connected a chat, its posts stop.")
+    await button(page, "Cancel").click()
 
     await page.get_by_role("link", name="Host an event").click()
     await page.get_by_role("radio", name="Challenge").check()
