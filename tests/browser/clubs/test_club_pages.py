@@ -37,7 +37,7 @@ async def test_a_guest_joins_on_a_phone_plays_the_daily_and_finds_their_place(se
     await expect(page.locator(".countdown")).to_be_visible()
     await server.advance(5)
     await agree(page, "Stop")
-    await page.get_by_role("link", name=re.compile("The Office 2nd of 2 · 1 yet to play")).click()
+    await page.get_by_role("link", name=re.compile("The Office 2nd of 2 · 1 has not played")).click()
 
     await expect(page.get_by_role("table", name="Today").locator(".is-me")).to_contain_text("Bo (2)")
     assert await axe(page) == []

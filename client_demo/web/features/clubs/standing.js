@@ -17,7 +17,8 @@ const t = translator("clubs");
 function standingWords({ place, played, members }) {
   if (!played) return t("nobodyYet");
   if (!place) return t("played", { n: played, total: formatNumber(Math.max(played, members)) });
-  return [placeOf(place, played), members > played && t("toPlay", { n: members - played })].filter(Boolean).join(" · ");
+  const absent = members > played && t("notPlayed", { n: members - played });
+  return [placeOf(place, played), absent].filter(Boolean).join(" · ");
 }
 
 /** @returns {Promise<import("../../ui/errands.js").Errand[]>} */
