@@ -26,6 +26,13 @@ async def test_one_tap_each_takes_two_rivals_to_a_lobby_and_the_result_moves_the
     assert await axe(hers) == []
 
     await button(his, "Challenge Ada").click()
+    await expect(hers.get_by_role("dialog")).to_contain_text("Bo wants to race you")
+    await button(his, "Leave").click()
+    await expect(button(his, "Race a friend")).to_be_visible()
+    await hers.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+    await expect(hers.get_by_role("dialog")).to_have_count(0)
+
+    await button(his, "Challenge Ada").click()
     await hers.get_by_role("dialog").get_by_role("link", name="Join").click()
     await expect(hers.locator(".lobby-actions")).to_contain_text("You lead Bo 2–1")
     await expect(his.locator(".lobby-actions")).to_contain_text("Ada leads you 2–1")

@@ -1,14 +1,18 @@
 // Answering an invitation.
 
 import { connection } from "../../app/connection.js";
+import { reportUnlessRefusal } from "../../app/errors.js";
 import { serverNow } from "../../app/server-time.js";
 import { playSound } from "../../app/sound.js";
+import { everyInSight } from "../../app/timers.js";
 import { h } from "../../dom.js";
 import { translator } from "../../i18n.js";
 import { button, panel } from "../../ui/controls.js";
 import { dialog } from "../../ui/dialog.js";
 
 const t = translator("rivals");
+
+const RECHECK_MS = 5000;
 
 /** @typedef {{kind: string, topic: string, path: string, until: number, facts: Record<string, any>}} Notice */
 
@@ -33,6 +37,13 @@ export function askToJoin(invitation) {
   connection.on("notice_gone", (gone) => gone.topic === topic && box.close(), box.signal);
   connection.on("notice", (newer) => newer.topic === topic && box.close(), box.signal);
   setTimeout(box.close, until - serverNow());
+  // No message says that the sender has left, or that the seat is taken.
+  const recheck = async () => {
+    /** @type {{notices: Notice[]}} */
+    const { notices } = await connection.call("me/notices");
+    if (!notices.some((notice) => notice.topic === topic)) box.close();
+  };
+  everyInSight(RECHECK_MS, () => recheck().catch(reportUnlessRefusal), box.signal);
   playSound("call");
 }
 
