@@ -8,6 +8,7 @@ from tests.browser.racer import KEEP_TOASTS, Racer, told
 from tests.daily.support import at
 from tests.support.layouts import EASY, EASY_LINE
 from tests.support.peer import lobby, race, rematch
+from tests.support.waiting import until
 
 
 async def finish(*racers):
@@ -169,3 +170,26 @@ async def test_choosing_the_solver_in_a_replay_always_leaves_a_comparison(server
     for count in (1, 2):
         await viewer.press("One at a time")
         await expect(boards).to_have_count(count)
+
+
+@pytest.mark.slow
+async def test_a_rematch_says_who_is_elsewhere_and_is_not_offered_once_it_has_closed(server, visit):
+    await server.stock("first", "second")
+    ada, bo = [await server.client(name) for name in ("Ada", "Bo")]
+    first = await race(bo, ada)
+    await finish(bo, ada)
+    await bo.close()
+    racer = Racer(await visit(f"{server.url}/r/{first}", token=ada.token))
+    await racer.press("Rematch")
+    await expect(racer.page.locator(".seat", has_text="Bo")).to_contain_text("not in the lobby")
+    second = racer.page.url.rpartition("/")[2]
+    await racer.press("Leave")
+    await expect(racer.button("Race a friend")).to_be_visible()
+    await server.advance(7 * 86_400)
+
+    async def has_closed():
+        return (await server.get(f"/api/rooms/{second}")).status_code == 404
+
+    await until(has_closed)
+    await racer.page.goto(f"{server.url}/r/{first}")
+    await expect(racer.button("Rematch")).to_be_visible()

@@ -129,7 +129,8 @@ function seatRow(racer, { room, me, signal }) {
         { class: "seat-state" },
         racer.ready ? h("span", { class: "seat-ready" }, icon("check"), t("isReady")) : !alone(room) && t("notReady"),
         player === room.host && room.policy.hosted && badge(t("host")),
-        away && badge(t("away"), "bad"),
+        // A rematch keeps the seat of one who is still at the review or the replay.
+        away && (room.round > 1 ? badge(t("elsewhere")) : badge(t("away"), "bad")),
       ),
     ),
     player === me && button(t("rename"), { ...small, icon: "pencil", onclick: askName }),

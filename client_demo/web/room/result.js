@@ -23,6 +23,8 @@ const t = translator("result");
 
 /** When someone else opens the rematch, everyone follows after this long, unless they choose to stay. */
 const FOLLOW_MS = 5000;
+/** A lobby that has been empty for this long has closed. */
+const REMATCH_WAITS_MS = 3_600_000;
 
 /** @type {import("./page.js").Screen} */
 export function result(page, view) {
@@ -135,10 +137,16 @@ function goOn({ room, seat, me }) {
 /** @param {RoomView} view */
 function nextRace(view) {
   const element = h("div", { class: "contents" });
+  let { next } = view.room;
+  let openedAt = view.room.ends_at ?? 0;
+  let joinable = false;
+  const isJoinable = () => !!next && serverNow() < openedAt + REMATCH_WAITS_MS;
   const draw = () => {
     const { room, seat, me } = view;
-    const offered = room.policy.rematch && (room.next || seat || room.host === me);
-    const label = t(room.next ? "joinRematch" : "rematch");
+    if (room.next !== next) [next, openedAt] = [room.next, serverNow()];
+    joinable = isJoinable();
+    const offered = room.policy.rematch && (joinable || seat || room.host === me);
+    const label = t(joinable ? "joinRematch" : "rematch");
     fill(
       element,
       offered && button(label, { kind: "primary", icon: "repeat", key: "rematch", onclick: () => goOn(view) }),
@@ -146,6 +154,7 @@ function nextRace(view) {
   };
   draw();
   view.onRoom(draw);
+  everyTick(() => joinable === isJoinable() || draw(), view.signal);
   return element;
 }
 
