@@ -1,3 +1,4 @@
+import { inElement } from "../app/framing.js";
 import { showCode } from "../app/rooms.js";
 import { shareUrl, site, url } from "../app/site.js";
 import { h } from "../dom.js";
@@ -45,7 +46,7 @@ export function invitePanel({
       h(
         "div",
         { class: "stack tight" },
-        h("p", { class: "help" }, help ?? t(code ? "orCode" : "orScan")),
+        h("p", { class: "help" }, help ?? t(code && !inElement ? "orCode" : "orScan")),
         spelled(),
         "share" in navigator && button(t("share"), { icon: "share", size: "small", onclick: share }),
       ),

@@ -2,6 +2,7 @@
 
 import { connection } from "../app/connection.js";
 import { askName } from "../app/dialogs.js";
+import { inElement } from "../app/framing.js";
 import { navigate } from "../app/router.js";
 import { fill, h, setText } from "../dom.js";
 import { translator } from "../i18n.js";
@@ -100,7 +101,8 @@ function spectatorsBadge({ spectate }) {
 /** A host without a seat only steps out, and so keeps the room and its caster link. @param {RoomView} view */
 async function leaveLobby({ room, me, seat, signal }) {
   if (seat || room.host !== me) return leave();
-  const question = { title: t("stepOutTitle"), text: t("stepOutText"), yes: t("leave"), signal };
+  const text = t(inElement ? "stepOutEmbedded" : "stepOutText");
+  const question = { title: t("stepOutTitle"), text, yes: t("leave"), signal };
   if (await confirmDialog(question)) navigate("./");
 }
 

@@ -197,6 +197,7 @@ async def test_the_guest_is_kept_and_becomes_one_player_with_our_sites_unseen_by
     await page.locator("spider-race").last.scroll_into_view_if_needed()
     await button(second, "Get a link").click()
     await expect(second.locator('.embed-strip [data-key="name"]')).to_have_text(names["guest"])
+    await expect(second.locator(".invite .help")).to_have_text("Send the link, or let them scan this.")
 
     await page.locator("spider-race").first.scroll_into_view_if_needed()
     window = await opened_window(page, game)

@@ -3,6 +3,7 @@
 import { connection } from "../../app/connection.js";
 import { introduce, playingAs } from "../../app/dialogs.js";
 import { formatNumber } from "../../app/format.js";
+import { inElement } from "../../app/framing.js";
 import { shareUrl, site } from "../../app/site.js";
 import { h } from "../../dom.js";
 import { translator } from "../../i18n.js";
@@ -162,7 +163,7 @@ function advice(event) {
   if (!me?.entered && !admits) return t("tooLate");
   if (start === "together") return open ? t("comeLate") : "";
   if (me?.attempt === "done") return event.next_at ? t("playedRound") : "";
-  if (me?.entered && phase === "waiting") return t("youAreIn");
+  if (me?.entered && phase === "waiting") return t(inElement ? "youAreInEmbedded" : "youAreIn");
   return me?.can_play && me.attempt === null ? t("oneAttempt") : "";
 }
 

@@ -3,6 +3,7 @@
 import { api } from "../../app/api.js";
 import { connection } from "../../app/connection.js";
 import { formatDuration } from "../../app/format.js";
+import { inElement } from "../../app/framing.js";
 import { fill, h } from "../../dom.js";
 import { translator } from "../../i18n.js";
 import { button, field, panel } from "../../ui/controls.js";
@@ -118,7 +119,12 @@ export function hostPanel(newest, changed, signal) {
       !over && !(event.for_two && event.entrants === 2) && control("cancel", "close", () => ask("cancel"), "danger"),
     ),
     over && sheetButton(event),
-    h("p", { class: "help" }, !over && `${t("host.wayBack")} `, h("a", { href: "me" }, t("host.otherDevice"))),
+    h(
+      "p",
+      { class: "help" },
+      !over && `${t(inElement ? "host.wayBackEmbedded" : "host.wayBack")} `,
+      h("a", { href: "me" }, t("host.otherDevice")),
+    ),
   );
 }
 
