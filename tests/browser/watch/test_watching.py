@@ -63,6 +63,7 @@ async def test_a_blind_race_shows_outlines_outlasts_a_restart_and_turns_into_its
     code = await race(ada, bo, spectate="blind", delay=60)
     page = await visit(f"{server.url}/watch/{code.lower()}", size=PHONE)
     await expect(tile(page, ada)).to_contain_text("The board shows in")
+    await expect(page.locator(".watch-panels")).to_be_hidden()
     await ada.play(DEAL)
     await server.stop()
     await server.start()
