@@ -87,6 +87,10 @@ async def test_export_deletion_and_expiry_reach_the_queue(server, console):
         (name, f"from {ada.player}") for name in ("Rude", "Bo")
     ]
     assert [each["reports"] for each in own["cases"]] == [1] and bo.player not in str(own["cases"])
+    for name, closed in ("Adela", True), ("Ada", False):
+        await ada.ask("rename", "welcome", name=name)
+        (case,) = (await server.get("/api/me/export", headers=bearer(ada))).json()["moderation"]["cases"]
+        assert case["closed"] is closed
 
     await server.request("DELETE", "/api/me", headers=bearer(ada))
     assert sorted(await queued(console)) == ["Cy", "Rude"]

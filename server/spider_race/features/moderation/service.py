@@ -137,7 +137,8 @@ class Moderation:
             }
             sent += [subject | {"at": each.at, "note": each.note} for each in case.reports if each.by == player]
             if case.player == player:
-                state = {"flagged": case.flagged, "signs": case.signs, "closed": case.closed}
+                closed = not await queue.waiting(self._store, Names(self._store), [case])
+                state = {"flagged": case.flagged, "signs": case.signs, "closed": closed}
                 about.append(subject | state | {"reports": len(case.reports), "kept_until": case.kept_until})
         marks = {code: sorted(await self._marks.of_attempt(code)) for code in await self._marks.attempts_of(player)}
         data["moderation"] = {"reports": sent, "cases": about, "marks": marks}
