@@ -15,3 +15,7 @@ class Refusal(Exception):
 
     def __str__(self) -> str:
         return self.message
+
+
+def wrong(field: str, why: str) -> Refusal:
+    return Refusal("bad_message", f"`{field}` {why}.", field=field)

@@ -7,7 +7,7 @@ from cachetools import TTLCache
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from ...game.refusal import Refusal
+from ...game.refusal import wrong
 from ...live.hub import Hub
 from ...net.call import Call
 from ...net.endpoint import Bearer, Created
@@ -66,16 +66,16 @@ class PushApi:
         """Has notices pushed to this device for as long as its token lasts, but for the kinds in `off`."""
         settings, endpoint = self._hub.settings, body.endpoint.strip()
         if self._pusher.target(endpoint) is None:
-            raise _wrong("endpoint", "is not at a known push service, over HTTPS, nor at a host that this site lists")
+            raise wrong("endpoint", "is not at a known push service, over HTTPS, nor at a host that this site lists")
         await self._pusher.key()
         from . import sealing
 
         try:
             sealing.device_keys(body.keys.p256dh, body.keys.auth)
         except ValueError:
-            raise _wrong("keys", "must be a P-256 point and 16 bytes, in base64url") from None
+            raise wrong("keys", "must be a P-256 point and 16 bytes, in base64url") from None
         if (zone := find_zone(body.timezone or settings.timezone)) is None:
-            raise _wrong("timezone", "is not a time zone, such as Europe/Oslo")
+            raise wrong("timezone", "is not a time zone, such as Europe/Oslo")
         code = languages.clean_code(body.language or "") or ""
         language = next((it for it in (code, languages.base(code)) if it in own_site(settings).languages), None)
         fresh = Device(endpoint, body.keys.p256dh, body.keys.auth, call.own_base, zone.key, language)
@@ -107,7 +107,3 @@ class PushApi:
             }
             for each in store.devices_in(await players.read(self._hub.store, player)).values()
         ]
-
-
-def _wrong(field: str, why: str) -> Refusal:
-    return Refusal("bad_message", f"`{field}` {why}.", field=field)

@@ -6,7 +6,7 @@ from typing import Annotated
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from ....game.refusal import Refusal
+from ....game.refusal import Refusal, wrong
 from ....live import wording
 from ....net.call import Call
 from ....net.endpoint import Bearer, Created
@@ -16,7 +16,7 @@ from ...rounds.rules import find_zone
 from ..messages import EventView
 from ..rules import event as course
 from ..rules import plan as plans
-from ..rules.plan import LONGEST_NOTE, LONGEST_TITLE, Instant, Plan, Wishes, wrong
+from ..rules.plan import LONGEST_NOTE, LONGEST_TITLE, Instant, Plan, Wishes
 from ..service.events import Change, Events
 from ..service.owner import club_of, may_see
 from ..service.people import People

@@ -13,13 +13,13 @@ from typing import Any, Literal
 
 from msgspec.structs import replace
 
-from ....game.refusal import Refusal
+from ....game.refusal import Refusal, wrong
 from ....race import lobby
 from ....race.own_clock import MOST_CREDIT
 from ....race.room import Owner, Player, Record, Room, RoomDeal
 from ...rounds.rules import Round, Scores, run_out_at
 from . import points
-from .plan import Plan, wrong
+from .plan import Plan
 from .table import MOST_ENTRANTS, Table
 
 MOST_SEASONS = 100

@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 from msgspec import UNSET, Meta, Struct
 from msgspec.structs import asdict, replace
 
-from ....game.refusal import Refusal
+from ....game.refusal import wrong
 from ....race.lobby import RuleChoices
 from ....race.room import Record, Rules, default_rules
 from ...rounds.rules import run_out_at
@@ -108,10 +108,6 @@ class Plan(Record, frozen=True):
     def entrant_kb(self) -> float:
         """About what each entrant adds to that, before they have played."""
         return 0.3 + 0.004 * self.planned
-
-
-def wrong(field: str, why: str) -> Refusal:
-    return Refusal("bad_message", f"`{field}` {why}.", field=field)
 
 
 def plan(wishes: Wishes, timezone: str) -> Plan:
