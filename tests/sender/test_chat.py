@@ -116,7 +116,7 @@ async def test_the_clubs_rounds_tournaments_and_endings_are_posted(site):
     assert (await heard(site, 4))[0] == "The Office · Monday · round 2 stays open longer"
     await league.do("end")
     assert await heard(site, 5) == [
-        "The Office · Monday · is over",
+        "The Office · Monday · final results",
         "1. Ada · 1 point",
         f"https://club.example/spider/e/{league.code}",
     ]

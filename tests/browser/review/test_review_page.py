@@ -43,7 +43,8 @@ async def test_from_the_result_to_a_miss_its_puzzle_and_on_to_practice(server, v
     ada, code, path = await lost(server, DEAL, DEAL)
     gate, _ = holding_back(server, monkeypatch, lambda game, work: work)
     page = await visit(f"{server.url}/r/{code}", token=ada.token)
-    await page.get_by_role("link", name="Review").click()
+    for link in "Review", "Back to the result", "Review":
+        await page.get_by_role("link", name=link, exact=True).click(timeout=SOON)
     # The misses come first, and a puzzle that is begun stays when the rest arrives.
     await button(page, "Try again").click(timeout=SOON)
     await expect(page.get_by_role("progressbar")).to_be_visible()

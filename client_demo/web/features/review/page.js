@@ -151,7 +151,12 @@ function draw(page, replay, game, misses) {
       panel(t("seen"), thrown, misses.map(listed)),
       game.status !== "won" && panel(t("allKnown"), allKnown),
       lead && panel(t("race"), listed(lead)),
-      h("div", { class: "row" }, button(t("replay"), { icon: "chart", href: replayPath(replay, game) })),
+      h(
+        "div",
+        { class: "row" },
+        button(t("replay"), { icon: "chart", href: replayPath(replay, game) }),
+        game.player === connection.me?.player && button(t("toResult"), { href: `r/${replay.code}` }),
+      ),
     ),
     h("div", { class: "review-chart" }, panel(t("chart"), chart.element, h("p", { class: "help" }, t("chartHelp")))),
     viewer.element,
