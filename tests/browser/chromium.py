@@ -17,6 +17,8 @@ from tests.browser.covered import covered
 
 AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
 DESKTOP, PHONE, PHONE_SIDEWAYS = (1280, 720), (360, 640), (667, 375)
+# A request may be on its way when its token ends.
+TOKEN_ENDED = "401.*/api/"
 # Whether an element shows all of its text.
 IS_WHOLE = "(it) => it.scrollWidth <= it.clientWidth && it.scrollHeight < 1.5 * it.clientHeight"
 

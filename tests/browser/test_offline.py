@@ -9,7 +9,7 @@ from playwright.async_api import expect
 from bench.storm.redises import free_port
 from spider_race.bundled import SEEDS
 from spider_race.game.solver.practice import file_name, parse_deals
-from tests.browser.chromium import PHONE, axe
+from tests.browser.chromium import PHONE, TOKEN_ENDED, axe
 from tests.browser.racer import Racer
 from tests.browser.wire import CUT_OFF, Wire
 from tests.support.layouts import EASY, EASY_LINE
@@ -157,6 +157,7 @@ async def test_a_practice_game_goes_on_when_its_link_is_cut_and_through_a_pause(
 
 @pytest.mark.slow
 async def test_a_kept_game_is_its_own_players_alone_and_is_deleted_with_them(server, visit):
+    visit.allow(TOKEN_ENDED)
     ada, bo = await server.client("Ada"), await server.client("Bo")
     code = (await ada.ask("practise", deal=EASY))["code"]
     page = await visit(f"{server.url}/r/{code}", token=ada.token)

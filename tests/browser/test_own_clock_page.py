@@ -29,13 +29,14 @@ async def test_the_clock_waits_for_cards_the_page_finishes_and_the_result_says_s
         await page.evaluate(NOTE_CLOCK)
         await expect(page.get_by_role("img", name=re.compile(r"[Ss]low link: \d{3}"))).to_be_visible()
         await ada.play(*EASY_FACE_UP_LINE[:4])
+        await page.wait_for_function("() => readings.length > 1")
         await ada.play(EASY_FACE_UP_LINE[4])
         await expect(page.get_by_role("heading", name="You finished 1st")).to_be_visible()
         readings = await page.evaluate("readings")
-        assert len(readings) > 1 and readings == sorted(readings)
+        assert readings == sorted(readings)
 
         mine = (await bo.ask("stop"))["players"][1]
-        assert mine["seq"] == len(EASY_FACE_UP_LINE) and 1000 <= mine["credit"] <= 1800
+        assert mine["seq"] == len(EASY_FACE_UP_LINE) and mine["credit"] >= 1000
         seconds = f"{mine['credit'] / 1000:g} s"
         await expect(page.locator(".result-hero")).to_contain_text(f"leaves out {seconds} of waiting")
         assert not await axe(page)

@@ -131,7 +131,7 @@ async def test_an_organiser_can_step_out_and_their_projector_shows_no_card(serve
     await expect(cards.first).to_be_visible()
     for path in ("watch", "embed/race"):
         await page.goto(f"{server.url}/{path}/{code}")
-        await expect(page.locator(".board-cards .is-down").first).to_be_visible()
+        await expect(page.get_by_role("img", name="Card table. Cards: 64")).to_be_visible()
         await expect(cards).to_have_count(0)
     await page.goto(f"{server.url}/watch/{code}#key={key}")
     await expect(cards.first).to_be_visible()

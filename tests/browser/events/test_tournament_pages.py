@@ -128,7 +128,7 @@ async def test_a_knockout_as_an_entrant_a_caster_and_a_stream_see_it(server, vis
     await page.get_by_role("link", name="Replay: Bo").tap()
     await page.wait_for_function("() => awake === 0")
     await server.advance(600)
-    await expect(page.get_by_role("dialog")).to_contain_text("Round 2 has opened")
+    await expect(page.get_by_role("dialog")).to_contain_text("The final has opened")
     await page.reload()
     await expect(page.get_by_role("dialog")).to_be_visible()
     assert await flaws(page) == []

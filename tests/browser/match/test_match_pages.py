@@ -10,7 +10,7 @@ from spider_race.features.match.rules.rating import Contender
 from spider_race.features.match.store.queue import Queues
 from spider_race.features.match.store.ratings import Ratings
 from spider_race.store import players
-from tests.browser.chromium import PHONE, axe, overflow
+from tests.browser.chromium import PHONE, TOKEN_ENDED, axe, overflow
 from tests.browser.racer import Racer
 from tests.browser.wire import CUT_OFF
 from tests.match.support import beat, queued, until
@@ -124,6 +124,7 @@ async def test_the_leaderboard_leads_to_a_profile_and_its_replay(server, visit):
 
 
 async def test_a_player_moves_to_a_phone_downloads_their_data_and_deletes_it(server, visit):
+    visit.allow(TOKEN_ENDED)
     visit.allow("404.*/api/link")
     ada = await server.client("Ada")
     await beat(server, ada, await server.client("Bo"))

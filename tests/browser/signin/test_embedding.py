@@ -117,10 +117,11 @@ async def test_shared_links_lead_to_the_club_and_so_does_the_way_to_sign_in(club
 async def test_a_token_is_renewed_in_time_on_the_same_socket(club):
     server, page, _ = await club("--seconds", "8")
     await log_in(page, "Ada")
+    await expect(page.locator("output")).to_have_text("Playing as Ada")
     (session,) = await until(lambda: signed_in(server))
     first_expiry = server.now() + 8000
     await until(lambda: server.now() > first_expiry)
-    assert signed_in(server) == [session]
+    assert await until(lambda: signed_in(server)) == [session]
 
 
 @pytest.mark.slow

@@ -3,7 +3,7 @@
 import pytest
 from playwright.async_api import expect
 
-from tests.browser.chromium import PHONE, axe, overflow
+from tests.browser.chromium import PHONE, TOKEN_ENDED, axe, overflow
 from tests.browser.racer import Racer
 from tests.match.support import nothing_due, recorded
 from tests.signin.support import bearer, begin, sign_in
@@ -23,6 +23,7 @@ async def authorize(page, sub):
 
 @pytest.mark.slow
 async def test_a_guest_signs_in_from_an_invite_and_returns_to_it_as_the_same_player(serve, provider, visit):
+    visit.allow(TOKEN_ENDED)
     server = await serve(**provider.flags)
     invite = f"{server.url}/r/{await lobby(await server.client('Bo'), seats=3)}"
     page = await visit(invite, size=PHONE)
@@ -90,6 +91,7 @@ async def test_the_providers_answer_signs_no_other_browser_in(serve, provider, v
 
 @pytest.mark.slow
 async def test_a_guest_makes_way_for_their_accounts_player_and_comes_back_at_sign_out(serve, provider, visit):
+    visit.allow(TOKEN_ENDED)
     server = await serve(**provider.flags)
     await sign_in(server, "ada")
     guest = await server.client("Guest")
@@ -121,6 +123,7 @@ async def guest_with_a_waiting_game(server):
 @pytest.mark.slow
 @pytest.mark.parametrize("end", ["delete", "sign out the others"])
 async def test_a_guest_who_is_someone_else_waits_however_the_member_goes(serve, provider, visit, end):
+    visit.allow(TOKEN_ENDED)
     server = await serve(**provider.flags)
     guest = await guest_with_a_waiting_game(server)
     page = await visit(server.url, PHONE, guest.token)

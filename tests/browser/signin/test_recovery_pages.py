@@ -1,7 +1,7 @@
 import pytest
 from playwright.async_api import expect
 
-from tests.browser.chromium import PHONE, axe, overflow
+from tests.browser.chromium import PHONE, TOKEN_ENDED, axe, overflow
 from tests.signin.support import bearer
 from tests.support.layouts import EASY_LINE
 from tests.support.peer import race
@@ -48,6 +48,7 @@ async def test_the_host_of_an_event_gets_the_offer(server, visit):
 
 @pytest.mark.slow
 async def test_a_lost_ranked_game_brings_the_offer_and_signing_out_the_others_ends_its_code(server, visit):
+    visit.allow(TOKEN_ENDED)
     await server.stock("daily")
     ada = await server.client("Ada")
     room = (await ada.ask("daily"))["code"]

@@ -5,6 +5,7 @@ import json
 import pytest
 from playwright.async_api import expect
 
+from tests.browser.chromium import TOKEN_ENDED
 from tests.migration.conftest import client, load
 
 __all__ = ["client", "load"]
@@ -28,6 +29,7 @@ async def test_a_browser_keeps_its_guest_and_preferences(serve, load, visit, tmp
 
 @pytest.mark.slow
 async def test_the_one_guest_who_could_wait_in_release_2_comes_back(serve, load, visit, tmp_path):
+    visit.allow(TOKEN_ENDED)
     names = await load("2-lived-in")
     server = await serve(archive=tmp_path.as_uri())
     left = {"version": 2, "token": names["bo.token"], "signin-guest": names["ada.token"]}

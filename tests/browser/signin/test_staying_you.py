@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.async_api import expect
 
-from tests.browser.chromium import PHONE, axe, overflow
+from tests.browser.chromium import PHONE, TOKEN_ENDED, axe, overflow
 from tests.browser.racer import KEEP_TOASTS, Racer, told
 from tests.browser.wire import CUT_OFF, Wire
 from tests.match.support import nothing_due, recorded
@@ -43,6 +43,7 @@ async def test_a_link_outlives_a_reload_and_an_older_tab_does_not_write_its_gues
 
 @pytest.mark.slow
 async def test_a_device_that_was_closed_does_not_come_back_under_the_old_name(server, visit):
+    visit.allow(TOKEN_ENDED)
     ada = await server.client("Ada")
     linked = await server.request("POST", "/api/link", headers=bearer(await link_of(server, ada)))
     page = await visit(server.url, token=linked.json()["token"], script=KEEP_TOASTS)
