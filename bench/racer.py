@@ -196,8 +196,8 @@ OpenRace = Callable[[tuple[int, int], str, list[dict[str, Any]], Traffic], Await
 
 async def open_race(ports: tuple[int, int], seed: str, line: list[dict[str, Any]], traffic: Traffic) -> list[Racer]:
     host, guest = [await Racer(port, line, traffic).connect() for port in ports]
-    rules = {"suits": 2, "countdown": 0}
-    host.code = guest.code = (await host.ask("room", type="create", rules=rules, deal={"seed": seed})).code
+    terms = {"rules": {"suits": 2, "countdown": 0}, "deal": {"seed": seed}, "spectate": "open"}
+    host.code = guest.code = (await host.ask("room", type="create", **terms)).code
     await guest.ask("room", type="join", code=host.code)
     await asyncio.gather(host.ask("board", type="ready"), guest.ask("board", type="ready"))
     return [host, guest]
