@@ -1,8 +1,10 @@
+import pytest
 from playwright.async_api import expect
 
 from tests.archive.support import InFolder, archived, finished
 
 
+@pytest.mark.slow
 async def test_a_replay_says_that_the_archive_is_down_and_opens_when_it_is_back(serve, visit, tmp_path):
     visit.allow("503.*/api/rooms/")
     folder = InFolder(tmp_path / "archive")

@@ -26,6 +26,7 @@ FIRST_ACTION_UNAVAILABLE = """{
 OPENING, QUIET = EASY_FACE_UP_LINE[:5], EASY_FACE_UP_LINE[5:8]
 
 
+@pytest.mark.slow
 async def test_a_reload_and_a_lost_network_cost_nothing(server, visit):
     visit.allow(CUT_OFF)
     async with Wire(server.port) as wire:

@@ -22,6 +22,7 @@ HARD_TO_READ = """(selector) => [...document.querySelectorAll(selector)]
   .map((it) => it.textContent)"""
 
 
+@pytest.mark.slow
 async def test_a_danish_phone_that_gives_a_finger_no_size_can_drag_and_read_everything(server, visit):
     browsing = {"script": NO_SIZE, "user_agent": ANDROID}
     ada, bo = await racing(server, visit, size=PHONE, hand="touch", rules={"face_up": True}, browsing=browsing)

@@ -120,6 +120,7 @@ async def test_undo_keeps_the_lead_and_redo_the_moves_on_any_keyboard_and_with_s
     assert await page.evaluate("locks.map((lock) => lock.held)") == [False]
 
 
+@pytest.mark.slow
 async def test_the_front_page_lists_every_unfinished_game_on_any_device(server, visit):
     ada = await server.client("Ada")
     practice = (await ada.ask("practise", deal=EASY, face_up=True))["code"]
@@ -135,6 +136,7 @@ async def test_the_front_page_lists_every_unfinished_game_on_any_device(server, 
     await expect(Racer(page).stat("moves")).to_have_text("2")
 
 
+@pytest.mark.slow
 async def test_only_a_click_joins_the_queue_and_a_match_that_is_called_off_has_no_winner(server, visit):
     await server.stock("first", "second")
     sent = "window.sent = []; { const send = WebSocket.prototype.send; WebSocket.prototype.send = "

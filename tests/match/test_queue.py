@@ -65,6 +65,7 @@ async def test_other_suit_counts_and_declared_bots_wait_apart(server):
     assert await two.refused("match", suits=3) == "bad_message"
 
 
+@pytest.mark.slow
 async def test_a_far_rating_waits_until_the_gap_has_widened(server):
     ada, bo, cy, di = [await server.client(name) for name in ("Ada", "Bo", "Cy", "Di")]
     await server.hub.store.redis.call(

@@ -133,6 +133,7 @@ async def migrated(client, url, folder, store, prefix, kills=()):
 
 
 @pytest.mark.parametrize("store", ["1-lived-in", "2-lived-in"])
+@pytest.mark.slow
 async def test_kills_at_any_points_leave_the_same_store(client, redis_url, key_prefix, tmp_path, store):
     whole, calls = await migrated(client, redis_url, tmp_path / "whole", store, key_prefix)
     for seed in range(12):

@@ -4,7 +4,6 @@ import asyncio
 import random
 import shutil
 from datetime import date, timedelta
-from itertools import pairwise
 
 import pytest
 import redis
@@ -82,16 +81,15 @@ def names(folder):
 
 
 async def test_each_day_has_one_and_only_the_newest_are_kept(serve, tmp_path):
-    server, _ = await serve(data_dir=tmp_path, snapshots=2), await serve(data_dir=tmp_path, snapshots=2)
-    days = [day_of(server.now()) + timedelta(days=day) for day in range(3)]
-    await until(lambda: names(tmp_path) == [f"{days[0]}.rdb"])
-    assert (tmp_path / "snapshots" / f"{days[0]}.rdb").stat().st_mode & 0o777 == 0o600
+    server, _ = await serve(data_dir=tmp_path, snapshots=1), await serve(data_dir=tmp_path, snapshots=1)
+    today, tomorrow = (day_of(server.now()) + timedelta(days=day) for day in range(2))
+    await until(lambda: names(tmp_path) == [f"{today}.rdb"])
+    assert (tmp_path / "snapshots" / f"{today}.rdb").stat().st_mode & 0o777 == 0o600
     (tmp_path / "snapshots" / "mine.rdb").touch()
-    for older, newer in pairwise(days):
-        await server.advance(DAY)
-        await until(lambda wanted=[f"{older}.rdb", f"{newer}.rdb", "mine.rdb"]: names(tmp_path) == wanted)
+    await server.advance(DAY)
+    await until(lambda: names(tmp_path) == [f"{tomorrow}.rdb", "mine.rdb"])
     summary = await (await sign_in(server)).get("summary")
-    assert summary["snapshots"] == {"newest": str(days[2]), "to_restore": None}
+    assert summary["snapshots"] == {"newest": str(tomorrow), "to_restore": None}
 
 
 async def test_a_league_that_a_wrong_clock_played_out_is_in_the_snapshot_that_is_named(

@@ -153,6 +153,7 @@ async def test_a_dead_process_leaves_no_ghost_spectators(server, redis_url, key_
     await viewer.expect("spectators", count=1)
 
 
+@pytest.mark.slow
 async def test_a_crowd_hears_that_its_room_is_gone_though_not_all_at_once(serve):
     server = await serve(rate_limits="off")
     ada = await server.client()

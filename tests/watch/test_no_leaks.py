@@ -115,6 +115,7 @@ async def test_nobody_gets_more_than_the_rule_allows(serve, spectate, delay):
     assert {SEED, "KS"} <= secrets_in(json.dumps(early.heard))
 
 
+@pytest.mark.slow
 async def test_a_finished_daily_stays_dark_until_its_deal_is_public(server):
     await server.stock(SEED)
     ada = await server.client()

@@ -45,6 +45,7 @@ async def drawn(lane):
     return sorted(await cards.evaluate_all("(all) => all.map((it) => it.dataset.card)"))
 
 
+@pytest.mark.slow
 async def test_a_race_is_stepped_scrubbed_played_and_downloaded(server, visit):
     code, (ada, bo) = await finished(server)
     page = await visit(f"{server.url}/r/{code}", token=bo.token)
