@@ -15,7 +15,7 @@ from spider_race_client import Client
 
 ACTIONS = 150  # of each racer
 _PAIRS = 16
-_OF_A_RACE = re.compile(r"[^}]*}:(?!player:|ratings:|pool:|process|alive:|followed:)([a-z_]+)")
+_OF_A_RACE = re.compile(r"[^}]*}:(?!player:|ratings:|score:|pool:|process|alive:|followed:)([a-z_]+)")
 
 
 async def weigh_races(store: Store, url: str, kind: str, each: int) -> tuple[Counter[str], Counter[str]]:
@@ -80,7 +80,7 @@ def _logs(keys: Sequence[bytes]) -> list[bytes]:
 
 
 async def _bytes_by_kind(store: Store) -> Counter[str]:
-    """Without the players' own keys, which have their histories and ratings."""
+    """Without the players' own keys, which have their histories, ratings and scores against each other."""
     sizes = Counter[str]()
     for key in await every_key(store):
         if found := _OF_A_RACE.match(key.decode()):
