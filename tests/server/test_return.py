@@ -2,6 +2,7 @@
 
 from tests.support.layouts import EASY_LINE
 from tests.support.peer import lobby, race
+from tests.support.waiting import until
 
 
 async def own_rooms(server, peer):
@@ -32,7 +33,11 @@ async def test_a_players_rooms_are_those_with_something_left_to_do(server):
     hosted = await lobby(ada, seats=2, seated=False)
     assert (await own_rooms(server, ada), await own_rooms(server, bo)) == ([running, hosted], [stopped])
     await server.advance(901)
-    assert (await own_rooms(server, ada), await own_rooms(server, bo)) == ([hosted], [])
+
+    async def both_races_ended():
+        return (await own_rooms(server, ada), await own_rooms(server, bo)) == ([hosted], [])
+
+    await until(both_races_ended)
     assert (await server.get("/api/me/rooms")).status_code == 401
 
 
