@@ -118,7 +118,7 @@ async def test_after_a_failover_that_lost_moves_the_racer_is_told_and_goes_on_fr
 async def test_a_fleet_follows_a_failover_and_outlives_a_restart(tmp_path, serve):
     async def proved_by_the_fleet():
         with contextlib.suppress(Unavailable):
-            return await pool.take(server.hub.store, 1) and await until(lambda: server.deals_left())
+            return await pool.take(server.hub.store, 1) and await until(server.deals_left)
 
     with Sentinel(tmp_path, replicas=1) as redises:
         server, (old, new) = await serve(redis_url=redises.url), redises.servers

@@ -112,7 +112,7 @@ async def test_the_clubs_rounds_tournaments_and_endings_are_posted(site):
     await league.do("title", title="Monday")
     await league.do("close", round=1)
     assert (await heard(site, 3))[0] == "The Office · Monday · round 2 of 2 is open"
-    await league.do("extend", round=2, closes_at=server.hub.clock.now() + 72_000 * HOUR)
+    await league.do("extend", round=2, closes_at=server.now() + 72_000 * HOUR)
     assert (await heard(site, 4))[0] == "The Office · Monday · round 2 stays open longer"
     await league.do("end")
     assert await heard(site, 5) == [

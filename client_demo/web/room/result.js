@@ -10,6 +10,7 @@ import { button, homeButton, panel } from "../ui/controls.js";
 import { icon } from "../ui/icons.js";
 import { proofPanel } from "../ui/proof.js";
 import { nameOf, pageOf, rank } from "../ui/racers.js";
+import { slot } from "../ui/slot.js";
 import { standingsTable } from "../ui/standings.js";
 import { announce, toastError } from "../ui/toast.js";
 import { hooked } from "./hooks.js";
@@ -136,26 +137,21 @@ function goOn({ room, seat, me }) {
 
 /** @param {RoomView} view */
 function nextRace(view) {
-  const element = h("div", { class: "contents" });
+  const place = slot(view.signal);
   let { next } = view.room;
   let openedAt = view.room.ends_at ?? 0;
-  let joinable = false;
-  const isJoinable = () => !!next && serverNow() < openedAt + REMATCH_WAITS_MS;
   const draw = () => {
     const { room, seat, me } = view;
     if (room.next !== next) [next, openedAt] = [room.next, serverNow()];
-    joinable = isJoinable();
+    const joinable = next && serverNow() < openedAt + REMATCH_WAITS_MS;
     const offered = room.policy.rematch && (joinable || seat || room.host === me);
-    const label = t(joinable ? "joinRematch" : "rematch");
-    fill(
-      element,
-      offered && button(label, { kind: "primary", icon: "repeat", key: "rematch", onclick: () => goOn(view) }),
-    );
+    const label = offered && t(joinable ? "joinRematch" : "rematch");
+    const onclick = () => goOn(view);
+    place.show(label, () => label && button(label, { kind: "primary", icon: "repeat", key: "rematch", onclick }));
   };
-  draw();
   view.onRoom(draw);
-  everyTick(() => joinable === isJoinable() || draw(), view.signal);
-  return element;
+  everyTick(draw, view.signal);
+  return place.element;
 }
 
 /** @param {RoomView} view */

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
-from ...game.refusal import Refusal
+from ...game.refusal import wrong
 from ...live.hub import Hub
 from ...net.call import Call
 from ...net.endpoint import Bearer
@@ -46,7 +46,7 @@ class ChatApi:
             why = (
                 "is not a webhook's address at Discord, Slack, Teams or Google Chat, nor at a host that this site lists"
             )
-            raise Refusal("bad_message", f"`url` {why}.", field="url")
+            raise wrong("url", why)
         call.allow_room()
         chat = Chat(url, found[0], player.id, self._hub.clock.now(), call.link_base, body.language)
         await store.connect(self._hub.store, club.code, chat)

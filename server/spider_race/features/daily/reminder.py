@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from msgspec import Meta, Struct
 
-from ...game.refusal import Refusal
+from ...game.refusal import wrong
 from ...net.endpoint import Bearer
 from ...race.notice import Facts, Notice
 from ...store import players
@@ -36,7 +36,7 @@ class Reminders:
         """Sets the hour of the reminder, or with null ends it."""
         zone = self._daily.zone if body.timezone is None else find_zone(body.timezone)
         if zone is None:
-            raise Refusal("bad_message", "`timezone` takes a name such as Europe/Oslo or UTC.", field="timezone")
+            raise wrong("timezone", "takes a name such as Europe/Oslo or UTC")
         change, key = players.changing(self._store, player.id)
         if body.hour is None:
             await change.do("HDEL", key, "reminder").due(DUE, player.id, 0).run()

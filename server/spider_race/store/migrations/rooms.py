@@ -112,7 +112,7 @@ async def _write(migration: Migration, key: str, record: Record) -> None:
     change = migration.store.transaction(shard).expect(1, "EXISTS", key)
     for player in awaited:
         index = migration.keys.key(shard, "awaiting", player)
-        change.do("SADD", index, record["code"]).do("PEXPIRE", index, kept_ms, "NX").do("PEXPIRE", index, kept_ms, "GT")
+        change.do("SADD", index, record["code"]).keep_for(index, kept_ms)
     await change.do("HSET", key, "record", msgpack.encode(without_names(record))).do("HDEL", key, "day").run()
 
 
