@@ -36,7 +36,7 @@ async def test_the_clock_waits_for_cards_the_page_finishes_and_the_result_says_s
         assert readings == sorted(readings)
 
         mine = (await bo.ask("stop"))["players"][1]
-        assert mine["seq"] == len(EASY_FACE_UP_LINE) and mine["credit"] >= 1000
+        assert mine["seq"] == len(EASY_FACE_UP_LINE) and 1000 <= mine["credit"] <= 1800
         seconds = f"{mine['credit'] / 1000:g} s"
         await expect(page.locator(".result-hero")).to_contain_text(f"leaves out {seconds} of waiting")
         assert not await axe(page)

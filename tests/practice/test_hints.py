@@ -15,7 +15,7 @@ def test_easy_6_is_won_and_the_dead_end_of_hard_46_is_not_entered_again(quick):
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("suits", "quick", "deals"),
-    [(1, True, 40), (2, True, 40), (4, True, 40), (1, False, 15), (2, False, 4), (4, False, 2)],
+    [(1, True, 100), (2, True, 100), (4, True, 100), (1, False, 30), (2, False, 8), (4, False, 3)],
 )
 def test_on_the_numbered_deals_hints_never_go_in_a_circle_and_no_review_blames_them(suits, quick, deals):
     outcomes = followed(suits, Random(26).sample(numbered(suits), deals), quick=quick)
